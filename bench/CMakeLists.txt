@@ -1,0 +1,10 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+
+# The peers get their best settings. Tallymark is measured as it ships.
+add_library(bench_peers OBJECT boost_loops.cc)
+target_compile_options(bench_peers PRIVATE -O3 -march=native)
+target_link_libraries(bench_peers PRIVATE Boost::headers)
+
+add_executable(tallymark_bench accumulator_bench.cc main.cc rows.cc)
+target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::core benchmark::benchmark)

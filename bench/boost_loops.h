@@ -1,0 +1,24 @@
+#ifndef TALLYMARK_BENCH_BOOST_LOOPS_H_
+#define TALLYMARK_BENCH_BOOST_LOOPS_H_
+
+// The loops that a user would write with Boost.Accumulators' own statistics.
+
+#include <utility>
+#include <vector>
+
+#include "rows.h"
+
+namespace tallymark::bench {
+
+using Figures = std::vector<std::pair<const char*, double>>;
+
+// The seven default regression metrics.
+Figures BoostRegression(const Rows& rows);
+Figures BoostWeightedRegression(const Rows& rows);
+
+// The confusion matrix and log loss, without any area.
+Figures BoostBinary(const Rows& rows);
+
+}  // namespace tallymark::bench
+
+#endif  // TALLYMARK_BENCH_BOOST_LOOPS_H_

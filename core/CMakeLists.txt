@@ -1,0 +1,46 @@
+find_package(absl CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(hwy 1.0 CONFIG REQUIRED)
+
+tallymark_library(core
+  src/engine/binary.cc
+  src/engine/column.cc
+  src/engine/config.cc
+  src/engine/options.cc
+  src/engine/regression.cc
+  src/engine/screening.cc
+  src/engine/state.cc
+  src/engine/state_encoding.cc
+  src/exact/dyadic.cc
+  src/exact/exact_sum.cc
+  src/format/encoding.cc
+  src/format/text.cc
+  src/kernels/selection.cc
+  src/kernels/summation.cc
+  src/kernels/term_by_term.cc
+  src/kernels/terms.cc
+  src/metrics/areas.cc
+  src/metrics/confusion_metrics.cc
+  src/metrics/formulas.cc
+  src/metrics/metric.cc
+  src/metrics/regression_metrics.cc
+  src/metrics/report.cc
+  src/metrics/score_metrics.cc
+  src/statistics/bin_table.cc
+  src/statistics/binary_statistics.cc
+  src/statistics/budgeted_histogram.cc
+  src/statistics/fixed_weight.cc
+  src/statistics/regression_statistics.cc
+  src/statistics/statistic.cc
+  src/statistics/workspace.cc)
+target_include_directories(tallymark_core PRIVATE src)
+target_link_libraries(tallymark_core
+  PUBLIC absl::inlined_vector absl::int128 absl::status absl::statusor absl::strings Boost::headers
+  PRIVATE absl::str_format hwy::hwy)
+
+# The promise needs each operation to be the IEEE one that is written, whatever
+# flags an enclosing project has set.
+target_compile_options(tallymark_core PRIVATE -fno-fast-math -ffp-contract=off)
+# Kernels keep vectors in arrays, which sizeless vector types do not allow.
+target_compile_definitions(tallymark_core PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

@@ -1,0 +1,124 @@
+#ifndef TALLYMARK_ACCUMULATOR_H_
+#define TALLYMARK_ACCUMULATOR_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "tallymark/column.h"
+#include "tallymark/internal/state.h"
+#include "tallymark/options.h"
+#include "tallymark/rejection.h"
+#include "tallymark/report.h"
+
+namespace tallymark {
+
+// The members of Regression, Binary and MetricSet.
+//
+// An accumulator's bytes and metrics depend only on its options and on which
+// rows it holds: never on their order, the batch size, the tree of merges, the
+// processor or the thread's floating-point mode.
+//
+// It is a value: copies are independent, and one that was moved from may only
+// be assigned to or destroyed. It is thread-compatible: const members may run
+// together, and any other needs the object to itself. Nothing throws but
+// std::bad_alloc. A call that fails names the cause and changes nothing.
+template <class Derived, Task ForTask>
+class Accumulator {
+ public:
+  using Options = std::conditional_t<ForTask == Task::kBinary, BinaryOptions, RegressionOptions>;
+
+  // No rows, and the default options.
+  Accumulator() : state_(Derived::catalog()) {}
+  explicit Accumulator(internal::State state) : state_(std::move(state)) {}
+
+  // Fails with kInvalidArgument for an unknown metric or an option out of range.
+  static absl::StatusOr<Derived> Create(const Options& options) {
+    return Wrap(internal::State::Create(Derived::catalog(), options));
+  }
+
+  // Every metric that can be chosen.
+  static std::span<const MetricInfo> AvailableMetrics() {
+    return internal::MetricsOf(Derived::catalog());
+  }
+
+  // Adds a row and returns true, or counts it as rejected and returns false. A
+  // row of weight 0 counts as a row and changes nothing else.
+  //
+  // After its first hundred or so calls, Add gathers rows in a small buffer and
+  // works through them in vectors. Every other member takes those rows into
+  // account, so the buffer shows only in speed and memory.
+  bool Add(Number truth, Number prediction, Number weight = 1) {
+    return state_.Add(truth.value(), prediction.value(), weight.value());
+  }
+
+  // The same as Add for each row, and several times as fast. Fails only if the
+  // columns differ in length. Uses about 40 KB of stack.
+  absl::Status AddBatch(Column truths, Column predictions, Column weights = {}) {
+    return state_.AddBatch(truths, predictions, weights);
+  }
+
+  // Why Add would reject this row, if it would.
+  std::optional<Rejection> Check(Number truth, Number prediction, Number weight = 1) const {
+    return state_.Check(truth.value(), prediction.value(), weight.value());
+  }
+
+  // Counts a row that the caller has rejected.
+  void Reject(Rejection reason) { state_.Reject(reason); }
+
+  // Adds the rows of `other`. Fails with kFailedPrecondition if the options
+  // differ, and with kOutOfRange past 10^18 rows.
+  absl::Status Merge(const Derived& other) { return state_.Merge(other.state_); }
+
+  // Undoes Merge(other), exactly. Fails with kFailedPrecondition if the options
+  // differ, if a statistic cannot subtract (a coarsened histogram cannot), or if
+  // it is plain that `other` has rows that this lacks. Sums do not always show
+  // that, so it is for the caller to subtract only what was added.
+  absl::Status Subtract(const Derived& other) { return state_.Subtract(other.state_); }
+
+  // The same rows with fewer metrics, as if only those had been chosen.
+  absl::StatusOr<Derived> Narrow(const std::vector<std::string>& metrics) const {
+    return Wrap(state_.Narrow(metrics));
+  }
+
+  // An accumulator with the same options and no rows.
+  Derived Empty() const { return Derived(state_.Empty()); }
+
+  // Frees the buffer of Add, for an accumulator that is kept but seldom added to.
+  void Compact() { state_.Compact(); }
+
+  Report Compute() const { return state_.Compute(); }
+
+  uint64_t rows() const { return state_.rows(); }
+  const Rejections& rejected() const { return state_.rejected(); }
+  const Settings& settings() const { return state_.settings(); }
+
+  // The canonical bytes of docs/format.md: equal for equal options and rows.
+  std::string Serialize() const { return state_.Serialize(); }
+
+  // Takes any bytes. Fails with kInvalidArgument if they are not a state,
+  // kDataLoss if it is damaged, kFailedPrecondition if it is of another task, and
+  // kUnimplemented if it is too new or has a metric that this type lacks.
+  static absl::StatusOr<Derived> Parse(std::string_view bytes) {
+    return Wrap(internal::State::Parse(Derived::catalog(), bytes));
+  }
+
+ private:
+  static absl::StatusOr<Derived> Wrap(absl::StatusOr<internal::State> state) {
+    if (!state.ok()) return state.status();
+    return Derived(*std::move(state));
+  }
+
+  internal::State state_;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_ACCUMULATOR_H_

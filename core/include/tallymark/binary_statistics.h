@@ -1,0 +1,56 @@
+#ifndef TALLYMARK_BINARY_STATISTICS_H_
+#define TALLYMARK_BINARY_STATISTICS_H_
+
+// The statistics behind the binary metrics.
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "tallymark/internal/budgeted_histogram.h"
+#include "tallymark/statistic.h"
+
+namespace tallymark::statistics {
+
+// The weight in each cell of the confusion matrix, at the state's threshold.
+struct Confusion {
+  static constexpr std::string_view kId = "confusion";
+
+  ExactSum tp, fp, fn, tn;
+
+  void Add(const Block& block);
+  void Merge(const Confusion& other);
+  absl::Status Subtract(const Confusion& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+};
+
+// The weighted sum of -ln(probability of the true class).
+struct CrossEntropy : MagnitudeSum {
+  static constexpr std::string_view kId = "cross_entropy";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
+  void Add(const Block& block);
+};
+
+// The weighted sum of (probability - label)^2.
+struct SquaredProbabilityError : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_probability_error";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
+  void Add(const Block& block);
+};
+
+// The weight of negative and of positive rows by score, in at most `bins` bins.
+struct ScoreHistogram : internal::BudgetedHistogram {
+  static constexpr std::string_view kId = "score_histogram";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kRank;
+
+  ScoreHistogram() = default;
+  explicit ScoreHistogram(const Settings& settings) : BudgetedHistogram(settings.bins) {}
+
+  void Add(const Block& block);
+};
+
+}  // namespace tallymark::statistics
+
+#endif  // TALLYMARK_BINARY_STATISTICS_H_

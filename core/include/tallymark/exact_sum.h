@@ -1,0 +1,64 @@
+#ifndef TALLYMARK_EXACT_SUM_H_
+#define TALLYMARK_EXACT_SUM_H_
+
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/numeric/int128.h"
+#include "tallymark/encoding.h"
+
+namespace tallymark {
+
+namespace internal {
+class Dyadic;
+}
+
+// The sum of any number of doubles, held without rounding, so the order of
+// additions and merges cannot change it. Infinite terms are counted beside it,
+// and a NaN counts as one of each sign. Thread-compatible. Add is O(1).
+//
+// It is a two's-complement fixed-point integer that stores only the limbs in
+// use: no allocation while the terms span less than about 300 bits.
+class ExactSum {
+ public:
+  void Add(double term);
+
+  // Adds integer * 2^exponent. The exponent must be within +-3500.
+  void AddScaled(absl::int128 integer, int exponent);
+
+  void Merge(const ExactSum& other);
+  void Subtract(const ExactSum& other);
+
+  // The nearest double, ties to even; NaN if infinities of both signs went in.
+  double Value() const;
+
+  bool IsFinite() const { return (plus_infinities_ | minus_infinities_) == 0; }
+  bool IsZero() const;
+  bool IsNegative() const;
+
+  // Whether `terms` terms, none of them negative, could have given this sum.
+  bool CouldBeSumOfMagnitudes(uint64_t terms) const;
+  // The same for terms of either sign.
+  bool CouldBeSumOf(uint64_t terms) const;
+
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+
+ private:
+  friend class internal::Dyadic;
+
+  void AddLimbs(const uint64_t* limbs, int count, int first, bool subtract);
+  void Cover(int first, int last);
+  ExactSum Magnitude() const;
+
+  // Limb i has the unit 2^(64 * (first_ + i)). The last one holds only the
+  // sign, which is the headroom that keeps an addition from overflowing.
+  absl::InlinedVector<uint64_t, 7> limbs_;
+  int first_ = 0;
+  uint64_t plus_infinities_ = 0;
+  uint64_t minus_infinities_ = 0;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_EXACT_SUM_H_

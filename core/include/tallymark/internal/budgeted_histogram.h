@@ -1,0 +1,51 @@
+#ifndef TALLYMARK_INTERNAL_BUDGETED_HISTOGRAM_H_
+#define TALLYMARK_INTERNAL_BUDGETED_HISTOGRAM_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "tallymark/encoding.h"
+#include "tallymark/internal/bin_table.h"
+#include "tallymark/options.h"
+
+namespace tallymark::internal {
+
+// Weights by 64-bit key, in a bounded number of bins. A bin is key >> shift,
+// where the shift is the least that leaves no more bins than the budget. More
+// rows can only raise it, so it depends on the rows and not on their order.
+class BudgetedHistogram {
+ public:
+  explicit BudgetedHistogram(uint32_t budget = kDefaultBins) : budget_(budget) {}
+
+  // Labels are 0 or 1. Weights are positive, or absent for all 1.
+  void AddRows(std::span<const uint64_t> keys, std::span<const double> labels,
+               std::span<const double> weights);
+
+  void Merge(const BudgetedHistogram& other);
+  absl::Status Subtract(const BudgetedHistogram& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+
+  // By rising key.
+  std::vector<Bin> Bins() const { return table_.Sorted(); }
+  // While it is 0, each bin has one key.
+  int shift() const { return shift_; }
+  // How many rows had a weight that FixedWeight rounded up.
+  uint64_t rounded_rows() const { return rounded_rows_; }
+
+ private:
+  void Coarsen(int shift);
+  void FitBudget();
+
+  BinTable table_;
+  uint64_t rounded_rows_ = 0;
+  uint32_t budget_;
+  int shift_ = 0;
+};
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_INTERNAL_BUDGETED_HISTOGRAM_H_

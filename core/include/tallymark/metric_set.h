@@ -1,0 +1,36 @@
+#ifndef TALLYMARK_METRIC_SET_H_
+#define TALLYMARK_METRIC_SET_H_
+
+#include <tuple>
+#include <utility>
+
+#include "tallymark/accumulator.h"
+#include "tallymark/binary_metrics.h"
+#include "tallymark/internal/boost_features.h"
+#include "tallymark/metric.h"
+#include "tallymark/regression_metrics.h"
+
+namespace tallymark {
+
+// An accumulator of metrics chosen at compile time, yours among them:
+//
+//   tallymark::MetricSet<tallymark::Rmse, tallymark::Mae, MyLoss> errors;
+//
+// It has the members of Accumulator, and all its metrics are the default. With
+// built-in metrics alone, its bytes are those of a Regression or Binary with the
+// same ones. This is the only header that brings in Boost.Accumulators, which
+// takes seconds to compile.
+template <Metric... Metrics>
+class MetricSet
+    : public Accumulator<MetricSet<Metrics...>, internal::CatalogEntries<Metrics...>::kTask> {
+ public:
+  using MetricSet::Accumulator::Accumulator;
+
+  static const internal::Catalog& catalog() {
+    return internal::kCatalogOf<sizeof...(Metrics), Metrics...>;
+  }
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_METRIC_SET_H_

@@ -1,0 +1,64 @@
+#ifndef TALLYMARK_OPTIONS_H_
+#define TALLYMARK_OPTIONS_H_
+
+// The options that shape a state. States merge only if theirs are equal.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tallymark {
+
+enum class Task { kRegression, kBinary };
+
+// What a binary model's prediction is. It is declared, never guessed.
+enum class ScoreKind {
+  kProbability,  // of the positive class, in [0, 1]
+  kLogit,        // its log-odds; may be infinite
+  kRaw,          // any score that ranks rows; no log loss or Brier score
+  kLabel,        // a predicted label, 0 or 1; confusion metrics only
+};
+
+std::string_view Name(Task task);
+std::string_view Name(ScoreKind kind);
+std::optional<ScoreKind> ScoreKindNamed(std::string_view name);
+
+inline constexpr uint32_t kDefaultBins = 16384;
+inline constexpr uint32_t kMaxBins = 1 << 24;
+
+struct RegressionOptions {
+  // Names or aliases, in any order; "all" for every metric, and "default" or an
+  // empty list for the default ones.
+  std::vector<std::string> metrics = {};
+};
+
+struct BinaryOptions {
+  // As for regression. "all" and "default" leave out what the kind of score
+  // cannot give.
+  std::vector<std::string> metrics = {};
+  ScoreKind score_kind = ScoreKind::kProbability;
+  // A row is predicted positive when score >= threshold. Unless set, it is 0.5
+  // for probabilities and 0 for logits and raw scores.
+  std::optional<double> threshold = std::nullopt;
+  // The weight of recall in fbeta.
+  double beta = 1;
+  // The most distinct scores kept for ROC AUC and average precision, from 2 to
+  // kMaxBins. Up to this many, both are exact; past it, they come with bounds.
+  uint32_t bins = kDefaultBins;
+};
+
+// A state's options besides its metrics, checked and with defaults filled in.
+// A regression state uses only `task`.
+struct Settings {
+  Task task = Task::kRegression;
+  ScoreKind score_kind = ScoreKind::kProbability;
+  double threshold = 0.5;
+  double beta = 1;
+  uint32_t bins = kDefaultBins;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_OPTIONS_H_

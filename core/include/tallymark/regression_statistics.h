@@ -1,0 +1,94 @@
+#ifndef TALLYMARK_REGRESSION_STATISTICS_H_
+#define TALLYMARK_REGRESSION_STATISTICS_H_
+
+// The statistics behind the regression metrics, for truth y and prediction p.
+// Each sum is over weight * term. A loss is rounded to 53 bits before it is
+// weighted; the moments of y and p are never rounded.
+
+#include <string_view>
+
+#include "tallymark/statistic.h"
+
+namespace tallymark::statistics {
+
+// |y - p|
+struct AbsoluteError : MagnitudeSum {
+  static constexpr std::string_view kId = "absolute_error";
+  void Add(const Block& block);
+};
+
+// (y - p)^2
+struct SquaredError : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_error";
+  void Add(const Block& block);
+};
+
+// The rows with y = 0, which the two relative errors leave out.
+struct ZeroTruths : LeftOut {
+  static constexpr std::string_view kId = "zero_truths";
+  void Add(const Block& block);
+};
+
+// |(y - p) / y|
+struct RelativeError : MagnitudeSum {
+  static constexpr std::string_view kId = "relative_error";
+  void Add(const Block& block);
+};
+
+// ((y - p) / y)^2
+struct SquaredRelativeError : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_relative_error";
+  void Add(const Block& block);
+};
+
+// The rows with y or p <= -1, which the logarithmic error leaves out.
+struct OutsideLogDomain : LeftOut {
+  static constexpr std::string_view kId = "outside_log_domain";
+  void Add(const Block& block);
+};
+
+// (ln(1 + y) - ln(1 + p))^2
+struct SquaredLogError : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_log_error";
+  void Add(const Block& block);
+};
+
+// 2 |y - p| / (|y| + |p|)
+struct SymmetricError : MagnitudeSum {
+  static constexpr std::string_view kId = "symmetric_error";
+  void Add(const Block& block);
+};
+
+// y
+struct Truth : SignedSum {
+  static constexpr std::string_view kId = "truth";
+  void Add(const Block& block);
+};
+
+// p
+struct Prediction : SignedSum {
+  static constexpr std::string_view kId = "prediction";
+  void Add(const Block& block);
+};
+
+// y^2
+struct SquaredTruth : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_truth";
+  void Add(const Block& block);
+};
+
+// p^2
+struct SquaredPrediction : MagnitudeSum {
+  static constexpr std::string_view kId = "squared_prediction";
+  void Add(const Block& block);
+};
+
+// y p
+struct CrossProduct : SignedSum {
+  static constexpr std::string_view kId = "cross_product";
+  void Add(const Block& block);
+};
+
+}  // namespace tallymark::statistics
+
+#endif  // TALLYMARK_REGRESSION_STATISTICS_H_

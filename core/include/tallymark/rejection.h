@@ -1,0 +1,55 @@
+#ifndef TALLYMARK_REJECTION_H_
+#define TALLYMARK_REJECTION_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace tallymark {
+
+inline constexpr double kMaxWeight = 1e15;
+
+// Why a row was left out. Where several apply, the first one counts.
+enum class Rejection {
+  kMissing,             // a value is absent or NaN
+  kInfinite,            // an infinite truth, or regression prediction
+  kInvalidWeight,       // a weight outside [0, kMaxWeight]
+  kInvalidProbability,  // a probability outside [0, 1]
+  kUnknownLabel,        // a label that is neither positive nor negative
+  kMalformed,           // a reader could not make the row out
+};
+
+// The names in reports and states, in the order of Rejection.
+inline constexpr auto kRejectionNames = std::to_array<std::string_view>(
+    {"missing", "infinite", "invalid_weight", "invalid_probability", "unknown_label", "malformed"});
+
+constexpr std::string_view Name(Rejection reason) {
+  return kRejectionNames[static_cast<size_t>(reason)];
+}
+
+// Counts of rejected rows, in the order of Rejection.
+struct Rejections {
+  std::array<uint64_t, kRejectionNames.size()> counts = {};
+
+  uint64_t& operator[](Rejection reason) { return counts[static_cast<size_t>(reason)]; }
+  uint64_t operator[](Rejection reason) const { return counts[static_cast<size_t>(reason)]; }
+
+  Rejections& operator+=(const Rejections& other) {
+    for (size_t reason = 0; reason < counts.size(); ++reason)
+      counts[reason] += other.counts[reason];
+    return *this;
+  }
+
+  uint64_t total() const {
+    uint64_t sum = 0;
+    for (const uint64_t count : counts) sum += count;
+    return sum;
+  }
+
+  friend bool operator==(const Rejections&, const Rejections&) = default;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_REJECTION_H_

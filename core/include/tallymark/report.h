@@ -1,0 +1,63 @@
+#ifndef TALLYMARK_REPORT_H_
+#define TALLYMARK_REPORT_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tallymark/options.h"
+#include "tallymark/rejection.h"
+
+namespace tallymark {
+
+// How a metric is known. Its text must live as long as the program.
+struct MetricInfo {
+  std::string_view name;
+  std::string_view formula = {};
+  std::string_view aliases = {};  // other accepted names, with spaces between
+
+  std::vector<std::string_view> Aliases() const;
+  bool IsNamed(std::string_view name_or_alias) const;
+};
+
+// What a formula gives.
+struct MetricValue {
+  // Absent when the metric is undefined, as 0/0 is. It may be infinite.
+  std::optional<double> value;
+  // Why it is undefined or infinite, which rows it leaves out, or that its
+  // bounds are wide. Usually empty.
+  std::string note = {};
+
+  static MetricValue Undefined(std::string_view why);
+
+  // Adds to the note.
+  void Remark(std::string_view remark);
+};
+
+// An accumulator's metrics at one moment: a plain value, apart from its source.
+struct Report {
+  struct Entry : MetricValue {
+    MetricInfo info;
+  };
+
+  Task task = Task::kRegression;
+  uint64_t rows = 0;  // accepted rows, those of weight 0 among them
+  Rejections rejected;
+  std::vector<Entry> metrics;
+
+  // The value of a metric, by name or alias. Fails with kNotFound if the report
+  // has no such metric, and with kFailedPrecondition and the reason if it is
+  // undefined.
+  absl::StatusOr<double> Get(std::string_view name) const;
+
+  // Null if the report has no such metric.
+  const Entry* Find(std::string_view name) const;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_REPORT_H_

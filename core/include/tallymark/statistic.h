@@ -1,0 +1,90 @@
+#ifndef TALLYMARK_STATISTIC_H_
+#define TALLYMARK_STATISTIC_H_
+
+// What a statistic is, and the parts that most are made of.
+
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "tallymark/block.h"
+#include "tallymark/encoding.h"
+#include "tallymark/exact_sum.h"
+
+namespace tallymark {
+
+// A statistic is a value that summarizes rows. To keep the promise of equal
+// bytes, what Encode writes must depend only on which rows went in, through Add
+// or Merge, and not on their order or grouping. kId names it in stored states,
+// and is never reused for anything else. It may also have:
+//
+//   absl::Status Subtract(const S&);   // without it, Subtract is refused
+//   bool CouldHold(uint64_t rows) const;  // checked after Decode and Subtract
+//   static constexpr ScoreUse kScoreUse;
+//   explicit S(const Settings&);
+template <class S>
+concept Statistic = std::semiregular<S> &&
+    requires(S& s, const S& other, const Block& block, Encoder& out, Decoder& in) {
+  { S::kId } -> std::convertible_to<std::string_view>;
+  s.Add(block);
+  s.Merge(other);
+  other.Encode(out);
+  s.Decode(in);
+};
+
+// What a statistic needs of a binary model's predictions.
+enum class ScoreUse {
+  kDecision,     // any kind of score, or a predicted label
+  kRank,         // any kind of score
+  kProbability,  // a probability or a logit
+};
+
+namespace statistics {
+
+// A weighted sum of terms that are not negative. With kId and Add, a statistic.
+struct MagnitudeSum {
+  ExactSum total;
+
+  void Merge(const MagnitudeSum& other);
+  absl::Status Subtract(const MagnitudeSum& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+};
+
+// A weighted sum of terms of either sign, and that of their magnitudes. The two
+// give the positive and negative parts, which only ever grow.
+struct SignedSum {
+  ExactSum total;
+  ExactSum magnitude;
+
+  void Merge(const SignedSum& other);
+  absl::Status Subtract(const SignedSum& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+};
+
+// The rows outside a metric's domain.
+struct LeftOut {
+  uint64_t rows = 0;
+  ExactSum weight;
+
+  void Merge(const LeftOut& other);
+  absl::Status Subtract(const LeftOut& other);
+  bool CouldHold(uint64_t all_rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+};
+
+// The sum of the weights.
+struct Weight : MagnitudeSum {
+  static constexpr std::string_view kId = "weight";
+  void Add(const Block& block);
+};
+
+}  // namespace statistics
+}  // namespace tallymark
+
+#endif  // TALLYMARK_STATISTIC_H_

@@ -1,0 +1,39 @@
+#ifndef TALLYMARK_ENGINE_CONFIG_H_
+#define TALLYMARK_ENGINE_CONFIG_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tallymark/encoding.h"
+#include "tallymark/internal/feature_set.h"
+#include "tallymark/options.h"
+
+namespace tallymark::internal {
+
+// A state's options, checked. Copies of a state share one.
+struct Config {
+  const Catalog* catalog;
+  Settings settings;
+  std::vector<size_t> metrics;  // rising indexes into the catalog
+
+  static Config Default(const Catalog& catalog);
+  static absl::StatusOr<Config> From(const Catalog& catalog, const RegressionOptions& options);
+  static absl::StatusOr<Config> From(const Catalog& catalog, const BinaryOptions& options);
+
+  absl::StatusOr<Config> Narrow(const std::vector<std::string>& names) const;
+
+  // Says how the two differ, if they do.
+  absl::Status Matches(const Config& other) const;
+
+  void Encode(Encoder& out) const;
+  static absl::StatusOr<Config> Decode(const Catalog& catalog, Decoder& in);
+};
+
+// The status for a state that has something this program does not know.
+absl::Status UnknownInState(std::string_view what, std::string_view name);
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_ENGINE_CONFIG_H_

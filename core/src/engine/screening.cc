@@ -1,0 +1,85 @@
+#include "engine/screening.h"
+
+#include <algorithm>
+
+#include "exact/default_float_mode.h"
+#include "statistics/workspace.h"
+
+namespace tallymark::internal {
+namespace {
+
+struct Copies {
+  BlockColumn truths, predictions, weights;
+};
+
+// A block of a column: in place if it is doubles that fill whole vectors.
+const double* Load(const Column& column, size_t first, size_t rows, BlockColumn& copy) {
+  if (!column.present()) return nullptr;
+  if (column.doubles() != nullptr && rows == Padded(rows)) return column.doubles() + first;
+  column.Read(first, rows, copy.data());
+  std::fill(copy.data() + rows, copy.data() + Padded(rows), 0);
+  return copy.data();
+}
+
+bool AllWeights(Condition condition, const BlockRows& rows) {
+  return CountSelected({condition, rows.weights, rows.weights, rows.size, kMaxWeight}) == rows.size;
+}
+
+// A quick test, in vectors. If it holds, so does CheckRow for every row, and no
+// weight is 0.
+bool AllGood(Workspace& work) {
+  const BlockRows& rows = work.rows();
+  if (rows.weights != nullptr && !AllWeights(Condition::kGoodWeight, rows)) return false;
+  // A distance is finite only if both of its ends are.
+  if (work.settings().task == Task::kRegression) return work.distance().range.all_finite();
+  const ScoreKind kind = work.settings().score_kind;
+  const Condition good = kind == ScoreKind::kProbability ? Condition::kGoodProbability
+                         : kind == ScoreKind::kLabel     ? Condition::kGoodLabels
+                                                         : Condition::kGoodScore;
+  return CountSelected({good, rows.truths, rows.predictions, rows.size}) == rows.size;
+}
+
+// Moves the good rows that have any weight to `copies`, where `rows` may be.
+BlockRows Sift(const Settings& settings, const BlockRows& rows, Copies& copies,
+               Rejections& rejected) {
+  size_t kept = 0;
+  for (size_t row = 0; row < rows.size; ++row) {
+    const double weight = rows.weights != nullptr ? rows.weights[row] : 1;
+    if (const auto reason = CheckRow(settings, rows.truths[row], rows.predictions[row], weight)) {
+      ++rejected[*reason];
+    } else if (!IsZero(weight)) {
+      copies.truths[kept] = rows.truths[row];
+      copies.predictions[kept] = rows.predictions[row];
+      copies.weights[kept++] = weight;
+    }
+  }
+  for (size_t row = kept; row < Padded(kept); ++row) {
+    copies.truths[row] = copies.predictions[row] = copies.weights[row] = 0;
+  }
+  return {copies.truths.data(), copies.predictions.data(),
+          rows.weights != nullptr ? copies.weights.data() : nullptr, kept};
+}
+
+}  // namespace
+
+Rejections Feed(const Settings& settings, Column truths, Column predictions, Column weights,
+                FeatureSet& set) {
+  const DefaultFloatMode mode;
+  Rejections rejected;
+  Copies copies;
+  std::optional<Workspace> work;
+  for (size_t first = 0; first < truths.size(); first += Block::kMaxRows) {
+    const size_t size = std::min(Block::kMaxRows, truths.size() - first);
+    BlockRows rows = {Load(truths, first, size, copies.truths),
+                      Load(predictions, first, size, copies.predictions),
+                      Load(weights, first, size, copies.weights), size};
+    if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
+      rows.weights = nullptr;
+    if (!AllGood(work.emplace(settings, rows)))
+      work.emplace(settings, Sift(settings, rows, copies, rejected));
+    if (work->rows().size > 0) set.Add(Block(*work));
+  }
+  return rejected;
+}
+
+}  // namespace tallymark::internal

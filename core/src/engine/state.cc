@@ -1,0 +1,208 @@
+#include "tallymark/internal/state.h"
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "engine/config.h"
+#include "engine/screening.h"
+#include "exact/default_float_mode.h"
+#include "tallymark/internal/text.h"
+
+namespace tallymark::internal {
+namespace {
+
+// Far enough below 2^64 that adding rows one by one cannot reach it.
+constexpr uint64_t kMaxRows = 1'000'000'000'000'000'000;
+
+// A service holds thousands of accumulators that see few rows each. Only one
+// that has taken this many single rows is worth a buffer.
+constexpr uint32_t kAddsBeforeBuffering = 128;
+
+}  // namespace
+
+struct State::Buffer {
+  static constexpr size_t kRows = 128;
+
+  size_t size = 0;
+  std::array<double, kRows> truths, predictions, weights;
+};
+
+std::span<const MetricInfo> MetricsOf(const Catalog& catalog) { return catalog.metrics; }
+
+State::State(std::shared_ptr<const Config> config)
+    : config_(std::move(config)), set_(config_->catalog->make_set()) {
+  set_->Select(config_->metrics, config_->settings);
+}
+
+State::State(const Catalog& catalog)
+    : State(std::make_shared<const Config>(Config::Default(catalog))) {}
+
+absl::StatusOr<State> State::Create(absl::StatusOr<Config> config) {
+  if (!config.ok()) return config.status();
+  return State(std::make_shared<const Config>(*std::move(config)));
+}
+
+absl::StatusOr<State> State::Create(const Catalog& catalog, const RegressionOptions& options) {
+  return Create(Config::From(catalog, options));
+}
+
+absl::StatusOr<State> State::Create(const Catalog& catalog, const BinaryOptions& options) {
+  return Create(Config::From(catalog, options));
+}
+
+State::State(const State& other)
+    : config_(other.config_),
+      set_(other.set_->Clone()),
+      rows_(other.rows_),
+      rejected_(other.rejected_) {
+  AddBufferedRowsOf(other);
+}
+
+State::State(State&& other) noexcept = default;
+State& State::operator=(const State& other) { return *this = State(other); }
+State& State::operator=(State&& other) noexcept = default;
+State::~State() = default;
+
+const Settings& State::settings() const { return config_->settings; }
+
+std::optional<Rejection> State::Check(double truth, double prediction, double weight) const {
+  return CheckRow(config_->settings, truth, prediction, weight);
+}
+
+bool State::Add(double truth, double prediction, double weight) {
+  if (const std::optional<Rejection> reason =
+          CheckRow(config_->settings, truth, prediction, weight)) {
+    Reject(*reason);
+    return false;
+  }
+  ++rows_;
+  if (buffer_ == nullptr) {
+    AddUnbuffered(truth, prediction, weight);
+    return true;
+  }
+  Buffer& buffer = *buffer_;
+  buffer.truths[buffer.size] = truth;
+  buffer.predictions[buffer.size] = prediction;
+  buffer.weights[buffer.size] = weight;
+  if (++buffer.size == Buffer::kRows) {
+    AddBufferedRowsOf(*this);
+    buffer.size = 0;
+  }
+  return true;
+}
+
+void State::AddUnbuffered(double truth, double prediction, double weight) {
+  Feed(settings(), std::array{truth}, std::array{prediction}, std::array{weight}, *set_);
+  if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
+}
+
+bool State::HasBufferedRows() const { return buffer_ != nullptr && buffer_->size > 0; }
+
+void State::AddBufferedRowsOf(const State& source) {
+  if (!source.HasBufferedRows()) return;
+  const Buffer& buffer = *source.buffer_;
+  const auto filled = [&](const auto& column) { return std::span(column).first(buffer.size); };
+  Feed(settings(), filled(buffer.truths), filled(buffer.predictions), filled(buffer.weights),
+       *set_);
+}
+
+void State::Compact() {
+  AddBufferedRowsOf(*this);
+  buffer_.reset();
+  unbuffered_adds_ = 0;
+}
+
+absl::Status State::AddBatch(Column truths, Column predictions, Column weights) {
+  if (predictions.size() != truths.size() ||
+      (weights.present() && weights.size() != truths.size())) {
+    return absl::InvalidArgumentError(
+        Cat("the columns differ in length: ", Counted(truths.size(), "truth"), ", ",
+            Counted(predictions.size(), "prediction"),
+            weights.present() ? Cat(", ", Counted(weights.size(), "weight")) : ""));
+  }
+  const Rejections rejected = Feed(settings(), truths, predictions, weights, *set_);
+  rows_ += truths.size() - rejected.total();
+  rejected_ += rejected;
+  return absl::OkStatus();
+}
+
+absl::Status State::Merge(const State& other) {
+  if (this == &other) return Merge(State(other));
+  if (absl::Status status = config_->Matches(*other.config_); !status.ok()) return status;
+  if (rows_ + rejected_.total() + other.rows_ + other.rejected_.total() > kMaxRows) {
+    return absl::OutOfRangeError("the merged state would have more than 10^18 rows");
+  }
+  const DefaultFloatMode mode;
+  const StatisticList ours = set_->Statistics();
+  const StatisticList theirs = other.set_->Statistics();
+  for (size_t i = 0; i < ours.size(); ++i) ours[i]->Merge(*theirs[i]);
+  AddBufferedRowsOf(other);
+  rows_ += other.rows_;
+  rejected_ += other.rejected_;
+  return absl::OkStatus();
+}
+
+absl::Status State::Subtract(const State& other) {
+  if (other.HasBufferedRows()) return Subtract(State(other));
+  if (absl::Status status = config_->Matches(*other.config_); !status.ok()) return status;
+  const auto not_held = [] {
+    return absl::FailedPreconditionError(
+        "cannot subtract: the other state has rows that this one lacks");
+  };
+  State rest(*this);
+  if (other.rows_ > rows_) return not_held();
+  rest.rows_ -= other.rows_;
+  for (size_t reason = 0; reason < kRejectionNames.size(); ++reason) {
+    if (other.rejected_.counts[reason] > rejected_.counts[reason]) return not_held();
+    rest.rejected_.counts[reason] -= other.rejected_.counts[reason];
+  }
+  const DefaultFloatMode mode;
+  const StatisticList ours = rest.set_->Statistics();
+  const StatisticList theirs = other.set_->Statistics();
+  for (size_t i = 0; i < ours.size(); ++i) {
+    if (const absl::Status status = ours[i]->Subtract(*theirs[i]); !status.ok()) {
+      return {status.code(),
+              Cat("cannot subtract from ", ours[i]->id(), ": ", std::string(status.message()))};
+    }
+  }
+  if (rest.ImpossibleStatistic()) return not_held();
+  *this = std::move(rest);
+  return absl::OkStatus();
+}
+
+std::optional<std::string_view> State::ImpossibleStatistic() const {
+  for (const AnyStatistic* statistic : set_->Statistics()) {
+    if (!statistic->CouldHold(rows_)) return statistic->id();
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) const {
+  absl::StatusOr<Config> config = config_->Narrow(metrics);
+  if (!config.ok()) return config.status();
+  State narrow(*this);
+  narrow.config_ = std::make_shared<const Config>(*std::move(config));
+  narrow.set_->Select(narrow.config_->metrics, settings());
+  return narrow;
+}
+
+Report State::Compute() const {
+  if (HasBufferedRows()) return State(*this).Compute();
+  const DefaultFloatMode mode;
+  Report report = {settings().task, rows_, rejected_, {}};
+  report.metrics.reserve(config_->metrics.size());
+  Reading reading(settings());
+  for (const size_t metric : config_->metrics) {
+    MetricValue result = set_->Compute(metric, reading);
+    if (result.value && IsNan(*result.value))
+      result = MetricValue::Undefined("its formula gives NaN");
+    if (result.value && !IsFinite(*result.value) && !result.note.starts_with("infinite")) {
+      result.Remark("infinite: beyond the range of a double");
+    }
+    report.metrics.push_back({std::move(result), config_->catalog->metrics[metric]});
+  }
+  return report;
+}
+
+}  // namespace tallymark::internal

@@ -1,0 +1,167 @@
+#include "tallymark/encoding.h"
+
+#include <bit>
+#include <boost/crc.hpp>
+
+#include "tallymark/internal/text.h"
+
+namespace tallymark {
+namespace {
+
+using internal::Cat;
+
+constexpr std::string_view kMark = "\x89TLY";
+constexpr uint64_t kFormatVersion = 1;
+constexpr size_t kVersionSize = 2;
+constexpr size_t kLengthSize = 8;
+constexpr size_t kChecksumSize = 4;
+constexpr size_t kHeaderSize = kMark.size() + kVersionSize + kLengthSize;
+
+void AppendLittleEndian(uint64_t value, size_t size, std::string& bytes) {
+  for (size_t i = 0; i < size; ++i) bytes += static_cast<char>(value >> 8 * i);
+}
+
+uint64_t LittleEndian(std::string_view bytes) {
+  uint64_t value = 0;
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    value |= uint64_t{static_cast<uint8_t>(bytes[i])} << 8 * i;
+  }
+  return value;
+}
+
+uint32_t Checksum(std::string_view bytes) {
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return crc.checksum();
+}
+
+}  // namespace
+
+void Encoder::Unsigned(uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
+  bytes_ += static_cast<char>(value);
+}
+
+void Encoder::Signed(int64_t value) {
+  Unsigned(static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63));
+}
+
+void Encoder::Double(double value) {
+  AppendLittleEndian(std::bit_cast<uint64_t>(value), sizeof value, bytes_);
+}
+
+void Encoder::Bytes(std::string_view value) {
+  Unsigned(value.size());
+  bytes_ += value;
+}
+
+uint64_t Decoder::Unsigned() {
+  uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const uint64_t byte = LittleEndian(Take(1));
+    if ((shift > 0 && byte == 0) || (shift == 63 && byte > 1)) {
+      Fail("an integer is malformed");
+      return 0;
+    }
+    value |= (byte & 0x7f) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+int64_t Decoder::Signed() {
+  const uint64_t folded = Unsigned();
+  return static_cast<int64_t>(folded >> 1 ^ (0 - (folded & 1)));
+}
+
+double Decoder::Double() { return std::bit_cast<double>(LittleEndian(Take(sizeof(double)))); }
+
+std::string_view Decoder::Bytes() { return Take(Unsigned()); }
+
+size_t Decoder::Length() {
+  const uint64_t length = Unsigned();
+  if (length <= rest_.size()) return length;
+  Fail("a list is longer than the bytes that hold it");
+  return 0;
+}
+
+void Decoder::Fail(std::string_view cause) {
+  status_.Update(DamagedState(cause));
+  rest_ = {};
+}
+
+absl::Status Decoder::Finish() {
+  if (!rest_.empty()) Fail("bytes are left over after a field");
+  return status_;
+}
+
+std::string_view Decoder::Take(uint64_t size) {
+  if (size > rest_.size()) {
+    if (ok()) Fail("a field runs past its end");
+    return {};
+  }
+  const std::string_view taken = rest_.substr(0, size);
+  rest_.remove_prefix(size);
+  return taken;
+}
+
+std::string Seal(Envelope envelope) {
+  Encoder out;
+  out.Bytes(envelope.kind);
+  out.Bytes(envelope.body);
+  const std::string contents = std::move(out).Finish();
+  const size_t length = kHeaderSize + contents.size() + kChecksumSize;
+
+  std::string bytes(kMark);
+  bytes.reserve(length);
+  AppendLittleEndian(kFormatVersion, kVersionSize, bytes);
+  AppendLittleEndian(length, kLengthSize, bytes);
+  bytes += contents;
+  AppendLittleEndian(Checksum(bytes), kChecksumSize, bytes);
+  return bytes;
+}
+
+absl::StatusOr<Envelope> Unseal(std::string_view bytes) {
+  if (bytes.empty()) return absl::InvalidArgumentError("not a Tallymark state: it is empty");
+  if (!kMark.starts_with(bytes.substr(0, kMark.size()))) {
+    return absl::InvalidArgumentError(
+        "not a Tallymark state: it does not start with the format's mark");
+  }
+  if (bytes.size() < kHeaderSize + kChecksumSize) return DamagedState("it is truncated");
+  const uint64_t length = LittleEndian(bytes.substr(kHeaderSize - kLengthSize, kLengthSize));
+  if (length != bytes.size()) {
+    return DamagedState(Cat(length > bytes.size() ? "it is truncated" : "it has trailing bytes",
+                            " (", bytes.size(), " bytes, where its header says ", length, ")"));
+  }
+  const std::string_view covered = bytes.substr(0, length - kChecksumSize);
+  if (Checksum(covered) != LittleEndian(bytes.substr(covered.size()))) {
+    return DamagedState("its checksum does not match");
+  }
+  // After the checksum, so that a flipped bit is not taken for a new version.
+  const uint64_t version = LittleEndian(bytes.substr(kMark.size(), kVersionSize));
+  if (version == 0) return DamagedState("its format version is 0");
+  if (version > kFormatVersion) {
+    return absl::UnimplementedError(Cat("the state is too new: it has format version ", version,
+                                        ", and this release reads up to ", kFormatVersion));
+  }
+  Decoder in(covered.substr(kHeaderSize));
+  const Envelope envelope = {.kind = in.Bytes(), .body = in.Bytes()};
+  if (absl::Status status = in.Finish(); !status.ok()) return status;
+  return envelope;
+}
+
+absl::StatusOr<std::string_view> UnsealAs(std::string_view kind, std::string_view bytes) {
+  const absl::StatusOr<Envelope> envelope = Unseal(bytes);
+  if (!envelope.ok()) return envelope.status();
+  if (envelope->kind != kind) {
+    return absl::FailedPreconditionError(Cat("the state is for another task or layout: it is ",
+                                             internal::Quoted(envelope->kind), ", not \"", kind,
+                                             "\""));
+  }
+  return envelope->body;
+}
+
+absl::Status DamagedState(std::string_view cause) {
+  return absl::DataLossError(Cat("the state is damaged: ", cause));
+}
+
+}  // namespace tallymark

@@ -1,0 +1,93 @@
+#include "kernels/selection.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/selection.cc"
+#include "hwy/foreach_target.h"
+// Per-target headers come after foreach_target.h.
+#include "kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tallymark::internal::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Flags IsLabel(Doubles x) { return hn::Or(x == All(0), x == All(1)); }
+
+// Calls use(test), where test(row) flags the selected rows from `row` on.
+template <class Use>
+HWY_INLINE void WithTest(const Selection& selection, Use use) {
+  const Doubles limit = All(selection.limit);
+  const auto y = [truths = selection.truths](size_t row) HWY_ATTR { return At(truths, row); };
+  const auto p = [predictions = selection.predictions](size_t row)
+                     HWY_ATTR { return At(predictions, row); };
+  switch (selection.condition) {
+    case Condition::kZeroTruth:
+      return use([=](size_t i) HWY_ATTR { return y(i) == All(0); });
+    case Condition::kOutsideLogDomain:
+      return use([=](size_t i) HWY_ATTR { return hn::Min(y(i), p(i)) <= All(-1); });
+    case Condition::kTruePositive:
+      return use([=](size_t i) HWY_ATTR { return hn::And(y(i) == All(1), p(i) >= limit); });
+    case Condition::kFalsePositive:
+      return use([=](size_t i) HWY_ATTR { return hn::And(y(i) == All(0), p(i) >= limit); });
+    case Condition::kFalseNegative:
+      return use([=](size_t i) HWY_ATTR { return hn::And(y(i) == All(1), p(i) < limit); });
+    case Condition::kTrueNegative:
+      return use([=](size_t i) HWY_ATTR { return hn::And(y(i) == All(0), p(i) < limit); });
+    case Condition::kGoodProbability:
+      return use([=](size_t i) HWY_ATTR {
+        return hn::And(IsLabel(y(i)), hn::And(p(i) >= All(0), p(i) <= All(1)));
+      });
+    case Condition::kGoodScore:
+      return use([=](size_t i) HWY_ATTR { return hn::AndNot(hn::IsNaN(p(i)), IsLabel(y(i))); });
+    case Condition::kGoodLabels:
+      return use([=](size_t i) HWY_ATTR { return hn::And(IsLabel(y(i)), IsLabel(p(i))); });
+    case Condition::kGoodWeight:
+      return use([=](size_t i) HWY_ATTR { return hn::And(y(i) > All(0), y(i) <= limit); });
+    case Condition::kUnitWeight:
+      return use([=](size_t i) HWY_ATTR { return y(i) == All(1); });
+  }
+}
+
+size_t CountSelectedKernel(const Selection& selection) {
+  const size_t rows = selection.rows;
+  Words count = AllWords(0);
+  WithTest(selection, [&count, rows](auto test) HWY_ATTR {
+    size_t row = 0;
+    // A set flag is the integer -1.
+    for (; row + kLanes <= rows; row += kLanes)
+      count = count - AsWords(hn::VecFromMask(kDoubles, test(row)));
+    if (row < rows) {
+      count = count - AsWords(hn::VecFromMask(
+                          kDoubles, hn::And(test(row), hn::FirstN(kDoubles, rows - row))));
+    }
+  });
+  return Total(count);
+}
+
+void WeighSelectedKernel(const Selection& selection, const double* weights, double* out) {
+  WithTest(selection, [rows = selection.rows, weights, out](auto test) HWY_ATTR {
+    for (size_t row = 0; row < rows; row += kLanes) {
+      hn::StoreU(hn::IfThenElseZero(test(row), At(weights, row)), kDoubles, out + row);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace tallymark::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallymark::internal {
+
+HWY_EXPORT(CountSelectedKernel);
+HWY_EXPORT(WeighSelectedKernel);
+
+size_t CountSelected(const Selection& selection) {
+  return HWY_DYNAMIC_DISPATCH(CountSelectedKernel)(selection);
+}
+
+void WeighSelected(const Selection& selection, const double* weights, double* out) {
+  HWY_DYNAMIC_DISPATCH(WeighSelectedKernel)(selection, weights, out);
+}
+
+}  // namespace tallymark::internal
+#endif  // HWY_ONCE

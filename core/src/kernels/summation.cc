@@ -1,0 +1,180 @@
+// Exact summation of a block, in vectors.
+//
+// For |x| <= 2^51 u, where u is a power of two, t = x + 1.5 * 2^52 u is x
+// rounded to a multiple of u, and the bits of t, read as an integer, count those
+// multiples. So one floating-point and one integer addition move the top of x
+// into a running total, and x - (t - 1.5 * 2^52 u) is exactly what is left. That
+// remainder goes to the next level, whose unit is 2^52 times smaller. The
+// block's Range says beforehand how many levels leave nothing: two, usually.
+//
+// FMA splits an exact product into its rounded value and the rounding error.
+// The error is 2^53 times smaller and ends 52 bits lower, so it takes as many
+// levels, starting one further down.
+
+#include "kernels/summation.h"
+
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/summation.cc"
+#include "hwy/foreach_target.h"
+// Per-target headers come after foreach_target.h.
+#include "kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tallymark::internal::HWY_NAMESPACE {
+namespace {
+
+constexpr int kLevelBits = 52;
+constexpr int kMostLevels = 12;  // past this, term by term is as fast
+constexpr int kAnyLevels = 0;    // the count is known only at run time
+
+// A level takes at most 4 * 512 pieces of at most 2^51 units, so its total fits.
+template <int Levels, int Splits>
+class Ladder {
+ public:
+  HWY_INLINE Ladder(int top, int levels) : top_(top), levels_(levels) {
+    for (int level = 0; level < levels_each() + Splits; ++level) {
+      rounders_[level] = All(1.5 * PowerOfTwo(Unit(level) + kFractionBits));
+      totals_[level] = AllWords(0);
+    }
+  }
+
+  // Spreads x over the usual number of levels from `first`, and `extra` more.
+  HWY_INLINE void Add(Doubles x, int first, int extra = 0) {
+    for (int level = first; level < first + levels_each() + extra; ++level) {
+      const Doubles t = x + rounders_[level];
+      totals_[level] = totals_[level] + AsWords(t);
+      pieces_[level] += kLanes;
+      x = x - (t - rounders_[level]);
+    }
+  }
+
+  HWY_INLINE void MoveInto(ExactSum& sum) const {
+    absl::int128 pair = 0;
+    const int last = levels_each() + Splits - 1;
+    for (int level = 0; level <= last; ++level) {
+      const uint64_t rounders = pieces_[level] * Bits(hn::GetLane(rounders_[level]));
+      pair = pair * (int64_t{1} << kLevelBits) +
+             static_cast<int64_t>(Total(totals_[level]) - rounders);
+      if (level % 2 == 1 || level == last) sum.AddScaled(std::exchange(pair, 0), Unit(level));
+    }
+  }
+
+ private:
+  static constexpr int kSize = (Levels == kAnyLevels ? kMostLevels : Levels) + Splits;
+
+  HWY_INLINE int levels_each() const { return Levels == kAnyLevels ? levels_ : Levels; }
+  HWY_INLINE int Unit(int level) const { return top_ + 1 - kLevelBits * (level + 1); }
+
+  Doubles rounders_[kSize];
+  Words totals_[kSize];
+  uint64_t pieces_[kSize] = {};
+  int top_;
+  int levels_;
+};
+
+struct Job {
+  const double* a;
+  const double* b;
+  const double* weights;
+  size_t rows;
+  int top;  // no product exceeds 2^top
+  int levels;
+};
+
+template <Form Shape, bool Weighted, int Levels>
+HWY_NOINLINE void Run(const Job job, ExactSum& sum) {
+  Ladder<Levels, (Shape == Form::kProduct ? 1 : 0) + (Weighted ? 1 : 0)> ladder(job.top,
+                                                                                job.levels);
+  for (size_t row = 0; row < job.rows; row += kLanes) {
+    const Doubles a = At(job.a, row);
+    const Doubles b = Shape == Form::kProduct ? At(job.b, row) : a;
+    const Doubles term = Shape == Form::kValue ? a : a * b;
+    if constexpr (Weighted) {
+      const Doubles weight = At(job.weights, row);
+      ladder.Add(term * weight, 0);
+      ladder.Add(Fms(term, weight, term * weight), 1);
+      if constexpr (Shape == Form::kProduct) {
+        // The error of a product may be tiny, so its own product can end as
+        // low as any piece does.
+        const Doubles error = Fms(a, b, term);
+        ladder.Add(error * weight, 1, /*extra=*/1);
+        ladder.Add(Fms(error, weight, error * weight), 2);
+      }
+    } else {
+      ladder.Add(term, 0);
+      if constexpr (Shape == Form::kProduct) ladder.Add(Fms(a, b, term), 1);
+    }
+  }
+  ladder.MoveInto(sum);
+}
+
+template <Form Shape, bool Weighted>
+void ChooseLevels(const Job& job, ExactSum& sum) {
+  if (job.levels == 2) return Run<Shape, Weighted, 2>(job, sum);
+  if (job.levels == 3) return Run<Shape, Weighted, 3>(job, sum);
+  Run<Shape, Weighted, kAnyLevels>(job, sum);
+}
+
+template <Form Shape>
+void ChooseWeights(const Job& job, ExactSum& sum) {
+  if (job.weights == nullptr) return ChooseLevels<Shape, false>(job, sum);
+  ChooseLevels<Shape, true>(job, sum);
+}
+
+void AddUpKernel(const Summand& summand, const Series* weights, size_t rows, ExactSum& sum) {
+  const Series* second = summand.form == Form::kSquare    ? &summand.a
+                         : summand.form == Form::kProduct ? &summand.b
+                                                          : nullptr;
+  int low = 0;
+  int high = 0;
+  // Bounds on the partial products too. Within the safe band no rounding error
+  // underflows, and no rounder overflows.
+  int lowest = 0;
+  int highest = 0;
+  for (const Series* factor : {&summand.a, second, weights}) {
+    if (factor == nullptr) continue;
+    if (factor->range.all_zero()) return;
+    low += factor->range.low;
+    high += factor->range.high;
+    lowest += std::min(factor->range.low, 0);
+    highest += std::max(factor->range.high, 0);
+  }
+  // The levels hold 52 * levels - 1 bits, from 2^high down to 2^(low - 52).
+  const int levels = 2 + (high - low) / kLevelBits;
+  if (lowest < -840 || highest > 1000 || levels > kMostLevels)
+    return AddUpTermByTerm(summand, weights, rows, sum);
+
+  const Job job = {summand.a.values,
+                   summand.b.values,
+                   weights != nullptr ? weights->values : nullptr,
+                   rows,
+                   high,
+                   levels};
+  switch (summand.form) {
+    case Form::kValue:
+      return ChooseWeights<Form::kValue>(job, sum);
+    case Form::kSquare:
+      return ChooseWeights<Form::kSquare>(job, sum);
+    case Form::kProduct:
+      return ChooseWeights<Form::kProduct>(job, sum);
+  }
+}
+
+}  // namespace
+}  // namespace tallymark::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallymark::internal {
+
+HWY_EXPORT(AddUpKernel);
+
+void AddUp(const Summand& summand, const Series* weights, size_t rows, ExactSum& sum) {
+  if (rows <= 2) return AddUpTermByTerm(summand, weights, rows, sum);
+  HWY_DYNAMIC_DISPATCH(AddUpKernel)(summand, weights, rows, sum);
+}
+
+}  // namespace tallymark::internal
+#endif  // HWY_ONCE

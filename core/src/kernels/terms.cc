@@ -1,0 +1,125 @@
+#include "kernels/terms.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/terms.cc"
+#include "hwy/foreach_target.h"
+// Per-target headers come after foreach_target.h.
+#include "kernels/log_exp-inl.h"
+#include "kernels/vector-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tallymark::internal::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Doubles Magnitude(Doubles a, Doubles /*unused*/) { return hn::Abs(a); }
+
+HWY_INLINE Doubles Distance(Doubles a, Doubles b) { return hn::Abs(a - b); }
+
+HWY_INLINE Doubles RelativeError(Doubles truth, Doubles distance) {
+  return hn::IfThenZeroElse(truth == All(0), distance / hn::Abs(truth));
+}
+
+HWY_INLINE Doubles SymmetricError(Doubles y, Doubles p) {
+  // Halving both leaves the quotient as it is, and keeps their sum finite.
+  const Doubles scale = hn::IfThenElse(hn::Abs(y) + hn::Abs(p) < All(HUGE_VAL), All(1), All(0.5));
+  const Doubles size = hn::Abs(y * scale) + hn::Abs(p * scale);
+  return hn::IfThenZeroElse(size == All(0), All(2) * (Distance(y * scale, p * scale) / size));
+}
+
+// ln(1 + max) - ln(1 + min) = ln(1 + (max - min) / (1 + min)): one logarithm,
+// and no cancellation.
+HWY_INLINE Doubles LogDistance(Doubles y, Doubles p) {
+  const Doubles base = All(1) + hn::Min(y, p);
+  const Doubles ratio = hn::IfThenElseZero(base > All(0), Distance(y, p) / base);
+  const Flags huge = ratio > All(0x1p1000);
+  if (HWY_LIKELY(hn::AllFalse(kDoubles, huge))) return LogOfSum(All(1), ratio, All(0));
+  return LogOfSum(hn::IfThenZeroElse(huge, All(1)),
+                  hn::IfThenElse(huge, Distance(y, p) * All(0x1p-128) / base, ratio),
+                  hn::IfThenElseZero(huge, All(128)));
+}
+
+// The true class has the probability 0 + p or 1 - p.
+HWY_INLINE Doubles ProbabilityLogLoss(Doubles label, Doubles p) {
+  const Doubles floor = All(0x1p-52);
+  const Doubles x =
+      hn::IfThenElse(label == All(1), hn::Max(p, floor), hn::Max(hn::Neg(p), floor - All(1)));
+  return hn::Abs(LogOfSum(All(1) - label, x, All(0)));
+}
+
+// The logit of the wrong class.
+HWY_INLINE Doubles WrongLogit(Doubles label, Doubles logit) {
+  return hn::IfThenElse(label == All(1), hn::Neg(logit), logit);
+}
+
+// ln(1 + e^w) = max(w, 0) + ln(1 + e^-|w|).
+HWY_INLINE Doubles LogitLogLoss(Doubles label, Doubles logit) {
+  const Doubles wrong = WrongLogit(label, logit);
+  return hn::IfThenElseZero(wrong > All(0), wrong) +
+         LogOfSum(All(1), ExpOfNegative(hn::Neg(hn::Abs(logit))), All(0));
+}
+
+HWY_INLINE Doubles LogitDistance(Doubles label, Doubles logit) {
+  const Doubles odds = ExpOfNegative(hn::Neg(hn::Abs(logit)));
+  return hn::IfThenElse(WrongLogit(label, logit) > All(0), All(1), odds) / (All(1) + odds);
+}
+
+template <Doubles (&Function)(Doubles, Doubles)>
+HWY_NOINLINE Series Apply(const double* a, const double* b, size_t rows, double* out) {
+  return Tabulate(rows, out,
+                  [a, b](size_t row) HWY_ATTR { return Function(At(a, row), At(b, row)); });
+}
+
+Series ComputeTermsKernel(Term term, const double* a, const double* b, size_t rows, double* out) {
+  switch (term) {
+    case Term::kMagnitude:
+      return Apply<Magnitude>(a, a, rows, out);
+    case Term::kDistance:
+      return Apply<Distance>(a, b, rows, out);
+    case Term::kRelativeError:
+      return Apply<RelativeError>(a, b, rows, out);
+    case Term::kSymmetricError:
+      return Apply<SymmetricError>(a, b, rows, out);
+    case Term::kLogDistance:
+      return Apply<LogDistance>(a, b, rows, out);
+    case Term::kProbabilityLogLoss:
+      return Apply<ProbabilityLogLoss>(a, b, rows, out);
+    case Term::kLogitLogLoss:
+      return Apply<LogitLogLoss>(a, b, rows, out);
+    case Term::kLogitDistance:
+      return Apply<LogitDistance>(a, b, rows, out);
+  }
+  __builtin_unreachable();
+}
+
+Series MeasureKernel(const double* values, size_t rows) {
+  RangeFinder finder;
+  Words signs = AllWords(0);
+  for (size_t row = 0; row < rows; row += kLanes) {
+    finder.See(hn::Abs(At(values, row)));
+    signs = signs | AsWords(At(values, row));
+  }
+  Range range = finder.Finish();
+  range.any_negative = Total(hn::ShiftRight<63>(signs)) > 0;
+  return {values, range};
+}
+
+}  // namespace
+}  // namespace tallymark::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tallymark::internal {
+
+HWY_EXPORT(ComputeTermsKernel);
+HWY_EXPORT(MeasureKernel);
+
+Series ComputeTerms(Term term, const double* a, const double* b, size_t rows, double* out) {
+  return HWY_DYNAMIC_DISPATCH(ComputeTermsKernel)(term, a, b, rows, out);
+}
+
+Series Measure(const double* values, size_t rows) {
+  return HWY_DYNAMIC_DISPATCH(MeasureKernel)(values, rows);
+}
+
+}  // namespace tallymark::internal
+#endif  // HWY_ONCE

@@ -1,0 +1,25 @@
+#ifndef TALLYMARK_METRICS_AREAS_H_
+#define TALLYMARK_METRICS_AREAS_H_
+
+#include "tallymark/binary_statistics.h"
+#include "tallymark/report.h"
+
+namespace tallymark::internal {
+
+// An estimate, and bounds that are certain to hold the true value.
+struct Bounded {
+  MetricValue low, estimate, high;
+};
+
+// The areas under the ROC and precision-recall curves. The estimates take the
+// rows of a bin as tied; the bounds allow for any order within it.
+struct Areas {
+  explicit Areas(const statistics::ScoreHistogram& scores);
+
+  Bounded roc;
+  Bounded precision_recall;
+};
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_METRICS_AREAS_H_

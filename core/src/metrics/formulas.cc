@@ -1,0 +1,39 @@
+#include "metrics/formulas.h"
+
+#include <cmath>
+
+#include "tallymark/internal/text.h"
+
+namespace tallymark::internal {
+
+MetricValue Ratio(const Dyadic& a, const Dyadic& b, std::string_view why_zero, Root root) {
+  if (b.sign() > 0) return {root == Root::kYes ? RootOfQuotient(a, b) : Quotient(a, b)};
+  if (a.sign() <= 0) return MetricValue::Undefined(why_zero);
+  return {HUGE_VAL, Cat("infinite: ", why_zero)};
+}
+
+MetricValue RatioToRoot(const Dyadic& a, const Dyadic& b, std::string_view why_zero) {
+  MetricValue result = Ratio(a * a, b, why_zero, Root::kYes);
+  if (result.value && a.sign() < 0) result.value = -*result.value;
+  return result;
+}
+
+MetricValue InfiniteTerm(double sign) {
+  if (std::isnan(sign)) return MetricValue::Undefined("rows have infinite terms of both signs");
+  return {std::copysign(HUGE_VAL, sign), "infinite: a row's term is infinite"};
+}
+
+MetricValue MeanOver(const ExactSum& sum, const statistics::Weight& weight, Root root,
+                     const statistics::LeftOut& left_out, std::string_view which) {
+  const Dyadic covered = Dyadic(weight.total) - Dyadic(left_out.weight);
+  MetricValue mean;
+  if (covered.sign() <= 0) {
+    mean = MetricValue::Undefined(left_out.rows > 0 ? "no rows in its domain" : kNoRows);
+  } else {
+    mean = sum.IsFinite() ? Ratio(Dyadic(sum), covered, kNoRows, root) : InfiniteTerm(sum.Value());
+  }
+  if (left_out.rows > 0) mean.Remark(Cat("left out ", Counted(left_out.rows, "row"), " ", which));
+  return mean;
+}
+
+}  // namespace tallymark::internal

@@ -1,0 +1,52 @@
+#include "tallymark/report.h"
+
+#include <algorithm>
+
+#include "tallymark/internal/text.h"
+
+namespace tallymark {
+
+using internal::Cat;
+
+std::vector<std::string_view> MetricInfo::Aliases() const {
+  std::vector<std::string_view> names;
+  for (size_t start = 0; start < aliases.size(); start += names.back().size() + 1) {
+    names.push_back(aliases.substr(start, aliases.find(' ', start) - start));
+  }
+  return names;
+}
+
+bool MetricInfo::IsNamed(std::string_view name_or_alias) const {
+  if (name == name_or_alias) return true;
+  if (aliases.find(name_or_alias) == std::string_view::npos) return false;
+  const std::vector<std::string_view> names = Aliases();
+  return std::find(names.begin(), names.end(), name_or_alias) != names.end();
+}
+
+MetricValue MetricValue::Undefined(std::string_view why) {
+  return {std::nullopt, Cat("undefined: ", why)};
+}
+
+void MetricValue::Remark(std::string_view remark) { note += Cat(note.empty() ? "" : "; ", remark); }
+
+const Report::Entry* Report::Find(std::string_view name) const {
+  const auto entry = std::find_if(metrics.begin(), metrics.end(),
+                                  [&](const Entry& each) { return each.info.IsNamed(name); });
+  return entry != metrics.end() ? &*entry : nullptr;
+}
+
+absl::StatusOr<double> Report::Get(std::string_view name) const {
+  const Entry* entry = Find(name);
+  if (entry == nullptr) {
+    std::vector<std::string_view> names;
+    names.reserve(metrics.size());
+    for (const Entry& each : metrics) names.push_back(each.info.name);
+    return absl::NotFoundError(Cat("the report has no metric ", internal::Quoted(name), "; it has ",
+                                   internal::Join(names)));
+  }
+  if (!entry->value)
+    return absl::FailedPreconditionError(Cat(entry->info.name, " is ", entry->note));
+  return *entry->value;
+}
+
+}  // namespace tallymark

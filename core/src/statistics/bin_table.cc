@@ -1,0 +1,109 @@
+#include "tallymark/internal/bin_table.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "exact/double_bits.h"
+
+namespace tallymark::internal {
+namespace {
+
+constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;  // 2^64 / phi
+constexpr uint32_t kMaxCount = std::numeric_limits<uint32_t>::max();
+
+size_t Home(uint64_t key, size_t slots) {
+  return key * kGoldenRatio >> (std::countl_zero(uint64_t{slots}) + 1);
+}
+
+}  // namespace
+
+void BinTable::Reserve(size_t bins) {
+  const size_t needed = bins + bins / 4 + 1;
+  if (bins == 0 || needed <= slots_.size()) return;
+  BinTable larger;
+  larger.slots_.resize(std::bit_ceil(needed));
+  larger.rest_.resize(rest_.empty() ? 0 : larger.slots_.size());
+  larger.size_ = size_;
+  for (size_t from = 0; from < slots_.size(); ++from) {
+    if (slots_[from].key == kNoKey) continue;
+    const size_t to = larger.Probe(slots_[from].key);
+    larger.slots_[to] = slots_[from];
+    if (!rest_.empty()) larger.rest_[to] = rest_[from];
+  }
+  *this = std::move(larger);
+}
+
+// The slot that has the key, or the free one where it belongs.
+inline size_t BinTable::Probe(uint64_t key) const {
+  size_t index = Home(key, slots_.size());
+  while (slots_[index].key != key && slots_[index].key != kNoKey)
+    index = (index + 1) & (slots_.size() - 1);
+  return index;
+}
+
+inline size_t BinTable::Locate(uint64_t key) {
+  if (slots_.empty()) return Insert(key);
+  const size_t index = Probe(key);
+  return slots_[index].key == key ? index : Insert(key);
+}
+
+size_t BinTable::Insert(uint64_t key) {
+  Reserve(size_ + 1);
+  const size_t index = Probe(key);
+  slots_[index].key = key;
+  ++size_;
+  return index;
+}
+
+void BinTable::AddUnits(std::span<const uint64_t> keys, int shift, std::span<const double> labels) {
+  for (size_t row = 0; row < keys.size(); ++row) {
+    const size_t index = Locate(keys[row] >> shift);
+    const bool positive = !IsZero(labels[row]);
+    if (++slots_[index].count[positive] == 0) AddAt(index, positive, {uint64_t{kMaxCount} + 1, 0});
+  }
+}
+
+void BinTable::Add(uint64_t key, bool positive, const FixedWeight& weight) {
+  AddAt(Locate(key), positive, weight);
+}
+
+void BinTable::Add(const Bin& bin) {
+  const size_t index = Locate(bin.key);
+  for (const bool positive : {false, true}) AddAt(index, positive, bin.weight[positive]);
+}
+
+void BinTable::AddAt(size_t index, bool positive, const FixedWeight& weight) {
+  uint32_t& count = slots_[index].count[positive];
+  if (weight.fraction == 0 && weight.whole <= kMaxCount - count) {
+    count += static_cast<uint32_t>(weight.whole);
+    return;
+  }
+  if (rest_.empty()) rest_.resize(slots_.size());
+  rest_[index][positive] += weight;
+}
+
+Bin BinTable::BinAt(size_t index) const {
+  const Slot& slot = slots_[index];
+  Bin bin = {slot.key, {{{slot.count[0], 0}, {slot.count[1], 0}}}};
+  if (!rest_.empty()) {
+    for (const bool positive : {false, true}) bin.weight[positive] += rest_[index][positive];
+  }
+  return bin;
+}
+
+std::vector<Bin> BinTable::Sorted() const {
+  std::vector<std::pair<uint64_t, size_t>> order;
+  order.reserve(size_);
+  for (size_t index = 0; index < slots_.size(); ++index) {
+    if (slots_[index].key != kNoKey) order.emplace_back(slots_[index].key, index);
+  }
+  std::sort(order.begin(), order.end());
+  std::vector<Bin> bins;
+  bins.reserve(size_);
+  for (const auto& [key, index] : order) bins.push_back(BinAt(index));
+  return bins;
+}
+
+}  // namespace tallymark::internal

@@ -1,0 +1,87 @@
+#include "tallymark/binary_statistics.h"
+
+#include <algorithm>
+#include <array>
+
+#include "statistics/score_key.h"
+#include "statistics/workspace.h"
+
+namespace tallymark::statistics {
+namespace {
+
+using internal::Condition;
+using internal::Form;
+using internal::Term;
+using internal::Workspace;
+
+struct Cell {
+  ExactSum Confusion::*weight;
+  Condition condition;
+};
+
+// In the order of the encoding.
+constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositive},
+                                         {&Confusion::fp, Condition::kFalsePositive},
+                                         {&Confusion::fn, Condition::kFalseNegative},
+                                         {&Confusion::tn, Condition::kTrueNegative}}};
+
+bool HasLogits(const Block& block) { return block.settings().score_kind == ScoreKind::kLogit; }
+
+}  // namespace
+
+void Confusion::Add(const Block& block) {
+  for (const Cell& cell : kCells)
+    block.workspace().AddWeightWhere(cell.condition, this->*cell.weight);
+}
+
+void Confusion::Merge(const Confusion& other) {
+  for (const Cell& cell : kCells) (this->*cell.weight).Merge(other.*cell.weight);
+}
+
+absl::Status Confusion::Subtract(const Confusion& other) {
+  for (const Cell& cell : kCells) (this->*cell.weight).Subtract(other.*cell.weight);
+  return absl::OkStatus();
+}
+
+bool Confusion::CouldHold(uint64_t rows) const {
+  return std::all_of(kCells.begin(), kCells.end(), [&](const Cell& cell) {
+    return (this->*cell.weight).CouldBeSumOfMagnitudes(rows) && (this->*cell.weight).IsFinite();
+  });
+}
+
+void Confusion::Encode(Encoder& out) const {
+  for (const Cell& cell : kCells) (this->*cell.weight).Encode(out);
+}
+
+void Confusion::Decode(Decoder& in) {
+  for (const Cell& cell : kCells) (this->*cell.weight).Decode(in);
+}
+
+void CrossEntropy::Add(const Block& block) {
+  Workspace& work = block.workspace();
+  work.AddWeighted({Form::kValue,
+                    work.Terms(HasLogits(block) ? Term::kLogitLogLoss : Term::kProbabilityLogLoss)},
+                   total);
+}
+
+void SquaredProbabilityError::Add(const Block& block) {
+  Workspace& work = block.workspace();
+  work.AddWeighted(
+      {Form::kSquare, work.Terms(HasLogits(block) ? Term::kLogitDistance : Term::kDistance)},
+      total);
+}
+
+void ScoreHistogram::Add(const Block& block) {
+  std::array<uint64_t, Block::kMaxRows> keys;
+  const std::span<const double> scores = block.predictions();
+  if (block.settings().score_kind == ScoreKind::kProbability) {
+    std::transform(scores.begin(), scores.end(), keys.begin(),
+                   [](double p) { return internal::ProbabilityKey(p); });
+  } else {
+    std::transform(scores.begin(), scores.end(), keys.begin(),
+                   [](double x) { return internal::ScoreKey(x); });
+  }
+  AddRows({keys.data(), scores.size()}, block.truths(), block.weights());
+}
+
+}  // namespace tallymark::statistics

@@ -1,0 +1,67 @@
+#include "statistics/workspace.h"
+
+#include <algorithm>
+
+namespace tallymark {
+namespace internal {
+
+const Series& Workspace::Measured(const double* values, std::optional<Series>& cache) const {
+  if (!cache) cache = Measure(values, rows_.size);
+  return *cache;
+}
+
+const Series& Workspace::distance() {
+  if (!distance_) {
+    distance_ = ComputeTerms(Term::kDistance, rows_.truths, rows_.predictions, rows_.size,
+                             distances_.data());
+  }
+  return *distance_;
+}
+
+const Series& Workspace::relative_error() {
+  if (!relative_error_) {
+    relative_error_ = ComputeTerms(Term::kRelativeError, rows_.truths, distance().values,
+                                   rows_.size, relative_errors_.data());
+  }
+  return *relative_error_;
+}
+
+size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum) {
+  const Selection selection = {condition, rows_.truths, rows_.predictions, rows_.size,
+                               settings_.threshold};
+  const size_t count = CountSelected(selection);
+  if (count == 0) return 0;
+  if (rows_.weights == nullptr) {
+    sum.AddScaled(count, 0);
+  } else {
+    WeighSelected(selection, rows_.weights, scratch());
+    AddUp({Form::kValue, {scratch(), weight()->range}}, nullptr, rows_.size, sum);
+  }
+  return count;
+}
+
+}  // namespace internal
+
+size_t Block::size() const { return workspace_->rows().size; }
+
+std::span<const double> Block::truths() const { return {workspace_->rows().truths, size()}; }
+
+std::span<const double> Block::predictions() const {
+  return {workspace_->rows().predictions, size()};
+}
+
+std::span<const double> Block::weights() const {
+  const double* weights = workspace_->rows().weights;
+  return {weights, weights != nullptr ? size() : 0};
+}
+
+const Settings& Block::settings() const { return workspace_->settings(); }
+
+void Block::AddWeighted(std::span<const double> terms, ExactSum& sum) const {
+  double* padded = workspace_->scratch();
+  std::fill(std::copy_n(terms.begin(), std::min(terms.size(), size()), padded),
+            padded + internal::Padded(size()), 0);
+  workspace_->AddWeighted({internal::Form::kValue, internal::Measure(padded, size())}, sum);
+}
+
+}  // namespace tallymark

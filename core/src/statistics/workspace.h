@@ -1,0 +1,72 @@
+#ifndef TALLYMARK_STATISTICS_WORKSPACE_H_
+#define TALLYMARK_STATISTICS_WORKSPACE_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "kernels/selection.h"
+#include "kernels/summation.h"
+#include "kernels/terms.h"
+#include "tallymark/block.h"
+#include "tallymark/options.h"
+
+namespace tallymark::internal {
+
+struct alignas(64) BlockColumn : std::array<double, Block::kMaxRows> {};
+
+// One block's columns, each padded with zeros as kernels need.
+struct BlockRows {
+  const double* truths;
+  const double* predictions;
+  const double* weights;  // null when all are 1
+  size_t size;
+};
+
+// What stands behind a Block: its rows, and the columns that several statistics
+// derive from them, each computed when first asked for.
+class Workspace {
+ public:
+  // Leaves the columns uninitialized, which `= default` would not always do.
+  Workspace(const Settings& settings, BlockRows rows) : settings_(settings), rows_(rows) {}
+
+  const Settings& settings() const { return settings_; }
+  const BlockRows& rows() const { return rows_; }
+
+  const Series& truth() { return Measured(rows_.truths, truth_); }
+  const Series& prediction() { return Measured(rows_.predictions, prediction_); }
+  const Series* weight() {
+    return rows_.weights != nullptr ? &Measured(rows_.weights, weight_) : nullptr;
+  }
+  const Series& distance();        // |y - p|
+  const Series& relative_error();  // |y - p| / |y|, or 0 where y is 0
+
+  // Two columns that a statistic may use until it returns.
+  double* scratch(size_t index = 0) { return scratch_[index].data(); }
+
+  // The term of each row's truth and prediction, in scratch(0).
+  Series Terms(Term term) {
+    return ComputeTerms(term, rows_.truths, rows_.predictions, rows_.size, scratch());
+  }
+
+  void AddWeighted(const Summand& summand, ExactSum& sum) {
+    AddUp(summand, weight(), rows_.size, sum);
+  }
+
+  // Adds the weight of the rows that meet the condition, and returns how many
+  // they are. Uses scratch(0).
+  size_t AddWeightWhere(Condition condition, ExactSum& sum);
+
+ private:
+  const Series& Measured(const double* values, std::optional<Series>& cache) const;
+
+  const Settings& settings_;
+  BlockRows rows_;
+  std::optional<Series> truth_, prediction_, weight_, distance_, relative_error_;
+  BlockColumn distances_, relative_errors_;
+  std::array<BlockColumn, 2> scratch_;
+};
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_STATISTICS_WORKSPACE_H_
