@@ -20,14 +20,14 @@ namespace {
 template <class Accumulator>
 Report Batch(const Rows& rows) {
   Accumulator accumulator;
-  accumulator.AddBatch(rows.truths, rows.predictions).IgnoreError();
+  accumulator.AddBatch(rows.truths, rows.predictions);
   return accumulator.Compute();
 }
 
 template <class Accumulator>
 Report WeightedBatch(const Rows& rows) {
   Accumulator accumulator;
-  accumulator.AddBatch(rows.truths, rows.predictions, rows.weights).IgnoreError();
+  accumulator.AddBatch(rows.truths, rows.predictions, rows.weights);
   return accumulator.Compute();
 }
 
@@ -70,7 +70,7 @@ void RegressionMemory(benchmark::State& state) {
       const auto shard = [&](const auto& column) {
         return std::span(column).subspan(i * (kRows / kStates), kRows / kStates);
       };
-      states[i].AddBatch(shard(rows.truths), shard(rows.predictions)).IgnoreError();
+      states[i].AddBatch(shard(rows.truths), shard(rows.predictions));
     }
     state.counters["bytes_in_memory"] = (in_use() - before) / kStates;
     state.counters["bytes_serialized"] = static_cast<double>(states[0].Serialize().size());

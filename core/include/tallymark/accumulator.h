@@ -59,9 +59,10 @@ class Accumulator {
     return state_.Add(truth.value(), prediction.value(), weight.value());
   }
 
-  // The same as Add for each row, and several times as fast. Fails only if the
-  // columns differ in length. Uses about 40 KB of stack.
-  absl::Status AddBatch(Column truths, Column predictions, Column weights = {}) {
+  // The same as Add for each row, but faster. Returns how many were accepted.
+  // Columns that differ in length cannot be paired up, so all their rows are
+  // rejected, as kUnequalLengths. Uses about 40 KB of stack.
+  size_t AddBatch(Column truths, Column predictions, Column weights = {}) {
     return state_.AddBatch(truths, predictions, weights);
   }
 

@@ -2,6 +2,7 @@
 #define TALLYMARK_EXACT_SUM_H_
 
 #include <cstdint>
+#include <memory>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/numeric/int128.h"
@@ -18,9 +19,15 @@ class Dyadic;
 // and a NaN counts as one of each sign. Thread-compatible. Add is O(1).
 //
 // It is a two's-complement fixed-point integer that stores only the limbs in
-// use: no allocation while the terms span less than about 300 bits.
+// use: no allocation while they fit in 320 bits.
 class ExactSum {
  public:
+  ExactSum() = default;
+  ExactSum(const ExactSum& other) { Merge(other); }
+  ExactSum(ExactSum&& other) noexcept = default;
+  ExactSum& operator=(const ExactSum& other) { return *this = ExactSum(other); }
+  ExactSum& operator=(ExactSum&& other) noexcept = default;
+  ~ExactSum() = default;
   void Add(double term);
 
   // Adds integer * 2^exponent. The exponent must be within +-3500.
@@ -32,7 +39,7 @@ class ExactSum {
   // The nearest double, ties to even; NaN if infinities of both signs went in.
   double Value() const;
 
-  bool IsFinite() const { return (plus_infinities_ | minus_infinities_) == 0; }
+  bool IsFinite() const { return infinities().plus == 0 && infinities().minus == 0; }
   bool IsZero() const;
   bool IsNegative() const;
 
@@ -47,16 +54,21 @@ class ExactSum {
  private:
   friend class internal::Dyadic;
 
+  struct Infinities {
+    uint64_t plus = 0;
+    uint64_t minus = 0;
+  };
+
+  Infinities infinities() const { return infinities_ ? *infinities_ : Infinities{0, 0}; }
+  void AddInfinities(uint64_t plus, uint64_t minus);
   void AddLimbs(const uint64_t* limbs, int count, int first, bool subtract);
-  void Cover(int first, int last);
+  void Cover(int first, int end);
   ExactSum Magnitude() const;
 
-  // Limb i has the unit 2^(64 * (first_ + i)). The last one holds only the
-  // sign, which is the headroom that keeps an addition from overflowing.
-  absl::InlinedVector<uint64_t, 7> limbs_;
+  // Limb i has the unit 2^(64 * (first_ + i)).
+  absl::InlinedVector<uint64_t, 5> limbs_;
   int first_ = 0;
-  uint64_t plus_infinities_ = 0;
-  uint64_t minus_infinities_ = 0;
+  std::unique_ptr<Infinities> infinities_;  // null until there is one
 };
 
 }  // namespace tallymark

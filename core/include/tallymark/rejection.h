@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string_view>
 
 namespace tallymark {
@@ -18,11 +19,13 @@ enum class Rejection {
   kInvalidProbability,  // a probability outside [0, 1]
   kUnknownLabel,        // a label that is neither positive nor negative
   kMalformed,           // a reader could not make the row out
+  kUnequalLengths,      // it came in a batch whose columns differ in length
 };
 
 // The names in reports and states, in the order of Rejection.
-inline constexpr auto kRejectionNames = std::to_array<std::string_view>(
-    {"missing", "infinite", "invalid_weight", "invalid_probability", "unknown_label", "malformed"});
+inline constexpr auto kRejectionNames =
+    std::to_array<std::string_view>({"missing", "infinite", "invalid_weight", "invalid_probability",
+                                     "unknown_label", "malformed", "unequal_lengths"});
 
 constexpr std::string_view Name(Rejection reason) {
   return kRejectionNames[static_cast<size_t>(reason)];
@@ -39,6 +42,15 @@ struct Rejections {
     for (size_t reason = 0; reason < counts.size(); ++reason)
       counts[reason] += other.counts[reason];
     return *this;
+  }
+
+  // The reasons that have come up, by name.
+  std::map<std::string_view, uint64_t> Nonzero() const {
+    std::map<std::string_view, uint64_t> named;
+    for (size_t reason = 0; reason < counts.size(); ++reason) {
+      if (counts[reason] > 0) named[kRejectionNames[reason]] = counts[reason];
+    }
+    return named;
   }
 
   uint64_t total() const {

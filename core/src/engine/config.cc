@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "exact/double_bits.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
@@ -210,7 +210,7 @@ absl::StatusOr<Config> Config::Decode(const Catalog& catalog, Decoder& in) {
     const Decoder value(in.Bytes());
     if (!in.ok()) return in.Finish();
     if (catalog.task != Task::kBinary) return UnknownInState("option", name);
-    if (absl::Status status = DecodeBinaryOption(name, value, options); !status.ok()) return status;
+    TALLYMARK_RETURN_IF_ERROR(DecodeBinaryOption(name, value, options));
   }
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
@@ -221,7 +221,7 @@ absl::StatusOr<Config> Config::Decode(const Catalog& catalog, Decoder& in) {
   absl::StatusOr<Config> config = catalog.task == Task::kBinary
                                       ? From(catalog, options)
                                       : From(catalog, RegressionOptions{options.metrics});
-  if (!config.ok()) return DamagedState(std::string(config.status().message()));
+  if (!config.ok()) return DamagedState(Message(config.status()));
   return config;
 }
 

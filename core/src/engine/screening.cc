@@ -25,7 +25,7 @@ bool AllWeights(Condition condition, const BlockRows& rows) {
   return CountSelected({condition, rows.weights, rows.weights, rows.size, kMaxWeight}) == rows.size;
 }
 
-// A quick test, in vectors. If it holds, so does CheckRow for every row, and no
+// A quick test, in vectors. If it holds, so does IsGoodRow for every row, and no
 // weight is 0.
 bool AllGood(Workspace& work) {
   const BlockRows& rows = work.rows();
@@ -45,8 +45,8 @@ BlockRows Sift(const Settings& settings, const BlockRows& rows, Copies& copies,
   size_t kept = 0;
   for (size_t row = 0; row < rows.size; ++row) {
     const double weight = rows.weights != nullptr ? rows.weights[row] : 1;
-    if (const auto reason = CheckRow(settings, rows.truths[row], rows.predictions[row], weight)) {
-      ++rejected[*reason];
+    if (!IsGoodRow(settings, rows.truths[row], rows.predictions[row], weight)) {
+      ++rejected[WhyBad(settings, rows.truths[row], rows.predictions[row], weight)];
     } else if (!IsZero(weight)) {
       copies.truths[kept] = rows.truths[row];
       copies.predictions[kept] = rows.predictions[row];
@@ -62,12 +62,22 @@ BlockRows Sift(const Settings& settings, const BlockRows& rows, Copies& copies,
 
 }  // namespace
 
+Rejection WhyBad(const Settings& settings, double truth, double prediction, double weight) {
+  if (IsNan(truth) || IsNan(prediction) || IsNan(weight)) return Rejection::kMissing;
+  if (!IsFinite(truth) || (settings.task == Task::kRegression && !IsFinite(prediction)))
+    return Rejection::kInfinite;
+  if (!IsBetweenZeroAnd(kMaxWeight, weight)) return Rejection::kInvalidWeight;
+  if (settings.score_kind == ScoreKind::kProbability && !IsBetweenZeroAnd(1, prediction))
+    return Rejection::kInvalidProbability;
+  return Rejection::kUnknownLabel;
+}
+
 Rejections Feed(const Settings& settings, Column truths, Column predictions, Column weights,
                 FeatureSet& set) {
   const DefaultFloatMode mode;
   Rejections rejected;
   Copies copies;
-  std::optional<Workspace> work;
+  Workspace work(settings);
   for (size_t first = 0; first < truths.size(); first += Block::kMaxRows) {
     const size_t size = std::min(Block::kMaxRows, truths.size() - first);
     BlockRows rows = {Load(truths, first, size, copies.truths),
@@ -75,9 +85,9 @@ Rejections Feed(const Settings& settings, Column truths, Column predictions, Col
                       Load(weights, first, size, copies.weights), size};
     if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
       rows.weights = nullptr;
-    if (!AllGood(work.emplace(settings, rows)))
-      work.emplace(settings, Sift(settings, rows, copies, rejected));
-    if (work->rows().size > 0) set.Add(Block(*work));
+    work.Reset(rows);
+    if (!AllGood(work)) work.Reset(Sift(settings, rows, copies, rejected));
+    if (work.rows().size > 0) set.Add(Block(work));
   }
   return rejected;
 }

@@ -3,8 +3,7 @@
 
 // Decides which rows get in, and hands them to the statistics in blocks.
 
-#include <limits>
-#include <optional>
+#include <algorithm>
 
 #include "exact/double_bits.h"
 #include "tallymark/column.h"
@@ -15,22 +14,19 @@
 namespace tallymark::internal {
 
 // The rules for one row. They look at bits, so the floating-point mode is moot.
-inline std::optional<Rejection> CheckRow(const Settings& settings, double truth, double prediction,
-                                         double weight) {
-  const auto is_label = [](double x) { return IsZero(x) || Bits(x) == Bits(1); };
-  const bool regression = settings.task == Task::kRegression;
-  if (IsNan(truth) || IsNan(prediction) || IsNan(weight)) return Rejection::kMissing;
-  if (!IsFinite(truth) || (regression && !IsFinite(prediction))) return Rejection::kInfinite;
-  if (!IsBetweenZeroAnd(kMaxWeight, weight)) return Rejection::kInvalidWeight;
-  if (regression) return std::nullopt;
-  if (settings.score_kind == ScoreKind::kProbability && !IsBetweenZeroAnd(1, prediction)) {
-    return Rejection::kInvalidProbability;
-  }
-  if (!is_label(truth) || (settings.score_kind == ScoreKind::kLabel && !is_label(prediction))) {
-    return Rejection::kUnknownLabel;
-  }
-  return std::nullopt;
+inline bool IsGoodRow(const Settings& settings, double truth, double prediction, double weight) {
+  // A label's bits are all those of 1 or none. Two comparisons would be
+  // branches, which labels mispredict.
+  const auto is_label = [](double x) { return std::min(MagnitudeBits(x), Bits(x) ^ Bits(1)) == 0; };
+  if (!IsBetweenZeroAnd(kMaxWeight, weight)) return false;
+  if (settings.task == Task::kRegression) return IsFinite(truth) && IsFinite(prediction);
+  if (!is_label(truth)) return false;
+  if (settings.score_kind == ScoreKind::kProbability) return IsBetweenZeroAnd(1, prediction);
+  return settings.score_kind == ScoreKind::kLabel ? is_label(prediction) : !IsNan(prediction);
 }
+
+// For a row that is not good.
+Rejection WhyBad(const Settings& settings, double truth, double prediction, double weight);
 
 // Adds the good rows of columns of one length to `set`, and counts the others.
 Rejections Feed(const Settings& settings, Column truths, Column predictions, Column weights,

@@ -1,13 +1,13 @@
 #include "tallymark/internal/state.h"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "engine/config.h"
 #include "engine/screening.h"
 #include "exact/default_float_mode.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
@@ -67,13 +67,13 @@ State::~State() = default;
 const Settings& State::settings() const { return config_->settings; }
 
 std::optional<Rejection> State::Check(double truth, double prediction, double weight) const {
-  return CheckRow(config_->settings, truth, prediction, weight);
+  if (IsGoodRow(settings(), truth, prediction, weight)) return std::nullopt;
+  return WhyBad(settings(), truth, prediction, weight);
 }
 
 bool State::Add(double truth, double prediction, double weight) {
-  if (const std::optional<Rejection> reason =
-          CheckRow(config_->settings, truth, prediction, weight)) {
-    Reject(*reason);
+  if (!IsGoodRow(config_->settings, truth, prediction, weight)) [[unlikely]] {
+    Reject(WhyBad(config_->settings, truth, prediction, weight));
     return false;
   }
   ++rows_;
@@ -92,7 +92,7 @@ bool State::Add(double truth, double prediction, double weight) {
   return true;
 }
 
-void State::AddUnbuffered(double truth, double prediction, double weight) {
+[[gnu::noinline]] void State::AddUnbuffered(double truth, double prediction, double weight) {
   Feed(settings(), std::array{truth}, std::array{prediction}, std::array{weight}, *set_);
   if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
 }
@@ -113,23 +113,23 @@ void State::Compact() {
   unbuffered_adds_ = 0;
 }
 
-absl::Status State::AddBatch(Column truths, Column predictions, Column weights) {
+size_t State::AddBatch(Column truths, Column predictions, Column weights) {
   if (predictions.size() != truths.size() ||
       (weights.present() && weights.size() != truths.size())) {
-    return absl::InvalidArgumentError(
-        Cat("the columns differ in length: ", Counted(truths.size(), "truth"), ", ",
-            Counted(predictions.size(), "prediction"),
-            weights.present() ? Cat(", ", Counted(weights.size(), "weight")) : ""));
+    rejected_[Rejection::kUnequalLengths] +=
+        std::max({truths.size(), predictions.size(), weights.size()});
+    return 0;
   }
   const Rejections rejected = Feed(settings(), truths, predictions, weights, *set_);
-  rows_ += truths.size() - rejected.total();
+  const size_t accepted = truths.size() - rejected.total();
+  rows_ += accepted;
   rejected_ += rejected;
-  return absl::OkStatus();
+  return accepted;
 }
 
 absl::Status State::Merge(const State& other) {
   if (this == &other) return Merge(State(other));
-  if (absl::Status status = config_->Matches(*other.config_); !status.ok()) return status;
+  TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
   if (rows_ + rejected_.total() + other.rows_ + other.rejected_.total() > kMaxRows) {
     return absl::OutOfRangeError("the merged state would have more than 10^18 rows");
   }
@@ -145,7 +145,7 @@ absl::Status State::Merge(const State& other) {
 
 absl::Status State::Subtract(const State& other) {
   if (other.HasBufferedRows()) return Subtract(State(other));
-  if (absl::Status status = config_->Matches(*other.config_); !status.ok()) return status;
+  TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
   const auto not_held = [] {
     return absl::FailedPreconditionError(
         "cannot subtract: the other state has rows that this one lacks");
@@ -161,10 +161,8 @@ absl::Status State::Subtract(const State& other) {
   const StatisticList ours = rest.set_->Statistics();
   const StatisticList theirs = other.set_->Statistics();
   for (size_t i = 0; i < ours.size(); ++i) {
-    if (const absl::Status status = ours[i]->Subtract(*theirs[i]); !status.ok()) {
-      return {status.code(),
-              Cat("cannot subtract from ", ours[i]->id(), ": ", std::string(status.message()))};
-    }
+    TALLYMARK_RETURN_IF_ERROR(
+        InContext(Cat("cannot subtract from ", ours[i]->id()), ours[i]->Subtract(*theirs[i])));
   }
   if (rest.ImpossibleStatistic()) return not_held();
   *this = std::move(rest);

@@ -6,7 +6,7 @@
 #include "engine/config.h"
 #include "exact/default_float_mode.h"
 #include "tallymark/internal/state.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
@@ -15,10 +15,7 @@ namespace {
 constexpr uint64_t kMaxCount = uint64_t{1} << 60;
 
 void EncodeRejections(const Rejections& rejected, Encoder& out) {
-  std::map<std::string_view, uint64_t> counts;
-  for (size_t reason = 0; reason < kRejectionNames.size(); ++reason) {
-    if (rejected.counts[reason] > 0) counts[kRejectionNames[reason]] = rejected.counts[reason];
-  }
+  const std::map<std::string_view, uint64_t> counts = rejected.Nonzero();
   out.Unsigned(counts.size());
   for (const auto& [name, count] : counts) {
     out.Bytes(name);
@@ -60,7 +57,7 @@ absl::Status DecodeStatistics(Decoder& in, const StatisticList& statistics) {
                                          [&](const auto* each) { return each->id() == id; });
     if (statistic == statistics.end()) return UnknownInState("statistic", id);
     (*statistic)->Decode(payload);
-    if (absl::Status status = payload.Finish(); !status.ok()) return status;
+    TALLYMARK_RETURN_IF_ERROR(payload.Finish());
   }
   return absl::OkStatus();
 }
@@ -88,10 +85,9 @@ absl::StatusOr<State> State::Parse(const Catalog& catalog, std::string_view byte
   const DefaultFloatMode mode;
   state->rows_ = in.Unsigned();
   if (state->rows_ > kMaxCount) in.Fail("a count is out of range");
-  absl::Status status = DecodeRejections(in, state->rejected_);
-  if (status.ok()) status = DecodeStatistics(in, state->set_->Statistics());
-  if (status.ok()) status = in.Finish();
-  if (!status.ok()) return status;
+  TALLYMARK_RETURN_IF_ERROR(DecodeRejections(in, state->rejected_));
+  TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->set_->Statistics()));
+  TALLYMARK_RETURN_IF_ERROR(in.Finish());
 
   if (const std::optional<std::string_view> id = state->ImpossibleStatistic()) {
     return DamagedState(

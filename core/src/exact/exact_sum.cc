@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <string>
 
@@ -25,8 +26,15 @@ void ExactSum::Add(double term) {
     return;
   }
   const bool negative = (internal::Bits(term) & internal::kSignBit) != 0;
-  if (!negative || internal::IsNan(term)) ++plus_infinities_;
-  if (negative || internal::IsNan(term)) ++minus_infinities_;
+  AddInfinities(!negative || internal::IsNan(term) ? 1 : 0,
+                negative || internal::IsNan(term) ? 1 : 0);
+}
+
+void ExactSum::AddInfinities(uint64_t plus, uint64_t minus) {
+  if (plus == 0 && minus == 0) return;
+  if (!infinities_) infinities_ = std::make_unique<Infinities>();
+  infinities_->plus += plus;
+  infinities_->minus += minus;
 }
 
 void ExactSum::AddScaled(absl::int128 integer, int exponent) {
@@ -44,42 +52,40 @@ void ExactSum::Merge(const ExactSum& other) {
   if (this == &other) return Merge(ExactSum(other));
   AddLimbs(other.limbs_.data(), static_cast<int>(other.limbs_.size()), other.first_,
            /*subtract=*/false);
-  plus_infinities_ += other.plus_infinities_;
-  minus_infinities_ += other.minus_infinities_;
+  AddInfinities(other.infinities().plus, other.infinities().minus);
 }
 
 void ExactSum::Subtract(const ExactSum& other) {
   if (this == &other) return Subtract(ExactSum(other));
   AddLimbs(other.limbs_.data(), static_cast<int>(other.limbs_.size()), other.first_,
            /*subtract=*/true);
-  plus_infinities_ -= other.plus_infinities_;
-  minus_infinities_ -= other.minus_infinities_;
+  AddInfinities(0 - other.infinities().plus, 0 - other.infinities().minus);
 }
 
 inline void ExactSum::AddLimbs(const uint64_t* limbs, int count, int first, bool subtract) {
   if (count == 0) return;
   const uint64_t sign = SignLimb(limbs[count - 1]);
-  // Without this, the width would grow by a limb with each merge.
-  if (count > 1 && limbs[count - 1] == sign) --count;
-  if (first < first_ || first + count >= first_ + static_cast<int>(limbs_.size()))
+  if (count > 1 && limbs[count - 1] == SignLimb(limbs[count - 2])) --count;
+  if (first < first_ || first + count > first_ + static_cast<int>(limbs_.size()))
     Cover(first, first + count);
 
   const uint64_t flip = subtract ? ~uint64_t{0} : 0;  // -x = ~x + 1
   uint64_t carry = flip & 1;
   uint64_t* limb = limbs_.data() + (first - first_);
   const int above = static_cast<int>(limbs_.size()) - (first - first_);
+  const uint64_t own_sign = SignLimb(limb[above - 1]);
   for (int i = 0; i < above; ++i) {
     const absl::uint128 sum =
         absl::uint128(limb[i]) + ((i < count ? limbs[i] : sign) ^ flip) + carry;
     limb[i] = absl::Uint128Low64(sum);
     carry = absl::Uint128High64(sum);
   }
-  const uint64_t top = limb[above - 1];
-  if (top != SignLimb(top)) limbs_.push_back(SignLimb(top));
+  const uint64_t next = own_sign + (sign ^ flip) + carry;
+  if (next != SignLimb(limb[above - 1])) limbs_.push_back(next);
 }
 
-// Makes limbs `first` to `last` exist.
-void ExactSum::Cover(int first, int last) {
+// Makes the limbs from `first` up to `end` exist.
+void ExactSum::Cover(int first, int end) {
   if (limbs_.empty()) {
     first_ = first;
     limbs_.push_back(0);
@@ -88,16 +94,15 @@ void ExactSum::Cover(int first, int last) {
     limbs_.insert(limbs_.begin(), static_cast<size_t>(first_ - first), 0);
     first_ = first;
   }
-  const uint64_t sign = limbs_.back();
-  limbs_.resize(std::max(limbs_.size(), static_cast<size_t>(last - first_) + 1), sign);
+  if (end - first_ > static_cast<int>(limbs_.size()))
+    limbs_.resize(static_cast<size_t>(end - first_), SignLimb(limbs_.back()));
 }
 
 double ExactSum::Value() const {
   if (IsFinite()) return internal::Dyadic(*this).Rounded();
-  if (plus_infinities_ > 0 && minus_infinities_ > 0)
+  if (infinities_->plus > 0 && infinities_->minus > 0)
     return std::numeric_limits<double>::quiet_NaN();
-  return plus_infinities_ > 0 ? std::numeric_limits<double>::infinity()
-                              : -std::numeric_limits<double>::infinity();
+  return infinities_->plus > 0 ? HUGE_VAL : -HUGE_VAL;
 }
 
 bool ExactSum::IsZero() const {
@@ -105,14 +110,14 @@ bool ExactSum::IsZero() const {
          std::all_of(limbs_.begin(), limbs_.end(), [](uint64_t limb) { return limb == 0; });
 }
 
-bool ExactSum::IsNegative() const { return !limbs_.empty() && limbs_.back() != 0; }
+bool ExactSum::IsNegative() const { return !limbs_.empty() && SignLimb(limbs_.back()) != 0; }
 
 bool ExactSum::CouldBeSumOfMagnitudes(uint64_t terms) const {
-  return CouldBeSumOf(terms) && !IsNegative() && minus_infinities_ == 0;
+  return CouldBeSumOf(terms) && !IsNegative() && infinities().minus == 0;
 }
 
 bool ExactSum::CouldBeSumOf(uint64_t terms) const {
-  return plus_infinities_ <= terms && minus_infinities_ <= terms && (terms > 0 || IsZero());
+  return infinities().plus <= terms && infinities().minus <= terms && (terms > 0 || IsZero());
 }
 
 ExactSum ExactSum::Magnitude() const {
@@ -134,17 +139,18 @@ void ExactSum::Encode(Encoder& out) const {
   out.Unsigned(IsNegative() ? 1 : 0);
   out.Signed(digits.empty() ? 0 : int64_t{8} * magnitude.first_ + static_cast<int64_t>(zeros));
   out.Bytes(std::string_view(digits).substr(zeros));
-  out.Unsigned(plus_infinities_);
-  out.Unsigned(minus_infinities_);
+  out.Unsigned(infinities().plus);
+  out.Unsigned(infinities().minus);
 }
 
 void ExactSum::Decode(Decoder& in) {
-  *this = ExactSum();
+  limbs_.clear();
+  infinities_.reset();
   const int sign = in.Unsigned() == 0 ? 1 : -1;
   int64_t place = in.Signed();
   const std::string_view digits = in.Bytes();
-  plus_infinities_ = in.Unsigned();
-  minus_infinities_ = in.Unsigned();
+  const uint64_t plus_infinities = in.Unsigned();
+  AddInfinities(plus_infinities, in.Unsigned());
   if (place < -kByteLimit || place > kByteLimit - static_cast<int64_t>(digits.size())) {
     return in.Fail("a sum is out of range");
   }

@@ -3,7 +3,7 @@
 #include <bit>
 #include <boost/crc.hpp>
 
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark {
 namespace {
@@ -145,7 +145,7 @@ absl::StatusOr<Envelope> Unseal(std::string_view bytes) {
   }
   Decoder in(covered.substr(kHeaderSize));
   const Envelope envelope = {.kind = in.Bytes(), .body = in.Bytes()};
-  if (absl::Status status = in.Finish(); !status.ok()) return status;
+  TALLYMARK_RETURN_IF_ERROR(in.Finish());
   return envelope;
 }
 

@@ -17,13 +17,15 @@ namespace tallymark::internal::HWY_NAMESPACE {
 inline constexpr double kLn2 = 0x1.62e42fefa39efp-1;
 inline constexpr double kLn2Rest = 0x1.abc9e3b39803fp-56;
 
-// ln((a + x) * 2^scale), where a is 0 or 1, 2^-1000 <= a + x <= 2^1000, and
-// `scale` is whole. The sum is never rounded, so this is both log and log1p.
-//
-// Write a + x = 2^k (1 + f), with 1 + f between sqrt(1/2) and sqrt(2). With
-// s = f / (2 + f), ln(1 + f) = 2 atanh(s) = 2s + s R(s^2) = f - s (f - R).
-// R(z) / z is interpolated at 7 Chebyshev nodes, good to 2^-57 of the result.
-HWY_INLINE Doubles LogOfSum(Doubles a, Doubles x, Doubles scale) {
+// The first half of a logarithm: its argument is 2^k (1 + f), with 1 + f between
+// sqrt(1/2) and sqrt(2), and s = f / (2 + f).
+struct LogParts {
+  Doubles k, f, s;
+};
+
+// For ln((a + x) * 2^scale), where a is 0 or 1, 2^-1000 <= a + x <= 2^1000, and
+// `scale` is whole. The sum is never rounded, so this serves log and log1p.
+HWY_INLINE LogParts SplitForLog(Doubles a, Doubles x, Doubles scale) {
   constexpr double kRootOfHalf = 0x1.6a09e667f3bcdp-1;
   const Words biased_k =
       hn::ShiftRight<kFractionBits>(AsWords(a + x) + AllWords(Bits(1) - Bits(kRootOfHalf)));
@@ -32,7 +34,12 @@ HWY_INLINE Doubles LogOfSum(Doubles a, Doubles x, Doubles scale) {
       AsDoubles(biased_k | AllWords(Bits(0x1p52))) - (All(0x1p52 + kExponentBias) - scale);
 
   const Doubles f = Fma(x, inverse, Fma(a, inverse, All(-1)));
-  const Doubles s = f / (All(2) + f);
+  return {k, f, f / (All(2) + f)};
+}
+
+// ln(1 + f) = 2 atanh(s) = 2s + s R(s^2) = f - s (f - R). R(z) / z is
+// interpolated at 7 Chebyshev nodes, good to 2^-57 of the result.
+HWY_INLINE Doubles FinishLog(Doubles k, Doubles f, Doubles s) {
   const Doubles z = s * s;
   const Doubles z2 = z * z;
   // Even and odd powers apart, which halves the chain of dependent steps.
@@ -43,6 +50,27 @@ HWY_INLINE Doubles LogOfSum(Doubles a, Doubles x, Doubles scale) {
   odd = Fma(z2, odd, All(0x1.99999999952ccp-2));
   const Doubles r_minus_f = Fma(z, even, Fms(z2, odd, f));
   return Fma(k, All(kLn2), f + Fma(s, r_minus_f, k * All(kLn2Rest)));
+}
+
+// Stores finish(row, the logarithm of split(row)) for all rows. The halves take
+// turns over short runs of rows: in one loop, their chain of dependent steps is
+// longer than a processor can overlap with the next row's.
+template <class Split, class Finish>
+HWY_INLINE Series TabulateLogs(size_t rows, double* out, Split split, Finish finish) {
+  constexpr size_t kRun = 64;
+  alignas(64) std::array<double, kRun> k, f, s;
+  return Tabulate(rows, out, [&](size_t row) HWY_ATTR {
+    const size_t at = row % kRun;
+    if (at == 0) {
+      for (size_t i = 0; i < kRun && row + i < rows; i += kLanes) {
+        const LogParts parts = split(row + i);
+        hn::Store(parts.k, kDoubles, &k[i]);
+        hn::Store(parts.f, kDoubles, &f[i]);
+        hn::Store(parts.s, kDoubles, &s[i]);
+      }
+    }
+    return finish(row, FinishLog(At(k.data(), at), At(f.data(), at), At(s.data(), at)));
+  });
 }
 
 // e^x for x <= 0, minus infinity included.

@@ -49,8 +49,9 @@ HWY_INLINE void WithTest(const Selection& selection, Use use) {
 
 size_t CountSelectedKernel(const Selection& selection) {
   const size_t rows = selection.rows;
-  Words count = AllWords(0);
-  WithTest(selection, [&count, rows](auto test) HWY_ATTR {
+  size_t total = 0;
+  WithTest(selection, [&total, rows](auto test) HWY_ATTR {
+    Words count = AllWords(0);
     size_t row = 0;
     // A set flag is the integer -1.
     for (; row + kLanes <= rows; row += kLanes)
@@ -59,8 +60,9 @@ size_t CountSelectedKernel(const Selection& selection) {
       count = count - AsWords(hn::VecFromMask(
                           kDoubles, hn::And(test(row), hn::FirstN(kDoubles, rows - row))));
     }
+    total = Total(count);
   });
-  return Total(count);
+  return total;
 }
 
 void WeighSelectedKernel(const Selection& selection, const double* weights, double* out) {

@@ -28,22 +28,35 @@ HWY_INLINE Doubles SymmetricError(Doubles y, Doubles p) {
 
 // ln(1 + max) - ln(1 + min) = ln(1 + (max - min) / (1 + min)): one logarithm,
 // and no cancellation.
-HWY_INLINE Doubles LogDistance(Doubles y, Doubles p) {
-  const Doubles base = All(1) + hn::Min(y, p);
-  const Doubles ratio = hn::IfThenElseZero(base > All(0), Distance(y, p) / base);
-  const Flags huge = ratio > All(0x1p1000);
-  if (HWY_LIKELY(hn::AllFalse(kDoubles, huge))) return LogOfSum(All(1), ratio, All(0));
-  return LogOfSum(hn::IfThenZeroElse(huge, All(1)),
-                  hn::IfThenElse(huge, Distance(y, p) * All(0x1p-128) / base, ratio),
-                  hn::IfThenElseZero(huge, All(128)));
+HWY_NOINLINE Series LogDistances(const double* y, const double* p, size_t rows, double* out) {
+  const auto base = [=](size_t row) HWY_ATTR { return All(1) + hn::Min(At(y, row), At(p, row)); };
+  const auto distance = [=](size_t row) HWY_ATTR { return Distance(At(y, row), At(p, row)); };
+  for (size_t row = 0; row < rows; row += kLanes) {
+    hn::StoreU(hn::IfThenElseZero(base(row) > All(0), distance(row) / base(row)), kDoubles,
+               out + row);
+  }
+  const auto split = [=](size_t row) HWY_ATTR {
+    const Doubles ratio = At(out, row);
+    const Flags huge = ratio > All(0x1p1000);
+    if (HWY_LIKELY(hn::AllFalse(kDoubles, huge))) return SplitForLog(All(1), ratio, All(0));
+    return SplitForLog(hn::IfThenZeroElse(huge, All(1)),
+                       hn::IfThenElse(huge, distance(row) * All(0x1p-128) / base(row), ratio),
+                       hn::IfThenElseZero(huge, All(128)));
+  };
+  return TabulateLogs(rows, out, split, [](size_t /*row*/, Doubles log) HWY_ATTR { return log; });
 }
 
 // The true class has the probability 0 + p or 1 - p.
-HWY_INLINE Doubles ProbabilityLogLoss(Doubles label, Doubles p) {
-  const Doubles floor = All(0x1p-52);
-  const Doubles x =
-      hn::IfThenElse(label == All(1), hn::Max(p, floor), hn::Max(hn::Neg(p), floor - All(1)));
-  return hn::Abs(LogOfSum(All(1) - label, x, All(0)));
+HWY_NOINLINE Series ProbabilityLogLosses(const double* labels, const double* p, size_t rows,
+                                         double* out) {
+  const auto split = [=](size_t row) HWY_ATTR {
+    const Doubles floor = All(0x1p-52);
+    const Doubles x = hn::IfThenElse(At(labels, row) == All(1), hn::Max(At(p, row), floor),
+                                     hn::Max(hn::Neg(At(p, row)), floor - All(1)));
+    return SplitForLog(All(1) - At(labels, row), x, All(0));
+  };
+  return TabulateLogs(rows, out, split,
+                      [](size_t /*row*/, Doubles log) HWY_ATTR { return hn::Abs(log); });
 }
 
 // The logit of the wrong class.
@@ -52,10 +65,16 @@ HWY_INLINE Doubles WrongLogit(Doubles label, Doubles logit) {
 }
 
 // ln(1 + e^w) = max(w, 0) + ln(1 + e^-|w|).
-HWY_INLINE Doubles LogitLogLoss(Doubles label, Doubles logit) {
-  const Doubles wrong = WrongLogit(label, logit);
-  return hn::IfThenElseZero(wrong > All(0), wrong) +
-         LogOfSum(All(1), ExpOfNegative(hn::Neg(hn::Abs(logit))), All(0));
+HWY_NOINLINE Series LogitLogLosses(const double* labels, const double* logits, size_t rows,
+                                   double* out) {
+  for (size_t row = 0; row < rows; row += kLanes) {
+    hn::StoreU(ExpOfNegative(hn::Neg(hn::Abs(At(logits, row)))), kDoubles, out + row);
+  }
+  const auto split = [=](size_t row) HWY_ATTR { return SplitForLog(All(1), At(out, row), All(0)); };
+  return TabulateLogs(rows, out, split, [=](size_t row, Doubles log) HWY_ATTR {
+    const Doubles wrong = WrongLogit(At(labels, row), At(logits, row));
+    return hn::IfThenElseZero(wrong > All(0), wrong) + log;
+  });
 }
 
 HWY_INLINE Doubles LogitDistance(Doubles label, Doubles logit) {
@@ -80,11 +99,11 @@ Series ComputeTermsKernel(Term term, const double* a, const double* b, size_t ro
     case Term::kSymmetricError:
       return Apply<SymmetricError>(a, b, rows, out);
     case Term::kLogDistance:
-      return Apply<LogDistance>(a, b, rows, out);
+      return LogDistances(a, b, rows, out);
     case Term::kProbabilityLogLoss:
-      return Apply<ProbabilityLogLoss>(a, b, rows, out);
+      return ProbabilityLogLosses(a, b, rows, out);
     case Term::kLogitLogLoss:
-      return Apply<LogitLogLoss>(a, b, rows, out);
+      return LogitLogLosses(a, b, rows, out);
     case Term::kLogitDistance:
       return Apply<LogitDistance>(a, b, rows, out);
   }

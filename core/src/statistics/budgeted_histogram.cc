@@ -106,6 +106,7 @@ void BudgetedHistogram::Decode(Decoder& in) {
 
 void BudgetedHistogram::Coarsen(int shift) {
   BinTable coarser;
+  coarser.Reserve(std::min<size_t>(table_.size(), budget_));
   table_.ForEach([&](const Bin& bin) { coarser.Add({bin.key >> (shift - shift_), bin.weight}); });
   table_ = std::move(coarser);
   shift_ = shift;

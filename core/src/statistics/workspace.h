@@ -27,8 +27,13 @@ struct BlockRows {
 // derive from them, each computed when first asked for.
 class Workspace {
  public:
-  // Leaves the columns uninitialized, which `= default` would not always do.
-  Workspace(const Settings& settings, BlockRows rows) : settings_(settings), rows_(rows) {}
+  explicit Workspace(const Settings& settings) : settings_(settings) {}
+
+  // Starts on another block.
+  void Reset(const BlockRows& rows) {
+    rows_ = rows;
+    truth_ = prediction_ = weight_ = distance_ = relative_error_ = std::nullopt;
+  }
 
   const Settings& settings() const { return settings_; }
   const BlockRows& rows() const { return rows_; }
@@ -61,7 +66,7 @@ class Workspace {
   const Series& Measured(const double* values, std::optional<Series>& cache) const;
 
   const Settings& settings_;
-  BlockRows rows_;
+  BlockRows rows_ = {};
   std::optional<Series> truth_, prediction_, weight_, distance_, relative_error_;
   BlockColumn distances_, relative_errors_;
   std::array<BlockColumn, 2> scratch_;

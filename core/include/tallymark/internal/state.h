@@ -40,7 +40,7 @@ class State {
   ~State();
 
   bool Add(double truth, double prediction, double weight);
-  absl::Status AddBatch(Column truths, Column predictions, Column weights);
+  size_t AddBatch(Column truths, Column predictions, Column weights);
   std::optional<Rejection> Check(double truth, double prediction, double weight) const;
   void Reject(Rejection reason) { ++rejected_[reason]; }
   void Compact();

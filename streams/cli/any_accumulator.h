@@ -1,0 +1,45 @@
+#ifndef TALLYMARK_CLI_ANY_ACCUMULATOR_H_
+#define TALLYMARK_CLI_ANY_ACCUMULATOR_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "tallymark/binary.h"
+#include "tallymark/regression.h"
+
+namespace tallymark::cli {
+
+// An accumulator whose task is chosen at run time. The members are Accumulator's.
+class AnyAccumulator {
+ public:
+  explicit AnyAccumulator(Regression regression) : held_(std::move(regression)) {}
+  explicit AnyAccumulator(Binary binary) : held_(std::move(binary)) {}
+
+  template <class Accumulator>
+  static absl::StatusOr<AnyAccumulator> From(absl::StatusOr<Accumulator> accumulator) {
+    if (!accumulator.ok()) return accumulator.status();
+    return AnyAccumulator(*std::move(accumulator));
+  }
+
+  static absl::StatusOr<AnyAccumulator> Parse(std::string_view bytes);
+
+  bool Add(double truth, double prediction, double weight);
+  std::optional<Rejection> Check(double truth, double prediction, double weight) const;
+  void Reject(Rejection reason);
+  absl::Status Merge(const AnyAccumulator& other);
+  absl::StatusOr<AnyAccumulator> Narrow(const std::vector<std::string>& metrics) const;
+  Report Compute() const;
+  std::string Serialize() const;
+  const Settings& settings() const;
+
+ private:
+  std::variant<Regression, Binary> held_;
+};
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_ANY_ACCUMULATOR_H_

@@ -1,0 +1,15 @@
+#ifndef TALLYMARK_CLI_COMMANDS_H_
+#define TALLYMARK_CLI_COMMANDS_H_
+
+#include "absl/status/status.h"
+#include "cli/flags.h"
+
+namespace tallymark::cli {
+
+absl::Status Run(const EvalFlags& flags);
+absl::Status Run(const MergeFlags& flags);
+absl::Status Run(const MetricsFlags& flags);
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_COMMANDS_H_

@@ -1,0 +1,25 @@
+#include <exception>
+#include <type_traits>
+#include <variant>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/flags.h"
+
+int main(int argc, char** argv) {
+  namespace cli = tallymark::cli;
+  const auto run = []<class Flags>(const Flags& flags) {
+    if constexpr (std::is_same_v<Flags, cli::ExitStatus>) {
+      return flags;
+    } else {
+      return cli::Conclude(cli::Run(flags));
+    }
+  };
+  try {
+    return std::visit(run, cli::ParseFlags(argc, argv));
+  } catch (const std::bad_alloc&) {
+    return cli::Conclude(absl::ResourceExhaustedError("out of memory"));
+  } catch (const std::exception& error) {
+    return cli::Conclude(absl::InternalError(error.what()));
+  }
+}

@@ -1,0 +1,40 @@
+#include <optional>
+
+#include "cli/any_accumulator.h"
+#include "cli/commands.h"
+#include "cli/format.h"
+#include "tallymark/internal/status.h"
+#include "tallymark/state_file.h"
+
+namespace tallymark::cli {
+namespace {
+
+using internal::Printable;
+
+absl::StatusOr<AnyAccumulator> Load(const std::string& path,
+                                    const std::vector<std::string>& metrics) {
+  TALLYMARK_ASSIGN_OR_RETURN(bytes, ReadStateFile(path == "-" ? "/dev/stdin" : path));
+  absl::StatusOr<AnyAccumulator> state = AnyAccumulator::Parse(bytes);
+  if (state.ok() && !metrics.empty()) {
+    state = state->Narrow(metrics);
+    if (absl::IsInvalidArgument(state.status()))
+      return UsageError(internal::Message(state.status()));
+  }
+  return state.ok() ? state : internal::InContext(Printable(path), state.status());
+}
+
+}  // namespace
+
+absl::Status Run(const MergeFlags& flags) {
+  TALLYMARK_ASSIGN_OR_RETURN(total, Load(flags.files.front(), flags.metrics));
+  for (const std::string& file : std::span(flags.files).subspan(1)) {
+    TALLYMARK_ASSIGN_OR_RETURN(part, Load(file, flags.metrics));
+    TALLYMARK_RETURN_IF_ERROR(internal::InContext(
+        internal::Cat("cannot merge ", Printable(flags.files.front()), " and ", Printable(file)),
+        total.Merge(part)));
+  }
+  if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, total.Serialize()));
+  return Print(Format(total.Compute(), flags.format));
+}
+
+}  // namespace tallymark::cli

@@ -1,0 +1,27 @@
+#include "cli/commands.h"
+#include "cli/format.h"
+#include "tallymark/binary.h"
+#include "tallymark/regression.h"
+
+namespace tallymark::cli {
+namespace {
+
+template <class Accumulator>
+void List(const std::optional<std::string>& only, std::vector<ListedMetric>& list) {
+  const Report defaults = Accumulator().Compute();
+  if (only && *only != Name(defaults.task)) return;
+  for (const MetricInfo& info : Accumulator::AvailableMetrics()) {
+    list.push_back({defaults.task, info, defaults.Find(info.name) != nullptr});
+  }
+}
+
+}  // namespace
+
+absl::Status Run(const MetricsFlags& flags) {
+  std::vector<ListedMetric> list;
+  List<Regression>(flags.task, list);
+  List<Binary>(flags.task, list);
+  return Print(Format(list, flags.format));
+}
+
+}  // namespace tallymark::cli

@@ -1,0 +1,25 @@
+#ifndef TALLYMARK_STATE_FILE_H_
+#define TALLYMARK_STATE_FILE_H_
+
+// Serialized states on disk. Errors name the file.
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace tallymark {
+
+// The bytes of a file, for Parse. Gives up early on a file that is no state.
+absl::StatusOr<std::string> ReadStateFile(const std::filesystem::path& path);
+
+// Replaces a file atomically and durably: a reader, or a crash at any moment,
+// finds either the old bytes or the new ones. It follows a symbolic link and
+// keeps the file's permissions. A device or a pipe is simply written to.
+absl::Status WriteStateFile(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_STATE_FILE_H_

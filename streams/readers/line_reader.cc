@@ -1,0 +1,89 @@
+#include "readers/line_reader.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "tallymark/internal/text.h"
+
+namespace tallymark::readers {
+namespace {
+
+using internal::Cat;
+
+constexpr size_t kChunkBytes = size_t{1} << 16;
+
+// Searches a window at a time, so that a file with only one kind of line end is
+// not scanned to the end of the buffer for the other kind.
+size_t FindLineEnd(std::string_view text, size_t from) {
+  constexpr size_t kWindow = 512;
+  for (; from < text.size(); from += kWindow) {
+    const std::string_view window = text.substr(from, kWindow);
+    const size_t lf = window.find('\n');
+    const size_t end = std::min(lf, window.substr(0, lf).find('\r'));
+    if (end != std::string_view::npos) return from + end;
+  }
+  return std::string_view::npos;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& path) {
+  const std::string name = path == "-" ? "standard input" : internal::Printable(path);
+  const int file = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return absl::ErrnoToStatus(errno, Cat("cannot read ", name));
+  return std::make_unique<LineReader>(file, name);
+}
+
+LineReader::~LineReader() { close(file_); }
+
+std::optional<std::string_view> LineReader::Next() {
+  too_long_ = false;
+  if (next_.after_cr && (!Unread().empty() || Fill())) {
+    next_.offset += Unread().front() == '\n' ? 1 : 0;
+    next_.after_cr = false;
+  }
+  size_t searched = 0;
+  size_t end = 0;
+  while ((end = FindLineEnd(Unread(), searched)) == std::string_view::npos) {
+    searched = Unread().size();
+    if (next_.offset + searched - mark_.offset > kMaxRecordBytes || !Fill()) break;
+  }
+  const std::string_view unread = Unread();
+  const std::string_view line = unread.substr(0, end);
+  too_long_ = next_.offset + line.size() - mark_.offset > kMaxRecordBytes;
+  if (unread.empty() || too_long_ || !status_.ok()) return std::nullopt;
+  const bool terminated = line.size() < unread.size();
+  next_ = {next_.offset + line.size() + (terminated ? 1 : 0), next_.lines + 1,
+           terminated && unread[end] == '\r'};
+  return line;
+}
+
+void LineReader::SkipLine() {
+  Rewind();
+  while (!Next() && too_long_) {
+    next_.offset += kMaxRecordBytes / 2;
+    Mark();
+  }
+  Mark();
+}
+
+bool LineReader::Fill() {
+  if (ended_ || !status_.ok()) return false;
+  buffer_.erase(0, mark_.offset - buffer_offset_);
+  buffer_offset_ = mark_.offset;
+  const size_t kept = buffer_.size();
+  buffer_.resize(kept + kChunkBytes);
+  ssize_t size = 0;
+  do {
+    size = read(file_, &buffer_[kept], kChunkBytes);
+  } while (size < 0 && errno == EINTR);
+  if (size < 0) status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
+  ended_ = size == 0;
+  buffer_.resize(kept + static_cast<size_t>(std::max<ssize_t>(size, 0)));
+  return size > 0;
+}
+
+}  // namespace tallymark::readers

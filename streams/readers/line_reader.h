@@ -1,0 +1,75 @@
+#ifndef TALLYMARK_READERS_LINE_READER_H_
+#define TALLYMARK_READERS_LINE_READER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace tallymark::readers {
+
+// The longest record. It bounds the memory that any file can take.
+inline constexpr size_t kMaxRecordBytes = size_t{16} << 20;
+inline constexpr std::string_view kLineTooLong = "the line is longer than the limit of 16 MiB";
+
+// Cuts a file or a pipe into lines, which end in LF, CRLF or CR. It hands on a
+// line as soon as it has arrived.
+class LineReader {
+ public:
+  // A place between two lines.
+  struct Position {
+    uint64_t offset = 0;
+    uint64_t lines = 0;     // how many are before it
+    bool after_cr = false;  // so an LF here belongs to the last line
+  };
+
+  // "-" is standard input.
+  static absl::StatusOr<std::unique_ptr<LineReader>> Open(const std::string& path);
+
+  LineReader(int file, std::string name) : file_(file), name_(std::move(name)) {}
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+  ~LineReader();
+
+  // The next line without its end, good until the next call. Nothing at the end
+  // of input, after a failure, or if the line reaches more than kMaxRecordBytes
+  // past the mark: status() and too_long() tell these apart.
+  std::optional<std::string_view> Next();
+
+  // Marks the start of a record. Rewind goes back to the last mark.
+  void Mark() { mark_ = next_; }
+  void Rewind() { next_ = mark_; }
+
+  // Moves the mark past the line that starts there, however long it is.
+  void SkipLine();
+
+  const absl::Status& status() const { return status_; }
+  bool too_long() const { return too_long_; }
+  const std::string& name() const { return name_; }
+  const Position& position() const { return next_; }
+
+ private:
+  std::string_view Unread() const {
+    return std::string_view(buffer_).substr(next_.offset - buffer_offset_);
+  }
+  bool Fill();
+
+  int file_;
+  std::string name_;
+  std::string buffer_;  // from the mark, or before it
+  uint64_t buffer_offset_ = 0;
+  Position mark_;
+  Position next_;
+  absl::Status status_;
+  bool ended_ = false;
+  bool too_long_ = false;
+};
+
+}  // namespace tallymark::readers
+
+#endif  // TALLYMARK_READERS_LINE_READER_H_
