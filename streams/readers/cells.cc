@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "tallymark/internal/text.h"
 
 namespace tallymark::readers {
 namespace {
@@ -54,8 +55,7 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   if (const std::optional<double> value = PlainNumber(cell)) {
     if (mark_ == DecimalMark::kPoint || cell.find('.') == std::string_view::npos) return *value;
     if (mark_ == DecimalMark::kComma) {
-      return absl::InvalidArgumentError(
-          "has a point, but the decimal mark is a comma; remove thousands separators");
+      return Conflict("has a point, but the decimal mark is a comma");
     }
     mark_ = DecimalMark::kPoint;
     return *value;
@@ -64,8 +64,7 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   if (!value)
     return absl::InvalidArgumentError("is not a number; remove any unit or thousands separator");
   if (mark_ == DecimalMark::kPoint) {
-    return absl::InvalidArgumentError(
-        "has a comma, but the decimal mark is a point; remove thousands separators");
+    return Conflict("has a comma, but the decimal mark is a point");
   }
   if (mark_ == DecimalMark::kUnknown && CouldBeThousands(cell)) {
     return absl::FailedPreconditionError(
@@ -74,6 +73,15 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   }
   mark_ = DecimalMark::kComma;
   return *value;
+}
+
+// If the file itself set the mark, the earlier numbers may be the misread ones.
+absl::Status NumberReader::Conflict(std::string_view complaint) const {
+  if (given_)
+    return absl::InvalidArgumentError(internal::Cat(complaint, "; remove thousands separators"));
+  return absl::FailedPreconditionError(internal::Cat(
+      complaint,
+      " earlier in the file; remove thousands separators, or name the mark with --decimal"));
 }
 
 LabelReader::LabelReader(std::optional<std::string> positive) : positive_(std::move(positive)) {

@@ -38,13 +38,17 @@ enum class DecimalMark { kUnknown, kPoint, kComma };
 // the first number that shows it settles it.
 class NumberReader {
  public:
-  explicit NumberReader(DecimalMark mark) : mark_(mark) {}
+  explicit NumberReader(DecimalMark mark) : mark_(mark), given_(mark != DecimalMark::kUnknown) {}
 
-  // A failure's message continues a sentence that starts with the cell.
+  // A failure's message continues a sentence that starts with the cell. Its code
+  // is kFailedPrecondition if the file could be read in two ways.
   absl::StatusOr<double> Read(std::string_view cell);
 
  private:
+  absl::Status Conflict(std::string_view complaint) const;
+
   DecimalMark mark_;
+  bool given_;
 };
 
 // Reads binary labels as 1 or 0.

@@ -1,0 +1,11 @@
+# Each example is also a test, which looks for a line of its output.
+function(tallymark_example name library expected)
+  add_executable(example_${name} ${name}.cc)
+  target_link_libraries(example_${name} PRIVATE tallymark::${library})
+  add_test(NAME example.${name} COMMAND example_${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION ${expected})
+endfunction()
+
+tallymark_example(quickstart core "^rmse 0.645497\n$")
+tallymark_example(own_metric core "^huber 1.3125\nrelative_mae 0.4375\nlargest_error 3\n$")
+add_test(NAME example.demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh $<TARGET_FILE:tallymark_cli>)

@@ -1,0 +1,49 @@
+"""Writes the example predictions beside this script. Needs scikit-learn.
+
+README.md in this folder describes them and credits the data.
+"""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+HERE = Path(__file__).resolve().parent
+FOLDS = KFold(5, shuffle=True, random_state=0)
+
+
+def write(name: str, **columns: ArrayLike) -> None:
+    with (HERE / name).open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(
+            zip(*(np.asarray(column).tolist() for column in columns.values()), strict=True)
+        )
+
+
+def main() -> None:
+    random = np.random.default_rng(0)
+
+    features, progression = load_diabetes(return_X_y=True)
+    predicted = cross_val_predict(LinearRegression(), features, progression, cv=FOLDS)
+    weight = random.uniform(0.5, 2, len(predicted)).round(3)
+    write("diabetes.csv", progression=progression, predicted=predicted, weight=weight)
+
+    features, benign = load_breast_cancer(return_X_y=True)
+    malignant = 1 - benign
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1))
+    probability = cross_val_predict(model, features, malignant, cv=FOLDS, method="predict_proba")[
+        :, 1
+    ]
+    weight = random.uniform(0.5, 2, len(probability)).round(3)
+    write("breast_cancer.csv", malignant=malignant, probability=probability, weight=weight)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+add_library(test_support STATIC support/random_rows.cc)
+target_include_directories(test_support PUBLIC .)
+target_compile_options(test_support PUBLIC -ffp-contract=off)
+target_compile_definitions(test_support PUBLIC FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
+target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
+
+add_executable(core_test
+  core/accumulator_test.cc core/areas_test.cc core/exact_sum_test.cc core/format_test.cc
+  core/kernels_test.cc core/laws_test.cc core/metric_set_test.cc core/same_bytes_test.cc)
+target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
+target_link_libraries(core_test PRIVATE test_support hwy::hwy)
+
+add_executable(streams_test streams/readers_test.cc streams/state_file_test.cc)
+target_link_libraries(streams_test PRIVATE test_support tallymark_readers)
+
+foreach(program core_test streams_test)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT TALLYMARK_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
+add_test(NAME package.find_package COMMAND ${CMAKE_COMMAND}
+  -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/install_and_run.cmake)

@@ -1,0 +1,148 @@
+"""The metrics from their definitions, in exact fractions and 60-digit logarithms.
+
+It shares no code or algebra with the engine. None means undefined.
+"""
+
+import decimal
+import math
+from fractions import Fraction
+from itertools import groupby
+
+decimal.setcontext(decimal.Context(prec=60, Emin=-999999, Emax=999999))
+
+
+def to_decimal(x):
+    return decimal.Decimal(x.numerator) / x.denominator
+
+
+def ln(x):
+    near = x - 1
+    return near - near**2 / 2 if abs(near) < 1e-25 else Fraction(to_decimal(x).ln())
+
+
+def root(x):
+    return None if x is None else Fraction(to_decimal(Fraction(x)).sqrt())
+
+
+def over(a, b):
+    return a / b if b else None
+
+
+def mean(pairs):
+    pairs = list(pairs)
+    return over(sum(value * weight for value, weight in pairs), sum(weight for _, weight in pairs))
+
+
+def regression(rows):
+    rows = [tuple(map(Fraction, row)) for row in rows]
+
+    def average(term, domain=lambda y, p: True):
+        return mean((term(y, p), w) for y, p, w in rows if domain(y, p))
+
+    y_mean, p_mean = average(lambda y, p: y), average(lambda y, p: p)
+    y_var, p_var = average(lambda y, p: (y - y_mean) ** 2), average(lambda y, p: (p - p_mean) ** 2)
+    covariance = average(lambda y, p: (y - y_mean) * (p - p_mean))
+    mse, mae = average(lambda y, p: (y - p) ** 2), average(lambda y, p: abs(y - p))
+    msle = average(lambda y, p: ln((1 + y) / (1 + p)) ** 2, lambda y, p: min(y, p) > -1)
+    return {
+        "mse": mse,
+        "rmse": root(mse),
+        "mae": mae,
+        "mape": average(lambda y, p: abs((y - p) / y), lambda y, p: y),
+        "rmspe": root(average(lambda y, p: ((y - p) / y) ** 2, lambda y, p: y)),
+        "rmsle": root(msle),
+        "msle": msle,
+        "r2": 1 - mse / y_var,
+        "r2_2": average(lambda y, p: (p - y_mean) ** 2) / y_var,
+        "r2_3": p_var / y_var,
+        "explained_variance": 1 - average(lambda y, p: (y - p - y_mean + p_mean) ** 2) / y_var,
+        "r2_6": covariance**2 / (y_var * p_var),
+        "pearson": covariance / root(y_var * p_var),
+        "r2_7": 1 - mse / average(lambda y, p: y * y),
+        "r2_8": average(lambda y, p: p * p) / average(lambda y, p: y * y),
+        "bias": p_mean - y_mean,
+        "wape": mae / average(lambda y, p: abs(y)),
+        "smape": average(lambda y, p: over(2 * abs(y - p), abs(y) + abs(p)) or 0),
+    }
+
+
+def confusion(rows, threshold, beta):
+    def cell(label, called):
+        return sum(Fraction(w) for y, s, w in rows if y == label and (s >= threshold) == called)
+
+    tp, fp, fn, tn = cell(1, True), cell(0, True), cell(1, False), cell(0, False)
+    n = tp + fp + fn + tn
+    ppv, npv, tpr, tnr = tp / (tp + fp), tn / (tn + fn), tp / (tp + fn), tn / (tn + fp)
+    chance = ((tp + fp) * (tp + fn) + (tn + fn) * (tn + fp)) / n**2
+    square = Fraction(beta) ** 2
+    return {
+        "tp": tp,
+        "fp": fp,
+        "fn": fn,
+        "tn": tn,
+        "precision": ppv,
+        "fdr": 1 - ppv,
+        "npv": npv,
+        "false_omission_rate": 1 - npv,
+        "recall": tpr,
+        "fnr": 1 - tpr,
+        "specificity": tnr,
+        "fpr": 1 - tnr,
+        "prevalence": (tp + fn) / n,
+        "accuracy": (tp + tn) / n,
+        "error_rate": (fp + fn) / n,
+        "balanced_accuracy": (tpr + tnr) / 2,
+        "threat_score": tp / (tp + fn + fp),
+        "f1": 2 / (1 / ppv + 1 / tpr),
+        "fbeta": (1 + square) * ppv * tpr / (square * ppv + tpr),
+        "markedness": ppv + npv - 1,
+        "informedness": tpr + tnr - 1,
+        "mcc": (tp * tn - fp * fn) / root((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)),
+        "kappa": ((tp + tn) / n - chance) / (1 - chance),
+        "fowlkes_mallows": root(ppv * tpr),
+        "prevalence_threshold": root(1 - tnr) / (root(tpr) + root(1 - tnr)),
+        "lr_plus": tpr / (1 - tnr),
+        "lr_minus": (1 - tpr) / tnr,
+        "dor": tp * tn / (fp * fn),
+    }
+
+
+def areas(rows):
+    positives = [(s, Fraction(w)) for y, s, w in rows if y]
+    negatives = [(s, Fraction(w)) for y, s, w in rows if not y]
+    auc = mean((Fraction((a > b) + (a >= b), 2), v * w) for a, v in positives for b, w in negatives)
+    steps, tp, called = [], 0, 0
+    for _, group in groupby(sorted(rows, key=lambda row: -row[1]), key=lambda row: row[1]):
+        tied = [(y, Fraction(w)) for y, _, w in group]
+        step = sum(w for y, w in tied if y)
+        tp, called = tp + step, called + sum(w for _, w in tied)
+        steps.append((tp / called, step))
+    exact = {"roc_auc": auc, "average_precision": mean(steps)}
+    return {name + end: area for name, area in exact.items() for end in ("", "_low", "_high")}
+
+
+def binary(rows, logits, threshold, beta):
+    def true_class_probability(label, score):
+        p = 1 / (1 + Fraction((-decimal.Decimal(score)).exp())) if logits else Fraction(score)
+        return p if label else 1 - p
+
+    truths = [(true_class_probability(y, s), Fraction(w)) for y, s, w in rows]
+    floor = 0 if logits else Fraction(2) ** -52
+    # Rounded to 60 digits, which keeps the denominators small.
+    losses = {
+        "log_loss": mean((Fraction(to_decimal(-ln(max(q, floor)))), w) for q, w in truths),
+        "brier": mean((Fraction(to_decimal((1 - q) ** 2)), w) for q, w in truths),
+    }
+    return confusion(rows, threshold, beta) | areas(rows) | losses
+
+
+def nearest_double(value):
+    """As JSON has it: None past the range of doubles."""
+    try:
+        return None if value is None else float(value)
+    except OverflowError:
+        return None
+
+
+def ulps(ours, exact):
+    return abs(ours - exact) / math.ulp(exact)

@@ -1,0 +1,34 @@
+#include "support/laws.h"
+
+#include "tallymark/binary.h"
+#include "tallymark/regression.h"
+
+namespace tallymark::test {
+
+struct DefaultRegression : AccumulatorSubject<DefaultRegression> {
+  static Regression Make() { return {}; }
+  static Regression Mismatched() { return *Regression::Create({.metrics = {"mae"}}); }
+};
+
+struct FullRegression : AccumulatorSubject<FullRegression> {
+  static Regression Make() { return *Regression::Create({.metrics = {"all"}}); }
+  static Regression Mismatched() { return {}; }
+};
+
+template <ScoreKind Kind, uint32_t Bins = kDefaultBins>
+struct BinaryOf : AccumulatorSubject<BinaryOf<Kind, Bins>> {
+  static constexpr bool kCoarsens = Bins < 100;
+  static Binary Make() { return *Binary::Create({.score_kind = Kind, .bins = Bins}); }
+  static Binary Mismatched() {
+    return *Binary::Create({.score_kind = Kind, .beta = 2, .bins = Bins});
+  }
+};
+
+using Accumulators =
+    testing::Types<DefaultRegression, FullRegression, BinaryOf<ScoreKind::kProbability>,
+                   BinaryOf<ScoreKind::kProbability, 50>, BinaryOf<ScoreKind::kLogit>,
+                   BinaryOf<ScoreKind::kRaw, 9>, BinaryOf<ScoreKind::kLabel>>;
+INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, Laws, Accumulators);
+INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, SubtractionLaws, Accumulators);
+
+}  // namespace tallymark::test

@@ -1,0 +1,129 @@
+// The frozen states, made again on every instruction set and in every
+// floating-point mode.
+
+#include <bit>
+#include <cfenv>
+#include <optional>
+#include <string>
+#include <vector>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+#include "absl/cleanup/cleanup.h"
+#include "hwy/targets.h"
+#include "support/frozen.h"
+#include "support/matchers.h"
+#include "support/random_rows.h"
+#include "tallymark/binary.h"
+#include "tallymark/regression.h"
+
+namespace tallymark::test {
+namespace {
+
+void FlushToZero() {
+#if defined(__x86_64__)
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+#elif defined(__aarch64__)
+  uint64_t control = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(control));
+  asm volatile("msr fpcr, %0" : : "r"(control | 1 << 24));
+#endif
+}
+
+bool FlushesToZero() {
+  volatile double tiny = 0x1p-1060;
+  volatile double half = tiny / 2;
+  return std::bit_cast<uint64_t>(double{half}) == 0;
+}
+
+std::vector<std::optional<uint64_t>> MetricBits(const Report& report) {
+  std::vector<std::optional<uint64_t>> bits;
+  for (const Report::Entry& entry : report.metrics) {
+    bits.push_back(entry.value ? std::optional(std::bit_cast<uint64_t>(*entry.value))
+                               : std::nullopt);
+  }
+  return bits;
+}
+
+template <class Accumulator>
+void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spread) {
+  SCOPED_TRACE(name);
+  const std::vector<Row> rows = RandomRows(empty.settings(), spread, 1203, 42);
+  const std::string frozen = FrozenState(name, WithBatch(empty, rows).Serialize());
+  const absl::StatusOr<Accumulator> parsed = Accumulator::Parse(frozen);
+  ASSERT_TRUE(Succeeds(parsed));
+  const auto metrics = MetricBits(parsed->Compute());
+
+  const std::vector<void (*)()> modes = {[] {}, FlushToZero, [] { std::fesetround(FE_UPWARD); }};
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (size_t mode = 0; mode < modes.size(); ++mode) {
+      SCOPED_TRACE(std::string(hwy::TargetName(target)) + ", mode " + std::to_string(mode));
+      const absl::Cleanup restore = [] {
+        hwy::SetSupportedTargetsForTest(0);
+        std::fesetenv(FE_DFL_ENV);
+      };
+      hwy::SetSupportedTargetsForTest(target);
+      modes[mode]();
+      Accumulator single = empty;
+      for (const Row& row : rows) single.Add(row.truth, row.prediction, row.weight);
+      EXPECT_TRUE(WithBatch(empty, rows).Serialize() == frozen);
+      EXPECT_TRUE(single.Serialize() == frozen);
+      EXPECT_EQ(MetricBits(single.Compute()), metrics);
+      EXPECT_EQ(FlushesToZero(), modes[mode] == FlushToZero)
+          << "the caller's mode must be restored";
+    }
+  }
+}
+
+// Spelled out, because "all" may grow.
+Regression EveryRegressionStatistic() {
+  return *Regression::Create({.metrics = {"default", "msle", "r2_2", "r2_3", "r2_4", "r2_6",
+                                          "pearson", "r2_7", "r2_8", "bias", "wape", "smape"}});
+}
+
+TEST(SameBytes, TheScalarTargetIsAmongThoseTried) {
+  EXPECT_THAT(hwy::SupportedAndGeneratedTargets(),
+              testing::Contains(testing::AnyOf(HWY_SCALAR, HWY_EMU128)));
+}
+
+TEST(SameBytes, Regression) {
+  ExpectFrozen("regression-default", Regression(), Spread::kOrdinary);
+  ExpectFrozen("regression-weighted", EveryRegressionStatistic(), Spread::kWeighted);
+  ExpectFrozen("regression-wide", EveryRegressionStatistic(), Spread::kWide);
+  ExpectFrozen("regression-extreme", EveryRegressionStatistic(), Spread::kExtreme);
+  ExpectFrozen("regression-dirty", EveryRegressionStatistic(), Spread::kDirty);
+}
+
+TEST(SameBytes, Binary) {
+  ExpectFrozen("binary-default", Binary(), Spread::kOrdinary);
+  ExpectFrozen("binary-extreme", *Binary::Create({.threshold = 0x1p-1050, .bins = 64}),
+               Spread::kExtreme);
+  ExpectFrozen("binary-dirty", *Binary::Create({.beta = 2, .bins = 64}), Spread::kDirty);
+  ExpectFrozen("binary-logit", *Binary::Create({.score_kind = ScoreKind::kLogit, .bins = 64}),
+               Spread::kWeighted);
+  ExpectFrozen("binary-logit-wide", *Binary::Create({.score_kind = ScoreKind::kLogit, .bins = 64}),
+               Spread::kWide);
+  ExpectFrozen("binary-raw", *Binary::Create({.score_kind = ScoreKind::kRaw, .bins = 64}),
+               Spread::kExtreme);
+  ExpectFrozen("binary-label", *Binary::Create({.score_kind = ScoreKind::kLabel}), Spread::kDirty);
+}
+
+TEST(SameBytes, SubnormalFloatsSurviveFlushToZero) {
+  const std::vector<float> truths = {0x1p-140F, -0x1.8p-130F, 1};
+  const std::vector<float> predictions = {0, 0x1p-149F, 2};
+  const Regression expected =
+      WithBatch(Regression(), {{{0x1p-140, 0}, {-0x1.8p-130, 0x1p-149}, {1, 2}}});
+  const absl::Cleanup restore = [] { std::fesetenv(FE_DFL_ENV); };
+  FlushToZero();
+  Regression batch;
+  Regression single;
+  batch.AddBatch(truths, predictions);
+  for (size_t row = 0; row < truths.size(); ++row) single.Add(truths[row], predictions[row]);
+  EXPECT_TRUE(SameBytes(batch, expected));
+  EXPECT_TRUE(SameBytes(single, expected));
+}
+
+}  // namespace
+}  // namespace tallymark::test
