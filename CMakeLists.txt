@@ -3,6 +3,7 @@ project(tallymark VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Model-quality metrics whose partial results merge bit for bit")
 
 option(TALLYMARK_BUILD_CLI "Build the tallymark command" ${PROJECT_IS_TOP_LEVEL})
+option(TALLYMARK_BUILD_PROMETHEUS "Build tallymark::prometheus, as the command does anyway" OFF)
 option(TALLYMARK_BUILD_TESTS "Build the tests and examples" OFF)
 option(TALLYMARK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TALLYMARK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
@@ -11,7 +12,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+if(TALLYMARK_BUILD_CLI)
+  set(TALLYMARK_BUILD_PROMETHEUS ON)
+endif()
+
 include(GNUInstallDirs)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tallymark)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -19,7 +25,8 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${TALLYMARK_WARNINGS_AS_ERRO
   # GCC reports this falsely in the small-buffer types of Abseil and Boost.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
-# Defines tallymark::NAME from the sources given, with the headers of include/.
+# Defines tallymark::NAME from the sources given, with the headers of include/. Each is exported
+# apart, so that a user of one does not need the dependencies of another.
 function(tallymark_library name)
   add_library(tallymark_${name} ${ARGN})
   add_library(tallymark::${name} ALIAS tallymark_${name})
@@ -29,7 +36,8 @@ function(tallymark_library name)
   target_include_directories(tallymark_${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  install(TARGETS tallymark_${name} EXPORT tallymark-targets)
+  install(TARGETS tallymark_${name} EXPORT tallymark-${name})
+  install(EXPORT tallymark-${name} NAMESPACE tallymark:: DESTINATION ${package_dir})
   install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()
 
@@ -45,11 +53,9 @@ if(TALLYMARK_BUILD_BENCHMARKS)
 endif()
 
 include(CMakePackageConfigHelpers)
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tallymark)
 configure_package_config_file(tallymark-config.cmake.in tallymark-config.cmake
   INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(tallymark-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(EXPORT tallymark-targets NAMESPACE tallymark:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/tallymark-config.cmake
   ${PROJECT_BINARY_DIR}/tallymark-config-version.cmake DESTINATION ${package_dir})
 install(FILES LICENSE NOTICE TYPE DOC)

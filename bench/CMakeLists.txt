@@ -6,5 +6,5 @@ add_library(bench_peers OBJECT boost_loops.cc)
 target_compile_options(bench_peers PRIVATE -O3 -march=native)
 target_link_libraries(bench_peers PRIVATE Boost::headers)
 
-add_executable(tallymark_bench accumulator_bench.cc main.cc rows.cc)
-target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::core benchmark::benchmark)
+add_executable(tallymark_bench accumulator_bench.cc main.cc memory_bench.cc rows.cc streams_bench.cc)
+target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::streams benchmark::benchmark)

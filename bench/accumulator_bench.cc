@@ -2,7 +2,6 @@
 // from an empty accumulator to its figures.
 
 #include <benchmark/benchmark.h>
-#include <malloc.h>
 
 #include <cmath>
 #include <cstdio>
@@ -58,25 +57,6 @@ void TimeAndCheck(benchmark::State& state) {
   Time<Data, Work>(state);
 }
 
-// The memory of a default regression state, allocator overhead included.
-void RegressionMemory(benchmark::State& state) {
-  constexpr size_t kStates = 1000;
-  const Rows& rows = RegressionRows();
-  const auto in_use = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-  for ([[maybe_unused]] auto iteration : state) {
-    const double before = in_use();
-    std::vector<Regression> states(kStates, Regression());
-    for (size_t i = 0; i < kStates; ++i) {
-      const auto shard = [&](const auto& column) {
-        return std::span(column).subspan(i * (kRows / kStates), kRows / kStates);
-      };
-      states[i].AddBatch(shard(rows.truths), shard(rows.predictions));
-    }
-    state.counters["bytes_in_memory"] = (in_use() - before) / kStates;
-    state.counters["bytes_serialized"] = static_cast<double>(states[0].Serialize().size());
-  }
-}
-
 BENCHMARK(Time<RegressionRows, BoostRegression>)->Name("boost/regression");
 BENCHMARK(Time<RegressionRows, BoostWeightedRegression>)->Name("boost/weighted");
 BENCHMARK(Time<BinaryRows, BoostBinary>)->Name("boost/binary");
@@ -87,7 +67,6 @@ BENCHMARK(TimeAndCheck<RegressionRows, RowByRow<Regression>, BoostRegression>)
 BENCHMARK(TimeAndCheck<RegressionRows, WeightedBatch<Regression>, BoostWeightedRegression>)
     ->Name("regression/weighted");
 BENCHMARK(TimeAndCheck<BinaryRows, Batch<Binary>, BoostBinary>)->Name("binary/batch");
-BENCHMARK(RegressionMemory)->Name("regression/memory");
 
 [[maybe_unused]] const bool kCompared = Compare({{"regression/batch", "boost/regression"},
                                                  {"regression/rows", "boost/regression"},

@@ -16,10 +16,15 @@ add_executable(core_test
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
-add_executable(streams_test streams/readers_test.cc streams/state_file_test.cc)
-target_link_libraries(streams_test PRIVATE test_support tallymark_readers)
+add_executable(streams_test
+  streams/label_join_test.cc streams/laws_test.cc streams/prometheus_test.cc streams/readers_test.cc
+  streams/sliced_test.cc streams/state_file_test.cc streams/windows_test.cc)
+target_link_libraries(streams_test PRIVATE test_support tallymark_readers tallymark::prometheus)
 
-foreach(program core_test streams_test)
+add_executable(threads_test streams/threads_test.cc)
+target_link_libraries(threads_test PRIVATE test_support tallymark::streams)
+
+foreach(program core_test streams_test threads_test)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
 endforeach()
 

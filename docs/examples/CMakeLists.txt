@@ -8,4 +8,10 @@ endfunction()
 
 tallymark_example(quickstart core "^rmse 0.645497\n$")
 tallymark_example(own_metric core "^huber 1.3125\nrelative_mae 0.4375\nlargest_error 3\n$")
+tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
+
+# tests/cli/test_prometheus.py runs this one.
+add_executable(example_service service.cc)
+target_link_libraries(example_service PRIVATE tallymark::prometheus PkgConfig::httplib)
+
 add_test(NAME example.demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh $<TARGET_FILE:tallymark_cli>)

@@ -31,3 +31,10 @@ show tallymark merge shard3.state shard1.state shard2.state --save merged.state
 show sha256sum whole.state merged.state
 cmp whole.state merged.state
 printf '\nThe merged state has the very bytes of the single pass.\n'
+
+printf '\nNow a week in service. On the fifth day, an instrument starts to measure tumours too small:\n'
+status=0
+show tallymark watch degrading.csv --task binary --truth malignant --score probability \
+  --metrics recall,log_loss --time time --window 1d --alert 'recall<0.8' --min-rows 100 2>&1 || status=$?
+[[ $status == 3 ]]
+printf '\nThe daily window catches it, and the exit status is 3.\n'

@@ -1,5 +1,6 @@
 #include "cli/any_accumulator.h"
 
+#include "cli/variants.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/status.h"
 
@@ -9,10 +10,11 @@ using internal::Cat;
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Parse(std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
-  if (envelope.kind == Name(Task::kRegression)) return From(Regression::Parse(bytes));
-  if (envelope.kind == Name(Task::kBinary)) return From(Binary::Parse(bytes));
-  return absl::UnimplementedError(
-      Cat("the state is too new: its kind ", internal::Quoted(envelope.kind), " is unknown here"));
+  if (envelope.kind == Name(Task::kRegression))
+    return Wrap<AnyAccumulator>(Regression::Parse(bytes));
+  if (envelope.kind == Name(Task::kBinary)) return Wrap<AnyAccumulator>(Binary::Parse(bytes));
+  return absl::UnimplementedError(Cat("the state is too new, or not one that merges: its kind is ",
+                                      internal::Quoted(envelope.kind)));
 }
 
 bool AnyAccumulator::Add(double truth, double prediction, double weight) {
@@ -30,16 +32,15 @@ void AnyAccumulator::Reject(Rejection reason) {
 
 absl::Status AnyAccumulator::Merge(const AnyAccumulator& other) {
   if (held_.index() != other.held_.index()) {
-    return absl::FailedPreconditionError(Cat("the states differ in task: ", Name(settings().task),
-                                             " and ", Name(other.settings().task)));
+    return internal::StatesDiffer("task", Name(settings().task), Name(other.settings().task));
   }
-  return std::visit([&]<class Held>(Held& held) { return held.Merge(std::get<Held>(other.held_)); },
-                    held_);
+  return MergeAlike(held_, other.held_);
 }
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Narrow(
     const std::vector<std::string>& metrics) const {
-  return std::visit([&](const auto& held) { return From(held.Narrow(metrics)); }, held_);
+  return std::visit([&](const auto& held) { return Wrap<AnyAccumulator>(held.Narrow(metrics)); },
+                    held_);
 }
 
 Report AnyAccumulator::Compute() const {
@@ -48,6 +49,26 @@ Report AnyAccumulator::Compute() const {
 
 std::string AnyAccumulator::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
+}
+
+Sums AnyAccumulator::ComputeSums() const {
+  return std::visit([](const auto& held) { return held.ComputeSums(); }, held_);
+}
+
+AnyAccumulator AnyAccumulator::Empty() const {
+  return std::visit([](const auto& held) { return AnyAccumulator(held.Empty()); }, held_);
+}
+
+void AnyAccumulator::Compact() {
+  std::visit([](auto& held) { held.Compact(); }, held_);
+}
+
+uint64_t AnyAccumulator::rows() const {
+  return std::visit([](const auto& held) { return held.rows(); }, held_);
+}
+
+Rejections AnyAccumulator::rejected() const {
+  return std::visit([](const auto& held) { return held.rejected(); }, held_);
 }
 
 const Settings& AnyAccumulator::settings() const {

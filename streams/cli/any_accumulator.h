@@ -19,12 +19,6 @@ class AnyAccumulator {
   explicit AnyAccumulator(Regression regression) : held_(std::move(regression)) {}
   explicit AnyAccumulator(Binary binary) : held_(std::move(binary)) {}
 
-  template <class Accumulator>
-  static absl::StatusOr<AnyAccumulator> From(absl::StatusOr<Accumulator> accumulator) {
-    if (!accumulator.ok()) return accumulator.status();
-    return AnyAccumulator(*std::move(accumulator));
-  }
-
   static absl::StatusOr<AnyAccumulator> Parse(std::string_view bytes);
 
   bool Add(double truth, double prediction, double weight);
@@ -35,6 +29,11 @@ class AnyAccumulator {
   Report Compute() const;
   std::string Serialize() const;
   const Settings& settings() const;
+  Sums ComputeSums() const;
+  AnyAccumulator Empty() const;
+  void Compact();
+  uint64_t rows() const;
+  Rejections rejected() const;
 
  private:
   std::variant<Regression, Binary> held_;

@@ -9,6 +9,7 @@ namespace tallymark::cli {
 absl::Status Run(const EvalFlags& flags);
 absl::Status Run(const MergeFlags& flags);
 absl::Status Run(const MetricsFlags& flags);
+absl::Status Run(const WatchFlags& flags);
 
 }  // namespace tallymark::cli
 

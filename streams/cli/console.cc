@@ -5,11 +5,18 @@
 #include <iostream>
 
 #include "absl/strings/cord.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
 namespace {
 
 constexpr const char* kUsageMark = "tallymark/usage";
+constexpr const char* kAlertMark = "tallymark/alert";
+
+absl::Status Marked(absl::Status status, const char* mark) {
+  status.SetPayload(mark, absl::Cord());
+  return status;
+}
 
 }  // namespace
 
@@ -19,17 +26,20 @@ absl::Status Print(std::string_view text) {
   return absl::ErrnoToStatus(errno, "cannot write to standard output");
 }
 
-void Warn(std::string_view message) { std::cerr << "tallymark: warning: " << message << '\n'; }
+void Say(std::string_view message) { std::cerr << internal::Cat("tallymark: ", message, "\n"); }
+
+void Warn(std::string_view message) { Say(internal::Cat("warning: ", message)); }
 
 absl::Status UsageError(std::string_view message) {
-  absl::Status status = absl::InvalidArgumentError({message.data(), message.size()});
-  status.SetPayload(kUsageMark, absl::Cord());
-  return status;
+  return Marked(absl::InvalidArgumentError({message.data(), message.size()}), kUsageMark);
 }
+
+absl::Status AlertFired() { return Marked(absl::AbortedError("an alert fired"), kAlertMark); }
 
 ExitStatus Conclude(const absl::Status& status) {
   if (status.ok()) return kDone;
-  std::cerr << "tallymark: " << status.message() << '\n';
+  if (status.GetPayload(kAlertMark)) return kAlertFired;
+  Say(internal::Message(status));
   return status.GetPayload(kUsageMark) ? kBadUsage : kBadData;
 }
 

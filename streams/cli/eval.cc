@@ -1,71 +1,62 @@
-#include <filesystem>
-#include <map>
-
 #include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/flag_values.h"
 #include "cli/format.h"
 #include "cli/input.h"
-#include "tallymark/internal/status.h"
+#include "cli/label_file.h"
+#include "cli/source.h"
+#include "cli/tally.h"
+#include "cli/variants.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {
 namespace {
 
-using internal::Cat;
-
-absl::Status AddFile(const std::string& path, const readers::Schema& schema, bool skip_bad,
-                     AnyAccumulator& accumulator) {
-  TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(path));
-  readers::RowDecoder decoder(schema);
-  TALLYMARK_ASSIGN_OR_RETURN(reader, readers::RecordReader::Open(*lines, decoder.columns()));
-  readers::Record record;
-  readers::Row row;
-  Rejections skipped;
-  std::map<Rejection, std::string> first_skipped;
-  while (reader->Next(record)) {
-    std::optional<readers::Fault> fault = decoder.Decode(record, row);
-    if (fault) {
-      accumulator.Reject(fault->reason);
-    } else if (accumulator.Add(row.truth, row.prediction, row.weight)) {
-      continue;
-    } else {
-      fault =
-          decoder.Explain(*accumulator.Check(row.truth, row.prediction, row.weight), record, row);
-    }
-    if (fault->ambiguous || (fault->reason != Rejection::kMissing && !skip_bad)) {
-      return absl::InvalidArgumentError(
-          Cat(lines->name(), ":", record.line, ": ", fault->message,
-              fault->ambiguous ? "" : " (--skip-bad counts such rows and goes on)"));
-    }
-    if (++skipped[fault->reason] == 1)
-      first_skipped[fault->reason] = Cat(record.line, ": ", fault->message);
-  }
-  for (const auto& [reason, first] : first_skipped) {
-    Warn(Cat(lines->name(), ": skipped ", internal::Counted(skipped[reason], "row"), " as ",
-             Name(reason), ", first on line ", first));
-  }
-  if (decoder.labels().MissedPositive()) {
-    Warn(Cat(lines->name(), ": no label is ", internal::Quoted(*schema.positive),
-             ", so every row is negative; check --positive"));
-  }
-  return lines->status();
+absl::StatusOr<Tally> EmptyTally(const Input& input) {
+  if (!input.windows) return Tally(input.empty);
+  WindowOptions options = *input.windows;
+  options.lateness = absl::InfiniteDuration();
+  return Wrap<Tally>(Windowed<AnyState>::Create(options, input.empty));
 }
 
 }  // namespace
 
 absl::Status Run(const EvalFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(input, Input::From(flags.input));
-  for (const std::string& file : flags.files) {
-    std::error_code absent;
-    if (flags.save && std::filesystem::equivalent(file, *flags.save, absent)) {
-      return UsageError(Cat("--save would overwrite the input ", internal::Printable(file)));
-    }
+  TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(EmptyTally(input)));
+  if (flags.labels.has_value() != flags.input.id.has_value())
+    return UsageError("--labels FILE and --id COL go together");
+  std::vector<std::string> tables = flags.files;
+  if (flags.labels) tables.push_back(*flags.labels);
+  if (flags.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *flags.save, tables));
+  WarnOfRepeats(flags.files);
+
+  std::optional<LabelFile> labels;
+  if (flags.labels) {
+    TALLYMARK_ASSIGN_OR_RETURN(file, LabelFile::Read(*flags.labels, input, flags.input.skip_bad));
+    labels = std::move(file);
+    input.schema.truth.reset();
   }
-  AnyAccumulator accumulator = input.empty;
+  const auto take = [&](readers::Row& row) {
+    std::optional<readers::Fault> fault = labels ? labels->Label(row) : std::nullopt;
+    if (!fault) tally.Add(row);
+    return fault;
+  };
+  const auto reject = [&](const readers::Row& row, Rejection reason) { tally.Reject(row, reason); };
   for (const std::string& file : flags.files) {
-    TALLYMARK_RETURN_IF_ERROR(AddFile(file, input.schema, flags.input.skip_bad, accumulator));
+    TALLYMARK_RETURN_IF_ERROR(
+        ReadWhole(file, input.schema, input.empty, flags.input.skip_bad, take, reject));
   }
-  if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, accumulator.Serialize()));
-  return Print(Format(accumulator.Compute(), flags.format));
+
+  if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
+  Result result = tally.Compute();
+  if (labels) result.join = labels->counts();
+  if (labels && result.join->predictions.matched > result.join->labels.matched) {
+    Warn("some predictions share an id, and each of them was counted with its label");
+  }
+  if (result.whole.reports.overflow)
+    Warn("some rows are in the overflow slice; --max-slices raises the cap");
+  return Print(Format(result, flags.format));
 }
 
 }  // namespace tallymark::cli

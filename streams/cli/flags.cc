@@ -11,13 +11,16 @@ constexpr const char* kOverview = R"(Examples:
   tallymark eval sales.csv --task regression --truth actual --pred forecast
   tallymark eval part1.csv --task binary --truth label --score p --save part1.state
   tallymark merge part*.state --format json
+  tallymark watch log.jsonl --task regression --truth y --pred p --time t --window 1h
 
 Run tallymark COMMAND --help for a command's flags.
-Exit status: 0 done, 1 bad data or state, 2 bad usage.)";
+Exit status: 0 done, 1 bad data or state, 2 bad usage, 3 an alert fired.)";
 
 constexpr const char* kEvalExamples = R"(Examples:
   tallymark eval sales.csv --task regression --truth actual --pred forecast --metrics all
   tallymark eval mail.csv --task binary --truth class --positive spam --score p --threshold 0.8
+  tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
+  tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
   gzip -dc logits.csv.gz | tallymark eval - --task binary --truth y --score z --score-kind logit
 
 Rows with a missing value (empty, NA, NaN, null) are skipped and counted.
@@ -28,6 +31,15 @@ constexpr const char* kMergeExamples = R"(Examples:
   tallymark merge total.state --metrics roc_auc,log_loss --format json
 
 The result has the bytes of one pass over all the rows, in whatever order the states come.)";
+
+constexpr const char* kWatchExamples = R"(Examples:
+  tail -F log.jsonl | tallymark watch --task regression --truth y --pred p --last 1000 --every 100
+  tallymark watch log.csv --task regression --truth y --pred p --time t --window 1h --step 5m \
+      --alert 'rmse>3' --min-rows 100
+  consumer | tallymark watch --task binary --truth clicked --score p --time t --window 1h \
+      --id request --wait 10m --default-label 0 --listen 9464 --checkpoint clicks.state
+
+A duration D is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
 
 const CLI::IsMember kTasks({"regression", "binary"});
 
@@ -81,7 +93,27 @@ void AddInput(CLI::App& app, InputFlags& flags) {
   app.add_option("--decimal", flags.decimal, "The decimal mark, where a file leaves it in doubt")
       ->type_name("")
       ->check(CLI::IsMember({"point", "comma"}));
-  app.add_flag("--skip-bad", flags.skip_bad, "Count bad rows and go on");
+  AddList(app, "--by", flags.by, "COL,...",
+          "Also report each slice: each set of values of these columns");
+  app.add_option("--max-slices", flags.max_slices,
+                 "Rows of further slices go to an overflow slice (default: 10000)")
+      ->type_name("N");
+  app.add_option("--time", flags.time, "The column of times: ISO 8601, or Unix numbers")
+      ->type_name("COL");
+  app.add_option("--time-unit", flags.time_unit, "The unit of Unix numbers (default: s)")
+      ->type_name("")
+      ->check(CLI::IsMember({"s", "ms", "us", "ns"}));
+  app.add_option("--window", flags.window,
+                 "Report each time window of this length, such as 1h or 1d")
+      ->type_name("D");
+  app.add_option("--step", flags.step, "The time between the ends of windows (default: the window)")
+      ->type_name("D");
+  app.add_option("--id", flags.id, "The column that pairs a prediction with its label")
+      ->type_name("COL");
+  app.add_option("--default-label", flags.default_label,
+                 "The truth of a prediction that gets no label")
+      ->type_name("LABEL");
+  app.add_flag("--skip-bad", flags.skip_bad, "Count bad rows and go on, as watch always does");
 }
 
 void Describe(CLI::App& app, EvalFlags& flags) {
@@ -89,12 +121,50 @@ void Describe(CLI::App& app, EvalFlags& flags) {
       ->type_name("FILE")
       ->required();
   AddInput(app, flags.input);
+  app.add_option("--labels", flags.labels, "Take the truth from this file, by --id")
+      ->type_name("FILE");
   AddSave(app, flags.save);
   app.footer(kEvalExamples);
 }
 
+void Describe(CLI::App& app, WatchFlags& flags) {
+  app.add_option("file", flags.file, "A table of predictions (default: standard input)")
+      ->type_name("FILE");
+  AddInput(app, flags.input);
+  app.add_option("--last", flags.last, "Instead of time windows, the last N accepted rows")
+      ->type_name("N");
+  app.add_option("--every", flags.every, "Print them every K accepted rows (default: N)")
+      ->type_name("K");
+  app.add_option("--lateness", flags.lateness,
+                 "Keep a window open this long past its end (default: 0s)")
+      ->type_name("D");
+  app.add_option("--max-ahead", flags.max_ahead,
+                 "Reject a time this far past the system clock (default: 10m)")
+      ->type_name("D");
+  app.add_option("--wait", flags.wait, "With --id: how long a prediction waits for its label")
+      ->type_name("D");
+  app.add_option("--max-pending", flags.max_pending,
+                 "With --id: the most events that wait (default: 1000000)")
+      ->type_name("N");
+  app.add_option("--listen", flags.listen,
+                 "Serve /metrics and /state; on loopback unless a host is given")
+      ->type_name("[HOST:]PORT");
+  app.add_option("--checkpoint", flags.checkpoint,
+                 "Keep open windows in this file, and resume from it")
+      ->type_name("STATE");
+  app.add_option("--alert", flags.alerts,
+                 "Announce, and exit with 3, when a window meets a rule such as 'rmse>3' or "
+                 "'recall<0.8,rows>=500'")
+      ->type_name("RULE")
+      ->allow_extra_args(false);
+  app.add_option("--min-rows", flags.min_rows,
+                 "The fewest rows on which an alert fires (default: 1)")
+      ->type_name("N");
+  app.footer(kWatchExamples);
+}
+
 void Describe(CLI::App& app, MergeFlags& flags) {
-  app.add_option("states", flags.files, "Files written by --save; - is standard input")
+  app.add_option("states", flags.files, "Saved states or checkpoints; - is standard input")
       ->type_name("STATE")
       ->required();
   AddList(app, "--metrics", flags.metrics, "NAME,...", "Keep only these metrics of each state");
@@ -115,6 +185,11 @@ void AddCommand(CLI::App& app, const std::string& name, const std::string& help,
   CLI::App& command = *app.add_subcommand(name, help);
   Describe(command, *flags);
   AddFormat(command, flags->format);
+  // Else an unset shell variable would pass for an absent flag, or name a nameless column.
+  for (CLI::Option* option : command.get_options()) {
+    option->check(
+        [](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
+  }
   command.callback([flags, &chosen] { chosen = *flags; });
 }
 
@@ -127,6 +202,8 @@ Command ParseFlags(int argc, const char* const* argv) {
   Command chosen = kBadUsage;
   AddCommand<EvalFlags>(app, "eval", "Compute metrics from files of predictions", chosen);
   AddCommand<MergeFlags>(app, "merge", "Combine saved states, and show their metrics", chosen);
+  AddCommand<WatchFlags>(app, "watch", "Follow a file or pipe, and print each window as it closes",
+                         chosen);
   AddCommand<MetricsFlags>(app, "metrics", "List the metrics, with their aliases and formulas",
                            chosen);
   app.footer(kOverview);

@@ -13,22 +13,35 @@
 
 namespace tallymark::cli {
 
-// What rows are read, and into what kind of accumulator.
+// Numbers stay text here, so that they are read just as those in a file are.
+using Flag = std::optional<std::string>;
+
+// What rows are read, and into what kind of state.
 struct InputFlags {
   std::string task;
   std::string truth;
-  std::optional<std::string> pred, score, weight, positive, score_kind, decimal;
-  // As text, so that they are read just as the numbers in a file are.
-  std::optional<std::string> threshold, beta;
-  std::optional<uint32_t> bins;
-  std::vector<std::string> metrics;
+  Flag pred, score, weight, positive, score_kind, decimal, threshold, beta, bins;
+  std::vector<std::string> metrics, by;
+  Flag max_slices;
+  Flag time, time_unit, window, step;
+  Flag id, default_label;
   bool skip_bad = false;
 };
 
 struct EvalFlags {
   std::vector<std::string> files;
   InputFlags input;
-  std::optional<std::string> save;
+  Flag labels, save;
+  std::string format = "table";
+};
+
+struct WatchFlags {
+  std::string file = "-";
+  InputFlags input;
+  Flag last, every;
+  Flag lateness, max_ahead, wait, max_pending;
+  Flag listen, checkpoint, min_rows;
+  std::vector<std::string> alerts;
   std::string format = "table";
 };
 
@@ -45,7 +58,7 @@ struct MetricsFlags {
 };
 
 // An ExitStatus if there is nothing left to do: help or a complaint has been printed.
-using Command = std::variant<ExitStatus, EvalFlags, MergeFlags, MetricsFlags>;
+using Command = std::variant<ExitStatus, EvalFlags, MergeFlags, MetricsFlags, WatchFlags>;
 
 Command ParseFlags(int argc, const char* const* argv);
 

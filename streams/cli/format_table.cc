@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_format.h"
 #include "cli/format.h"
 #include "tallymark/internal/text.h"
 
@@ -11,48 +10,115 @@ namespace {
 
 using internal::Cat;
 using internal::Join;
-using Grid = std::vector<std::vector<std::string>>;
+using Cells = std::vector<std::string>;
+using Grid = std::vector<Cells>;
+
+constexpr size_t kMetricsAcross = 7;
+
+size_t Characters(const std::string& utf8) {
+  return static_cast<size_t>(
+      std::count_if(utf8.begin(), utf8.end(), [](char c) { return (c & 0xc0) != 0x80; }));
+}
 
 std::string Aligned(const Grid& grid) {
   std::vector<size_t> widths;
-  for (const auto& row : grid) {
+  for (const Cells& row : grid) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], Characters(row[i]));
   }
   std::string text;
-  for (const auto& row : grid) {
+  for (const Cells& row : grid) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i)
-      line += row[i] + std::string(widths[i] - row[i].size() + 2, ' ');
+      line += row[i] + std::string(widths[i] - Characters(row[i]) + 2, ' ');
     absl::StripTrailingAsciiWhitespace(&line);
     text += line + '\n';
   }
   return text;
 }
 
-// Six digits, but counts in full.
-std::string Rounded(const std::optional<double>& value) {
-  if (!value) return "-";
-  if (*value == std::trunc(*value) && std::abs(*value) < 1e15)
-    return absl::StrFormat("%.0f", *value);
-  return absl::StrFormat("%.6g", *value);
+std::string Listed(const Report& report) {
+  Grid grid;
+  for (const Report::Entry& entry : report.metrics)
+    grid.push_back({Cat(entry.info.name), Rounded(entry.value), entry.note});
+  return Cat(Name(report.task), ": ", internal::Counted(report.rows, "row"),
+             report.rejected.total() > 0 ? "; rejected: " : "", RejectionsText(report.rejected),
+             "\n\n", Aligned(grid));
 }
 
-std::string RowCounts(const Report& report) {
-  std::vector<std::string> reasons;
-  for (const auto& [reason, count] : report.rejected.Nonzero())
-    reasons.push_back(Cat(count, " ", reason));
-  return Cat(internal::Counted(report.rows, "row"),
-             reasons.empty() ? "" : "; rejected: ", Join(reasons));
+struct Line {
+  Cells names;
+  const Report* report;
+};
+
+// A line for each report, in as many tables as its metrics need.
+std::string Across(const Cells& headings, const std::vector<Line>& lines) {
+  if (lines.empty()) return "";
+  std::string text;
+  const std::vector<Report::Entry>& metrics = lines.front().report->metrics;
+  for (size_t first = 0; first < metrics.size(); first += kMetricsAcross) {
+    const size_t end = std::min(first + kMetricsAcross, metrics.size());
+    Grid grid = {headings};
+    grid[0].emplace_back("rows");
+    for (size_t i = first; i < end; ++i) grid[0].emplace_back(metrics[i].info.name);
+    for (const auto& [names, report] : lines) {
+      Cells& row = grid.emplace_back(names);
+      row.push_back(Cat(report->rows));
+      for (size_t i = first; i < end; ++i)
+        row.push_back(Rounded(report->metrics[i].value) +
+                      (report->metrics[i].note.empty() ? "" : "*"));
+    }
+    text += '\n' + Aligned(grid);
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string AsTable(const Report& report) {
-  Grid grid;
-  for (const Report::Entry& entry : report.metrics)
-    grid.push_back({Cat(entry.info.name), Rounded(entry.value), entry.note});
-  return Cat(Name(report.task), ": ", RowCounts(report), "\n\n", Aligned(grid));
+std::string AsTable(const Result& result) {
+  std::vector<Line> slices;
+  for (const Part& part : PartsOf(result.whole)) {
+    if (part.scope != "total") slices.push_back({{PartName(result.whole, part)}, part.report});
+  }
+  const bool sliced = !result.whole.reports.keys.empty();
+  std::vector<Line> windows;
+  for (size_t i = 0; result.windows && i < result.windows->size(); ++i) {
+    const Section& window = (*result.windows)[i];
+    for (const Part& part : PartsOf(window)) {
+      windows.push_back(
+          {{TimeText(window.period->start), TimeText(window.period->end)}, part.report});
+      if (sliced)
+        windows.back().names.push_back(part.scope == "total" ? "(total)" : PartName(window, part));
+    }
+  }
+  const std::string parts =
+      Across({"slice"}, slices) +
+      Across(sliced ? Cells{"start", "end", "slice"} : Cells{"start", "end"}, windows);
+  const bool starred =
+      parts.find("* ") != std::string::npos || parts.find("*\n") != std::string::npos;
+  return Cat(Listed(result.whole.reports.total),
+             result.join ? Cat("\n", JoinText(*result.join), "\n") : "", parts,
+             starred ? "\n* has a note, which --format json or csv shows\n" : "");
+}
+
+std::string AsTable(const Update& update) {
+  const Section& window = update.window;
+  std::string text;
+  for (const Part& part : PartsOf(window)) {
+    Cells words;
+    if (part.scope != "total") words.push_back("  " + PartName(window, part));
+    if (part.scope == "total" && window.period)
+      words.push_back(Cat(TimeText(window.period->start), " to ", TimeText(window.period->end)));
+    words.push_back(Cat("rows=", part.report->rows));
+    for (const Report::Entry& entry : part.report->metrics)
+      words.push_back(Cat(entry.info.name, "=", Rounded(entry.value)));
+    if (part.scope == "total" && update.join)
+      words.push_back(Cat("label_coverage=", Rounded(update.join->coverage())));
+    if (part.scope == "total" && update.rejected.total() > 0)
+      words.push_back(Cat("(rejected so far: ", RejectionsText(update.rejected), ")"));
+    text += Join(words, "  ") + '\n';
+  }
+  return text;
 }
 
 std::string AsTable(const std::vector<ListedMetric>& list) {

@@ -1,6 +1,9 @@
 #include "cli/input.h"
 
 #include "cli/console.h"
+#include "cli/flag_values.h"
+#include "cli/variants.h"
+#include "readers/times.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
@@ -8,76 +11,109 @@ namespace {
 
 using internal::Cat;
 
-absl::StatusOr<double> NumberFlag(std::string_view flag, const std::string& text) {
-  if (const std::optional<double> number = readers::PlainNumber(text)) return *number;
-  return absl::InvalidArgumentError(Cat(flag, ": ", internal::Quoted(text), " is not a number"));
-}
-
-absl::Status NoneOf(std::initializer_list<std::pair<std::string_view, bool>> flags,
-                    std::string_view why) {
-  for (const auto& [flag, given] : flags) {
-    if (given) return absl::InvalidArgumentError(Cat(flag, " ", why));
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<AnyAccumulator> MakeRegression(const InputFlags& flags) {
-  TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--score", flags.score.has_value()},
-                                    {"--positive", flags.positive.has_value()},
-                                    {"--score-kind", flags.score_kind.has_value()},
-                                    {"--threshold", flags.threshold.has_value()},
-                                    {"--beta", flags.beta.has_value()},
-                                    {"--bins", flags.bins.has_value()}},
+  TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--score", flags.score},
+                                    {"--positive", flags.positive},
+                                    {"--score-kind", flags.score_kind},
+                                    {"--threshold", flags.threshold},
+                                    {"--beta", flags.beta},
+                                    {"--bins", flags.bins}},
                                    "is for --task binary; regression takes --truth and --pred"));
-  if (!flags.pred) return absl::InvalidArgumentError("name the column of predictions with --pred");
-  return AnyAccumulator::From(Regression::Create({.metrics = flags.metrics}));
+  if (!flags.pred) return UsageError("name the column of predictions with --pred");
+  return Wrap<AnyAccumulator>(Regression::Create({.metrics = flags.metrics}));
 }
 
 absl::StatusOr<AnyAccumulator> MakeBinary(const InputFlags& flags) {
   if (flags.pred.has_value() == flags.score.has_value()) {
-    return absl::InvalidArgumentError(
+    return UsageError(
         "give either --score, for a column of scores, or --pred, for predicted labels");
   }
   if (flags.positive && readers::IsMissing(readers::Trimmed(*flags.positive))) {
-    return absl::InvalidArgumentError(Cat("--positive: ", internal::Quoted(*flags.positive),
-                                          " stands for a missing value, so it cannot be a label"));
+    return UsageError(Cat("--positive: ", internal::Quoted(*flags.positive),
+                          " stands for a missing value, so it cannot be a label"));
   }
-  BinaryOptions options = {.metrics = flags.metrics, .bins = flags.bins.value_or(kDefaultBins)};
+  TALLYMARK_ASSIGN_OR_RETURN(bins, CountFlag("--bins", flags.bins, kDefaultBins));
+  TALLYMARK_ASSIGN_OR_RETURN(beta, NumberFlag("--beta", flags.beta, 1));
+  TALLYMARK_ASSIGN_OR_RETURN(threshold, NumberFlag("--threshold", flags.threshold, 0));
+  BinaryOptions options = {
+      .metrics = flags.metrics, .beta = beta, .bins = static_cast<uint32_t>(bins)};
+  if (flags.threshold) options.threshold = threshold;
+  if (flags.score_kind) options.score_kind = ScoreKindNamed(*flags.score_kind).value();
   if (flags.pred) {
-    TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--score-kind", flags.score_kind.has_value()},
-                                      {"--threshold", flags.threshold.has_value()},
-                                      {"--bins", flags.bins.has_value()}},
+    TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--score-kind", flags.score_kind},
+                                      {"--threshold", flags.threshold},
+                                      {"--bins", flags.bins}},
                                      "needs --score, since --pred gives labels"));
     options.score_kind = ScoreKind::kLabel;
   }
-  if (flags.score_kind) options.score_kind = ScoreKindNamed(*flags.score_kind).value();
-  if (flags.threshold) {
-    TALLYMARK_ASSIGN_OR_RETURN(threshold, NumberFlag("--threshold", *flags.threshold));
-    options.threshold = threshold;
+  return Wrap<AnyAccumulator>(Binary::Create(options));
+}
+
+absl::StatusOr<AnyState> WithSlices(const InputFlags& flags, const AnyAccumulator& accumulator) {
+  if (flags.by.empty()) {
+    TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--max-slices", flags.max_slices}}, "needs --by"));
+    return AnyState(accumulator);
   }
-  if (flags.beta) {
-    TALLYMARK_ASSIGN_OR_RETURN(beta, NumberFlag("--beta", *flags.beta));
-    options.beta = beta;
+  TALLYMARK_ASSIGN_OR_RETURN(
+      cap, CountFlag("--max-slices", flags.max_slices, SliceOptions().max_slices));
+  return Wrap<AnyState>(Sliced<AnyAccumulator>::Create({flags.by, cap}, accumulator));
+}
+
+absl::StatusOr<std::optional<WindowOptions>> WindowsOf(const InputFlags& flags) {
+  if (!flags.time || !flags.window) {
+    TALLYMARK_RETURN_IF_ERROR(
+        NoneOf({{"--time", flags.time},
+                {"--window", flags.window},
+                {"--step", flags.step},
+                {"--time-unit", flags.time_unit}},
+               "is for time windows, which need both --time COL and --window D"));
+    return std::optional<WindowOptions>();
   }
-  return AnyAccumulator::From(Binary::Create(options));
+  TALLYMARK_ASSIGN_OR_RETURN(window, DurationFlag("--window", flags.window, {}));
+  TALLYMARK_ASSIGN_OR_RETURN(step, DurationFlag("--step", flags.step, window));
+  return std::optional(WindowOptions{window, step});
+}
+
+absl::StatusOr<std::optional<double>> DefaultLabel(const InputFlags& flags,
+                                                   const AnyAccumulator& accumulator) {
+  if (!flags.default_label) return std::optional<double>();
+  if (!flags.id) return UsageError("--default-label needs --id");
+  const absl::StatusOr<double> truth =
+      accumulator.settings().task == Task::kBinary
+          ? readers::LabelReader(flags.positive).Read(*flags.default_label)
+          : NumberFlag("--default-label", flags.default_label, 0);
+  if (truth.ok() && !accumulator.Check(*truth, 0, 1)) return std::optional(*truth);
+  return UsageError(
+      Cat("--default-label: ", internal::Quoted(*flags.default_label), " is not a valid truth"));
+}
+
+readers::Schema SchemaOf(const InputFlags& flags, const Settings& settings) {
+  readers::Schema schema;
+  schema.settings = settings;
+  schema.truth = flags.truth;
+  schema.prediction = flags.pred ? flags.pred : flags.score;
+  schema.weight = flags.weight;
+  schema.time = flags.time;
+  schema.id = flags.id;
+  schema.keys = flags.by;
+  schema.positive = flags.positive;
+  if (flags.decimal)
+    schema.decimal =
+        flags.decimal == "comma" ? readers::DecimalMark::kComma : readers::DecimalMark::kPoint;
+  if (flags.time_unit) schema.time_unit = readers::ReadDuration("1" + *flags.time_unit).value();
+  return schema;
 }
 
 }  // namespace
 
 absl::StatusOr<Input> Input::From(const InputFlags& flags) {
-  const absl::StatusOr<AnyAccumulator> empty =
-      flags.task == Name(Task::kBinary) ? MakeBinary(flags) : MakeRegression(flags);
-  if (!empty.ok()) return UsageError(internal::Message(empty.status()));
-  readers::Schema schema;
-  schema.settings = empty->settings();
-  schema.truth = flags.truth;
-  schema.prediction = flags.pred ? *flags.pred : *flags.score;
-  schema.weight = flags.weight;
-  schema.positive = flags.positive;
-  if (flags.decimal)
-    schema.decimal =
-        flags.decimal == "comma" ? readers::DecimalMark::kComma : readers::DecimalMark::kPoint;
-  return Input{*empty, schema};
+  TALLYMARK_ASSIGN_OR_RETURN(
+      accumulator,
+      BlamingUsage(flags.task == Name(Task::kBinary) ? MakeBinary(flags) : MakeRegression(flags)));
+  TALLYMARK_ASSIGN_OR_RETURN(empty, BlamingUsage(WithSlices(flags, accumulator)));
+  TALLYMARK_ASSIGN_OR_RETURN(windows, WindowsOf(flags));
+  TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(flags, accumulator));
+  return Input{empty, SchemaOf(flags, accumulator.settings()), windows, default_label};
 }
 
 }  // namespace tallymark::cli

@@ -1,17 +1,22 @@
 #ifndef TALLYMARK_CLI_INPUT_H_
 #define TALLYMARK_CLI_INPUT_H_
 
+#include <optional>
+
 #include "absl/status/statusor.h"
-#include "cli/any_accumulator.h"
+#include "cli/any_state.h"
 #include "cli/flags.h"
 #include "readers/row_decoder.h"
+#include "tallymark/window_options.h"
 
 namespace tallymark::cli {
 
 // What the input flags ask for.
 struct Input {
-  AnyAccumulator empty;
+  AnyState empty;
   readers::Schema schema;
+  std::optional<WindowOptions> windows;  // the command sets their lateness
+  std::optional<double> default_label;
 
   // A UsageError for flags that are out of range or do not go together.
   static absl::StatusOr<Input> From(const InputFlags& flags);

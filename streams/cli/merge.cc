@@ -1,9 +1,8 @@
-#include <optional>
-
-#include "cli/any_accumulator.h"
+#include "cli/checkpoint.h"
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/format.h"
-#include "tallymark/internal/status.h"
+#include "cli/tally.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {
@@ -11,21 +10,23 @@ namespace {
 
 using internal::Printable;
 
-absl::StatusOr<AnyAccumulator> Load(const std::string& path,
-                                    const std::vector<std::string>& metrics) {
+absl::StatusOr<Tally> Load(const std::string& path, const std::vector<std::string>& metrics) {
   TALLYMARK_ASSIGN_OR_RETURN(bytes, ReadStateFile(path == "-" ? "/dev/stdin" : path));
-  absl::StatusOr<AnyAccumulator> state = AnyAccumulator::Parse(bytes);
+  absl::StatusOr<Tally> state = Tally::Parse(MergeablePart(bytes));
   if (state.ok() && !metrics.empty()) {
     state = state->Narrow(metrics);
     if (absl::IsInvalidArgument(state.status()))
       return UsageError(internal::Message(state.status()));
   }
-  return state.ok() ? state : internal::InContext(Printable(path), state.status());
+  if (!state.ok()) return internal::InContext(Printable(path), state.status());
+  return state;
 }
 
 }  // namespace
 
 absl::Status Run(const MergeFlags& flags) {
+  if (flags.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *flags.save));
+  WarnOfRepeats(flags.files);
   TALLYMARK_ASSIGN_OR_RETURN(total, Load(flags.files.front(), flags.metrics));
   for (const std::string& file : std::span(flags.files).subspan(1)) {
     TALLYMARK_ASSIGN_OR_RETURN(part, Load(file, flags.metrics));

@@ -13,22 +13,21 @@ namespace tallymark::readers {
 namespace {
 
 // As 1,234 and 12,345 are, but not 0,123 or 1,23.
-bool CouldBeThousands(std::string_view cell) {
+bool CouldBeThousands(std::string_view cell, char mark) {
   if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  const size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.front() != '0' && cell.size() == comma + 4 &&
-         std::all_of(cell.begin() + comma + 1, cell.end(), absl::ascii_isdigit);
+  const size_t at = cell.find(mark);
+  return at >= 1 && at <= 3 && cell.front() != '0' && cell.size() == at + 4 &&
+         std::all_of(cell.begin() + at + 1, cell.end(), absl::ascii_isdigit);
 }
 
-// With either decimal mark, as in 1.0 and 1,0.
+}  // namespace
+
 std::optional<double> LooseNumber(std::string_view cell) {
   if (cell.find(',') == std::string_view::npos) return PlainNumber(cell);
   std::string text(cell);
   std::replace(text.begin(), text.end(), ',', '.');
   return PlainNumber(text);
 }
-
-}  // namespace
 
 bool SameWord(std::string_view a, std::string_view b) {
   return a.size() == b.size() && absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
@@ -53,11 +52,13 @@ std::optional<double> PlainNumber(std::string_view text) {
 
 absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   if (const std::optional<double> value = PlainNumber(cell)) {
-    if (mark_ == DecimalMark::kPoint || cell.find('.') == std::string_view::npos) return *value;
+    if ((mark_ == DecimalMark::kPoint && certain_) || cell.find('.') == std::string_view::npos)
+      return *value;
     if (mark_ == DecimalMark::kComma) {
       return Conflict("has a point, but the decimal mark is a comma");
     }
     mark_ = DecimalMark::kPoint;
+    certain_ = !CouldBeThousands(cell, '.');
     return *value;
   }
   const std::optional<double> value = LooseNumber(cell);
@@ -66,7 +67,7 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   if (mark_ == DecimalMark::kPoint) {
     return Conflict("has a comma, but the decimal mark is a point");
   }
-  if (mark_ == DecimalMark::kUnknown && CouldBeThousands(cell)) {
+  if (mark_ == DecimalMark::kUnknown && CouldBeThousands(cell, ',')) {
     return absl::FailedPreconditionError(
         "is ambiguous: pass --decimal comma if that is the decimal mark, or else remove thousands "
         "separators");
@@ -84,32 +85,11 @@ absl::Status NumberReader::Conflict(std::string_view complaint) const {
       " earlier in the file; remove thousands separators, or name the mark with --decimal"));
 }
 
-LabelReader::LabelReader(std::optional<std::string> positive) : positive_(std::move(positive)) {
-  if (!positive_) return;
-  positive_ = std::string(Trimmed(*positive_));
-  positive_number_ = PlainNumber(*positive_);
-}
-
-absl::StatusOr<double> LabelReader::Read(std::string_view cell) {
-  if (positive_) {
-    // A column of numbers with a gap in it is often saved as 1.0 and 0.0.
-    const bool positive =
-        SameWord(cell, *positive_) || (positive_number_ && LooseNumber(cell) == positive_number_);
-    (positive ? seen_positive_ : seen_negative_) = true;
-    return positive ? 1 : 0;
-  }
-  if (SameWord(cell, "true") || SameWord(cell, "yes")) return 1;
-  if (SameWord(cell, "false") || SameWord(cell, "no")) return 0;
-  const std::optional<double> number = LooseNumber(cell);
-  if (number == 1) return 1;
-  if (number != 0 && number != -1) {
-    return absl::InvalidArgumentError(
-        "is not 0/1, -1/1, true/false or yes/no; name the positive label with --positive");
-  }
-  if (!negative_number_) negative_number_ = number;
-  if (number == negative_number_) return 0;
-  return absl::FailedPreconditionError(
-      "makes both 0 and -1 labels; if both are negative, pass --positive 1");
+void NumberReader::Decode(Decoder& in) {
+  const uint64_t mark = in.Unsigned();
+  if (mark > static_cast<uint64_t>(DecimalMark::kComma))
+    return in.Fail("the decimal mark is unknown");
+  if (!given_) mark_ = static_cast<DecimalMark>(mark);
 }
 
 }  // namespace tallymark::readers

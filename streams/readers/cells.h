@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "tallymark/encoding.h"
 
 namespace tallymark::readers {
 
@@ -32,44 +33,35 @@ bool IsMissing(std::string_view cell);
 // The nearest double to all of the text, which has a decimal point if any mark.
 std::optional<double> PlainNumber(std::string_view text);
 
+// The same with either decimal mark, as in 1.5 and 1,5.
+std::optional<double> LooseNumber(std::string_view cell);
+
 enum class DecimalMark { kUnknown, kPoint, kComma };
 
 // Reads the numbers of one file, which has one decimal mark. Unless it is given,
 // the first number that shows it settles it.
 class NumberReader {
  public:
-  explicit NumberReader(DecimalMark mark) : mark_(mark), given_(mark != DecimalMark::kUnknown) {}
+  explicit NumberReader(DecimalMark mark)
+      : mark_(mark), given_(mark != DecimalMark::kUnknown), certain_(given_) {}
 
   // A failure's message continues a sentence that starts with the cell. Its code
   // is kFailedPrecondition if the file could be read in two ways.
   absl::StatusOr<double> Read(std::string_view cell);
+
+  // Whether points were read as decimal marks, yet each could group thousands.
+  bool DoubtsPoints() const { return mark_ == DecimalMark::kPoint && !certain_; }
+
+  // What it has learnt of the file.
+  void Encode(Encoder& out) const { out.Unsigned(static_cast<uint64_t>(mark_)); }
+  void Decode(Decoder& in);
 
  private:
   absl::Status Conflict(std::string_view complaint) const;
 
   DecimalMark mark_;
   bool given_;
-};
-
-// Reads binary labels as 1 or 0.
-class LabelReader {
- public:
-  // Without `positive`, labels are 0/1, -1/1, true/false or yes/no. With it,
-  // every other label is negative.
-  explicit LabelReader(std::optional<std::string> positive);
-
-  // Fails as NumberReader::Read does.
-  absl::StatusOr<double> Read(std::string_view cell);
-
-  // Whether a positive label was named and has not come up, while others have.
-  bool MissedPositive() const { return positive_ && seen_negative_ && !seen_positive_; }
-
- private:
-  std::optional<std::string> positive_;
-  std::optional<double> positive_number_;
-  std::optional<double> negative_number_;  // 0 or -1, whichever came first
-  bool seen_positive_ = false;
-  bool seen_negative_ = false;
+  bool certain_;
 };
 
 }  // namespace tallymark::readers

@@ -30,7 +30,7 @@ std::vector<size_t> Matches(std::span<const std::string_view> cells, std::string
 struct NearMiss {
   size_t found = 0;
   size_t width = 0;
-  std::string complaint = "the file is empty, where a header should name the columns";
+  std::string complaint = "no line near the top names the columns";
 };
 
 std::string Listing(std::span<const std::string_view> cells) {
@@ -71,15 +71,17 @@ class CsvReader final : public RecordReader {
 
   bool Next(Record& record) override {
     const std::vector<std::string_view>& cells = splitter_.cells();
-    do {
+    while (true) {
       record.line = lines_.position().lines + 1;
       if (!splitter_.Next(lines_, separator_)) return false;
-    } while (splitter_.fault().empty() && AllEmpty(cells));
+      if (!splitter_.fault().empty() || !AllEmpty(cells)) break;
+      if (cells.size() > 1) ++empty_rows_;
+    }
 
     record.fault = splitter_.fault();
     if (!record.fault.empty()) {
       lines_.SkipLine();
-    } else if (!HasRightWidth(cells)) {
+    } else if (cells.size() < named_width_ || cells.size() > header_width_) {
       record.fault =
           Cat("the row has ", Counted(cells.size(), "cell"), ", but the header has ", named_width_,
               cells.size() > named_width_ ? "; quote any cell that holds the separator" : "");
@@ -93,6 +95,13 @@ class CsvReader final : public RecordReader {
     }
     return true;
   }
+
+  std::vector<std::string> Remarks() const override {
+    if (empty_rows_ == 0) return {};
+    return {Cat("passed over ", Counted(empty_rows_, "row"), " in which every cell is empty")};
+  }
+
+  bool SuggestsDecimalComma() const override { return separator_ == ';'; }
 
  private:
   bool HoldsAll(std::span<const std::string> columns, uint64_t line, NearMiss& nearest) const {
@@ -130,17 +139,6 @@ class CsvReader final : public RecordReader {
     return absl::OkStatus();
   }
 
-  // Some programs end each row, or only the header, with a separator. The first
-  // row shows whether this is such a file; a later row of another width has
-  // probably slipped.
-  bool HasRightWidth(std::span<const std::string_view> cells) {
-    if (cells.size() < named_width_ ||
-        !AllEmpty(cells.subspan(std::min(header_width_, cells.size()))))
-      return false;
-    if (row_width_ == 0) row_width_ = cells.size();
-    return cells.size() <= std::max(row_width_, header_width_);
-  }
-
   LineReader& lines_;
   CsvSplitter splitter_;
   char separator_ = ',';
@@ -148,7 +146,7 @@ class CsvReader final : public RecordReader {
   std::vector<std::string> names_;  // as the header spells them
   size_t header_width_ = 0;
   size_t named_width_ = 0;  // without unnamed columns at the end
-  size_t row_width_ = 0;
+  uint64_t empty_rows_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "readers/line_reader.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -54,6 +55,7 @@ std::optional<std::string_view> LineReader::Next() {
   const std::string_view unread = Unread();
   const std::string_view line = unread.substr(0, end);
   too_long_ = next_.offset + line.size() - mark_.offset > kMaxRecordBytes;
+  ran_out_ |= end == std::string_view::npos && ended_;
   if (unread.empty() || too_long_ || !status_.ok()) return std::nullopt;
   const bool terminated = line.size() < unread.size();
   next_ = {next_.offset + line.size() + (terminated ? 1 : 0), next_.lines + 1,
@@ -62,7 +64,7 @@ std::optional<std::string_view> LineReader::Next() {
 }
 
 void LineReader::SkipLine() {
-  Rewind();
+  next_ = mark_;
   while (!Next() && too_long_) {
     next_.offset += kMaxRecordBytes / 2;
     Mark();
@@ -70,7 +72,29 @@ void LineReader::SkipLine() {
   Mark();
 }
 
+void LineReader::Seek(const Position& position) {
+  if (lseek(file_, static_cast<off_t>(position.offset), SEEK_SET) < 0)
+    status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
+  buffer_.clear();
+  buffer_offset_ = position.offset;
+  mark_ = next_ = position;
+  ended_ = ran_out_ = false;
+}
+
+std::string LineReader::Peek(uint64_t offset, size_t size) const {
+  std::string bytes(size, '\0');
+  bytes.resize(static_cast<size_t>(
+      std::max<ssize_t>(0, pread(file_, bytes.data(), size, static_cast<off_t>(offset)))));
+  return bytes;
+}
+
+bool LineReader::is_regular_file() const {
+  struct stat info = {};
+  return fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
+}
+
 bool LineReader::Fill() {
+  if (!ended_ && status_.ok() && wait_) status_ = wait_(file_);
   if (ended_ || !status_.ok()) return false;
   buffer_.erase(0, mark_.offset - buffer_offset_);
   buffer_offset_ = mark_.offset;

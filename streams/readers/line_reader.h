@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,9 @@ class LineReader {
   LineReader& operator=(const LineReader&) = delete;
   ~LineReader();
 
+  // Called before each read, with the file descriptor. If it fails, so does this.
+  void BeforeEachRead(std::function<absl::Status(int)> wait) { wait_ = std::move(wait); }
+
   // The next line without its end, good until the next call. Nothing at the end
   // of input, after a failure, or if the line reaches more than kMaxRecordBytes
   // past the mark: status() and too_long() tell these apart.
@@ -43,11 +47,21 @@ class LineReader {
 
   // Marks the start of a record. Rewind goes back to the last mark.
   void Mark() { mark_ = next_; }
-  void Rewind() { next_ = mark_; }
+  void Rewind() {
+    next_ = mark_;
+    ran_out_ = false;
+  }
 
   // Moves the mark past the line that starts there, however long it is.
   void SkipLine();
 
+  // These two are for a regular file. Peek may give fewer bytes than asked for.
+  void Seek(const Position& position);
+  std::string Peek(uint64_t offset, size_t size) const;
+
+  bool is_regular_file() const;
+  // Whether a line has been wanted that the input ended within, or before.
+  bool ran_out() const { return ran_out_; }
   const absl::Status& status() const { return status_; }
   bool too_long() const { return too_long_; }
   const std::string& name() const { return name_; }
@@ -67,7 +81,9 @@ class LineReader {
   Position next_;
   absl::Status status_;
   bool ended_ = false;
+  bool ran_out_ = false;
   bool too_long_ = false;
+  std::function<absl::Status(int)> wait_;
 };
 
 }  // namespace tallymark::readers

@@ -25,7 +25,9 @@ struct Record {
 // Reads chosen columns of a table, a record at a time, in constant memory.
 class RecordReader {
  public:
-  // Reads up to the header. `lines` must outlive the result.
+  // Reads up to the header. `lines` must outlive the result. The text is JSON
+  // Lines if it starts with a brace, and CSV otherwise. Fails with kOutOfRange if
+  // it is blank and its name does not say JSON Lines, which need no header.
   static absl::StatusOr<std::unique_ptr<RecordReader>> Open(LineReader& lines,
                                                             std::span<const std::string> columns);
 
@@ -33,6 +35,13 @@ class RecordReader {
 
   // Skips blank records. False at the end, or if the LineReader has failed.
   virtual bool Next(Record& record) = 0;
+
+  // These three are for the end of input. What the user should know of the file:
+  virtual std::vector<std::string> Remarks() const { return {}; }
+  // Fails if records came, and none had some column. Only a header shows that sooner.
+  virtual absl::Status CheckColumns() const { return absl::OkStatus(); }
+  // Whether it is the kind of file in which numbers often have decimal commas.
+  virtual bool SuggestsDecimalComma() const { return false; }
 };
 
 }  // namespace tallymark::readers

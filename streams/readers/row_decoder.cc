@@ -2,50 +2,84 @@
 
 #include <cmath>
 
+#include "readers/times.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::readers {
-namespace {
 
-constexpr size_t kTruth = 0;
-constexpr size_t kPrediction = 1;
-constexpr size_t kWeight = 2;
-
-}  // namespace
+using internal::Cat;
+using internal::Quoted;
 
 RowDecoder::RowDecoder(const Schema& schema)
-    : settings_(schema.settings),
-      columns_{schema.truth, schema.prediction},
+    : schema_(schema),
+      columns_(schema.keys),
+      truth_(Want(schema.truth)),
+      prediction_(Want(schema.prediction)),
+      weight_(Want(schema.weight)),
+      time_(Want(schema.time)),
+      id_(Want(schema.id)),
       numbers_(schema.decimal),
-      labels_(schema.positive) {
-  if (schema.weight) columns_.push_back(*schema.weight);
+      true_labels_(schema.positive),
+      predicted_labels_(schema.positive) {}
+
+RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  columns_.push_back(*name);
+  return columns_.size() - 1;
 }
 
-std::optional<Fault> RowDecoder::Decode(const Record& record, Row& row) {
+std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
+  row = {};
   if (!record.fault.empty()) return Fault{Rejection::kMalformed, record.fault};
-  for (size_t column = 0; column < columns_.size(); ++column) {
-    if (IsMissing(record.cells[column]))
-      return FaultIn(record, column, Rejection::kMissing, "is missing");
+  row.key = std::span(record.cells).first(schema_.keys.size());
+  std::optional<Fault> time_fault = ReadTimeOf(record, row);
+
+  const auto has = [&](Column column) { return column && !IsMissing(record.cells[*column]); };
+  const bool only_truth = schema_.halves && has(truth_) && !has(prediction_);
+  const bool only_prediction = schema_.halves && has(prediction_) && !has(truth_);
+  for (const Column column :
+       {only_prediction ? Column() : truth_, only_truth ? Column() : prediction_,
+        only_truth ? Column() : weight_, only_truth ? Column() : time_}) {
+    if (column && !has(column)) return FaultIn(record, *column, Rejection::kMissing, "is missing");
   }
-  const bool binary = settings_.task == Task::kBinary;
-  if (auto fault = Read(record, kTruth, binary, row.truth)) return fault;
-  if (auto fault = Read(record, kPrediction, binary && settings_.score_kind == ScoreKind::kLabel,
-                        row.prediction))
-    return fault;
-  return columns_.size() > kWeight ? Read(record, kWeight, /*is_label=*/false, row.weight)
-                                   : std::nullopt;
+  // An id such as NA is an id.
+  if (id_ && (row.id = record.cells[*id_]).empty())
+    return FaultIn(record, *id_, Rejection::kMissing, "is missing");
+  if (time_fault) return time_fault;
+
+  const bool binary = schema_.settings.task == Task::kBinary;
+  if (truth_ && !only_prediction) {
+    if (auto fault =
+            ReadValue(record, *truth_, binary ? &true_labels_ : nullptr, row.truth.emplace()))
+      return fault;
+  }
+  if (!prediction_ || only_truth) return std::nullopt;
+  LabelReader* labels =
+      schema_.settings.score_kind == ScoreKind::kLabel ? &predicted_labels_ : nullptr;
+  if (auto fault = ReadValue(record, *prediction_, labels, row.prediction.emplace())) return fault;
+  return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
 }
 
-std::optional<Fault> RowDecoder::Read(const Record& record, size_t column, bool is_label,
-                                      double& value) {
-  const absl::StatusOr<double> read =
-      is_label ? labels_.Read(record.cells[column]) : numbers_.Read(record.cells[column]);
+std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) const {
+  if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
+  const absl::StatusOr<absl::Time> time = ReadTime(record.cells[*time_], schema_.time_unit);
+  if (!time.ok())
+    return FaultIn(record, *time_, Rejection::kInvalidTime, internal::Message(time.status()));
+  row.time = *time;
+  return std::nullopt;
+}
+
+std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, LabelReader* labels,
+                                           double& value) {
+  const std::string_view cell = record.cells[column];
+  const absl::StatusOr<double> read = labels != nullptr ? labels->Read(cell) : numbers_.Read(cell);
   if (read.ok()) {
     value = *read;
     return std::nullopt;
   }
-  Fault fault = FaultIn(record, column, is_label ? Rejection::kUnknownLabel : Rejection::kMalformed,
-                        internal::Message(read.status()));
+  Fault fault =
+      FaultIn(record, column, labels != nullptr ? Rejection::kUnknownLabel : Rejection::kMalformed,
+              internal::Message(read.status()));
   fault.ambiguous = absl::IsFailedPrecondition(read.status());
   return fault;
 }
@@ -53,22 +87,49 @@ std::optional<Fault> RowDecoder::Read(const Record& record, size_t column, bool 
 Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row) const {
   switch (reason) {
     case Rejection::kInvalidWeight:
-      return FaultIn(record, kWeight, reason,
+      return FaultIn(record, *weight_, reason,
                      "is not a weight from 0 to 1e15; rescale the weights");
     case Rejection::kInvalidProbability:
-      return FaultIn(record, kPrediction, reason,
+      return FaultIn(record, *prediction_, reason,
                      "is not a probability from 0 to 1; for other scores pass --score-kind logit "
                      "or --score-kind raw");
     default:
-      return FaultIn(record, std::isfinite(row.truth) ? kPrediction : kTruth, reason,
+      return FaultIn(record, std::isfinite(row.truth.value_or(0)) ? *prediction_ : *truth_, reason,
                      "is not a finite number");
   }
 }
 
+std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
+  std::vector<std::string> doubts;
+  for (const auto& [column, labels] :
+       {std::pair(truth_, &true_labels_), {prediction_, &predicted_labels_}}) {
+    if (const auto doubt = labels->Doubt())
+      doubts.push_back(Cat("column ", Quoted(columns_[*column]), ": ", *doubt));
+  }
+  if (numbers_.DoubtsPoints() && reader.SuggestsDecimalComma()) {
+    doubts.emplace_back(
+        "points were read as decimal marks, though each could group thousands; confirm with "
+        "--decimal point");
+  }
+  return doubts;
+}
+
+void RowDecoder::Encode(Encoder& out) const {
+  numbers_.Encode(out);
+  true_labels_.Encode(out);
+  predicted_labels_.Encode(out);
+}
+
+void RowDecoder::Decode(Decoder& in) {
+  numbers_.Decode(in);
+  true_labels_.Decode(in);
+  predicted_labels_.Decode(in);
+}
+
 Fault RowDecoder::FaultIn(const Record& record, size_t column, Rejection reason,
                           std::string_view complaint) const {
-  return {reason, internal::Cat("column ", internal::Quoted(columns_[column]), ": ",
-                                internal::Quoted(record.cells[column]), " ", complaint)};
+  return {reason, Cat("column ", Quoted(columns_[column]), ": ", Quoted(record.cells[column]), " ",
+                      complaint)};
 }
 
 }  // namespace tallymark::readers

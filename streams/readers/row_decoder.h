@@ -3,10 +3,13 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "readers/cells.h"
+#include "readers/labels.h"
 #include "readers/record_reader.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
@@ -16,17 +19,23 @@ namespace tallymark::readers {
 // Which columns of a table hold what, and how they are spelled.
 struct Schema {
   Settings settings;
-  std::string truth;
-  std::string prediction;
-  std::optional<std::string> weight;
+  std::optional<std::string> truth, prediction, weight, time, id;
+  std::vector<std::string> keys;
+  // Whether a row may carry only a truth, or only a prediction.
+  bool halves = false;
   std::optional<std::string> positive;
   DecimalMark decimal = DecimalMark::kUnknown;
+  absl::Duration time_unit = absl::Seconds(1);
 };
 
+// The views are good until the next record. A row with a fault still has its
+// time and key, if they could be read.
 struct Row {
-  double truth = 0;
-  double prediction = 0;
+  std::optional<double> truth, prediction;
   double weight = 1;
+  std::optional<absl::Time> time;
+  std::string_view id;
+  std::optional<std::span<const std::string_view>> key;
 };
 
 // Why a record gives no row.
@@ -46,22 +55,33 @@ class RowDecoder {
   const std::vector<std::string>& columns() const { return columns_; }
 
   // Reads the cells. Whether their values are in range is for an accumulator to say.
-  std::optional<Fault> Decode(const Record& record, Row& row);
+  std::optional<Fault> Read(const Record& record, Row& row);
 
-  // The fault of a decoded row that an accumulator rejects.
+  // The fault of a row that an accumulator rejects.
   Fault Explain(Rejection reason, const Record& record, const Row& row) const;
 
-  const LabelReader& labels() const { return labels_; }
+  // What may have been misread, now that the file has been seen.
+  std::vector<std::string> Doubts(const RecordReader& reader) const;
+
+  // What it has learnt of the file, for a reader that takes over in the middle.
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
 
  private:
-  std::optional<Fault> Read(const Record& record, size_t column, bool is_label, double& value);
+  using Column = std::optional<size_t>;  // an index into columns_
+
+  Column Want(const std::optional<std::string>& name);
+  std::optional<Fault> ReadTimeOf(const Record& record, Row& row) const;
+  std::optional<Fault> ReadValue(const Record& record, size_t column, LabelReader* labels,
+                                 double& value);
   Fault FaultIn(const Record& record, size_t column, Rejection reason,
                 std::string_view complaint) const;
 
-  Settings settings_;
-  std::vector<std::string> columns_;
+  Schema schema_;
+  std::vector<std::string> columns_;  // the keys come first
+  Column truth_, prediction_, weight_, time_, id_;
   NumberReader numbers_;
-  LabelReader labels_;
+  LabelReader true_labels_, predicted_labels_;
 };
 
 }  // namespace tallymark::readers

@@ -1,16 +1,52 @@
 """Runs the built command in a folder of the test's own."""
 
+import contextlib
 import json
 import os
+import select
 import subprocess
 import tempfile
+import time
 import unittest
+import urllib.error
+import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TALLYMARK_BUILD", ROOT / "build"))
 REGRESSION = ["--task", "regression", "--truth", "y", "--pred", "p"]
 BINARY = ["--task", "binary", "--truth", "y", "--score", "p"]
+
+
+def fetch(url, method="GET"):
+    request = urllib.request.Request(url, data=b"" if method == "POST" else None, method=method)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(request, timeout=30) as response:
+        return response.read()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
+        with contextlib.suppress(urllib.error.URLError):
+            if condition():
+                return
+        time.sleep(0.05)
+    raise AssertionError("the condition never held")
+
+
+class Process(subprocess.Popen):
+    def send(self, data):
+        self.stdin.write(data)
+
+    def line(self, stream=None):
+        stream = stream or self.stdout
+        if not select.select([stream], [], [], 60)[0]:
+            raise AssertionError("no output came")
+        return stream.readline().decode()
+
+    def address(self):
+        return self.line(self.stderr).split("listening on ")[1].strip()
 
 
 class CommandTest(unittest.TestCase):
@@ -43,6 +79,15 @@ class CommandTest(unittest.TestCase):
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout.decode(), done.stderr.decode()
+
+    def start(self, *args, installed=None):
+        """Starts a program of the build, or an installed one, until the test ends."""
+        command = [installed, *args] if installed else [BUILD / args[0], *args[1:]]
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        process = Process(list(map(str, command)), cwd=self.folder, bufsize=0, **pipes)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
 
     def json(self, *args, **options):
         return json.loads(self.run_command(*args, "--format", "json", **options)[0])

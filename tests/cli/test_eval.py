@@ -51,7 +51,7 @@ class Reading(CommandTest):
             "y;p\r1,5;2\r3;5\r",
             'Export, "final\n\n Y |P\n1.5|2\n|\n3|5',
             '"","a\nb","y","p"\n1,"x,""y""","1.5",+2\n2,,3,5e0\n',
-            "y,p\n1.5,2,\n3,5,\n",
+            "y,p,\n1.5,2,\n3,5\n",
             "y\tY\tp\n1.5\t9\t2\n3\t9\t5\n",
         ]:
             with self.subTest(text):
@@ -117,6 +117,24 @@ class Reading(CommandTest):
         )
         self.assertIn('no label is "spma"', warning)
 
+    def test_scores_given_as_labels_are_refused(self):
+        flags = ["--task", "binary", "--truth", "y", "--pred", "p", "--positive", "1"]
+        self.assert_refused(["eval", self.file("y,p\n1,0.9\n"), *flags], "--score")
+
+    def test_doubts_get_a_warning(self):
+        labels = ["--task", "binary", "--truth", "y", "--pred", "p", "--positive", "true"]
+        for text, flags, doubt in [
+            ("y,p\ntrue,1\nfalse,0\n", labels, 'column "p": no label is "true"'),
+            ("y,p\ntrue,true\nN/A,true\nfalse,true\n", labels, 'negative: "N/A", "false"'),
+            ("y;p\n1.234;900\n", REGRESSION, "--decimal point"),
+            ("y,p\n1,2\n,\n", REGRESSION, "1 row in which every cell is empty"),
+            ("y,p\n", ["data.csv", *REGRESSION], "given again"),
+        ]:
+            self.assertIn(doubt, self.run_command("eval", self.file(text), *flags)[1])
+        self.assertEqual(
+            self.run_command("eval", self.file("y;p\n1.234;0.5\n"), *REGRESSION)[1], ""
+        )
+
 
 class Usage(CommandTest):
     def test_bad_usage_exits_with_2(self):
@@ -131,12 +149,15 @@ class Usage(CommandTest):
             (["eval", data, *BINARY, "--threshold", "half"], "half"),
             (["eval", data, *BINARY, "--bins", "0"], "bins"),
             (["eval", data, *BINARY, "--save", data], "overwrite"),
+            (["eval", data, *BINARY, "--save", self.file("y,p\n", "other.csv")], "overwrite"),
+            (["eval", data, *BINARY, "--save", "-"], "needs a file"),
+            (["eval", data, *BINARY, "--weight", ""], "empty"),
         ]:
             with self.subTest(args):
                 self.assert_refused(args, cause, status=2)
 
     def test_every_help_has_an_example(self):
-        for command in ([], ["eval"], ["merge"], ["metrics"]):
+        for command in ([], ["eval"], ["merge"], ["metrics"], ["watch"]):
             self.assertIn("Example", self.run_command(*command, "--help")[0])
 
     def test_formats_agree(self):

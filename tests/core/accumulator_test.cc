@@ -139,7 +139,7 @@ TEST(Accumulator, RefusesBadOptions) {
   const std::vector<std::pair<BinaryOptions, std::string>> bad = {
       {{.metrics = {"rmse"}}, "no binary metric \"rmse\""},
       {{.metrics = {""}}, "no binary metric"},
-      {{.metrics = {"brier"}, .score_kind = ScoreKind::kRaw}, "brier needs probabilities"},
+      {{.metrics = {"brier"}, .score_kind = ScoreKind::kRaw}, "brier needs probabilities or"},
       {{.metrics = {"roc_auc"}, .score_kind = ScoreKind::kLabel}, "roc_auc needs scores"},
       {{.score_kind = ScoreKind::kLabel, .threshold = 0.2}, "threshold needs scores"},
       {{.threshold = 50}, "threshold 50"},

@@ -91,8 +91,15 @@ TEST(MetricSet, AnotherTypeNamesTheMetricThatItLacks) {
                         "\"count\""));
 }
 
+struct ProbabilityGap : MeanLoss<ProbabilityGap, Task::kBinary> {
+  static constexpr MetricInfo kInfo = {"gap"};
+  static double Loss(double label, double probability) { return std::abs(label - probability); }
+};
+
 TEST(MetricSet, TakesBinaryOptions) {
-  using Ranking = MetricSet<Precision, RocAuc, LogLoss>;
+  using Ranking = MetricSet<Precision, RocAuc, LogLoss, ProbabilityGap>;
+  EXPECT_TRUE(FailsWith(Ranking::Create({.metrics = {"gap"}, .score_kind = ScoreKind::kLogit}),
+                        absl::StatusCode::kInvalidArgument, "gap needs probabilities"));
   const Ranking empty = *Ranking::Create({.score_kind = ScoreKind::kRaw, .threshold = 2.5});
   const Report report = WithBatch(empty, {{{0, 1}, {1, 2}, {0, 3}, {1, 4}}}).Compute();
   EXPECT_EQ(*report.Get("ppv"), 0.5);

@@ -97,6 +97,9 @@ class Accumulator {
 
   Report Compute() const { return state_.Compute(); }
 
+  // The running sums behind the metrics, for a monitoring system to aggregate.
+  Sums ComputeSums() const { return state_.ComputeSums(); }
+
   uint64_t rows() const { return state_.rows(); }
   const Rejections& rejected() const { return state_.rejected(); }
   const Settings& settings() const { return state_.settings(); }

@@ -24,19 +24,20 @@ struct Confusion {
   bool CouldHold(uint64_t rows) const;
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
+  void Export(std::string_view id, Sums& sums) const;
 };
 
 // The weighted sum of -ln(probability of the true class).
 struct CrossEntropy : MagnitudeSum {
   static constexpr std::string_view kId = "cross_entropy";
-  static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbabilityOrLogit;
   void Add(const Block& block);
 };
 
 // The weighted sum of (probability - label)^2.
 struct SquaredProbabilityError : MagnitudeSum {
   static constexpr std::string_view kId = "squared_probability_error";
-  static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbabilityOrLogit;
   void Add(const Block& block);
 };
 

@@ -5,6 +5,7 @@
 // which convert to these, and seldom name them.
 
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -17,9 +18,8 @@ namespace tallymark {
 // it keeps a subnormal float on a thread that flushes them to zero.
 class Number {
  public:
-  template <class T>
-  requires std::is_convertible_v<T, double> Number(T value)
-      : value_(Widen(value)) {}  // NOLINT(google-explicit-constructor)
+  template <std::convertible_to<double> T>
+  Number(T value) : value_(Widen(value)) {}
 
   double value() const { return value_; }
 
@@ -39,6 +39,11 @@ class Number {
 };
 
 namespace internal {
+
+template <class Range>
+concept Contiguous = requires(const Range& range) {
+  *std::data(range), std::size(range);
+};
 
 // The element types of a Column.
 using ColumnTypes =
@@ -67,9 +72,8 @@ class Column {
   // No column at all, which differs from one without rows.
   Column() = default;
 
-  template <class Range>
-  requires requires(const Range& range) { *std::data(range), std::size(range); }
-  Column(const Range& range)  // NOLINT(google-explicit-constructor)
+  template <internal::Contiguous Range>
+  Column(const Range& range)
       : data_(std::data(range)),
         size_(std::size(range)),
         type_(internal::ColumnTypeIndex<std::remove_cvref_t<decltype(*std::data(range))>>()),

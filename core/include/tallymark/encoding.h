@@ -78,6 +78,11 @@ absl::StatusOr<std::string_view> UnsealAs(std::string_view kind, std::string_vie
 // The status for a state that breaks a rule of the format.
 absl::Status DamagedState(std::string_view cause);
 
+namespace internal {
+// CRC-32, as the envelope has it.
+uint32_t Checksum(std::string_view bytes);
+}  // namespace internal
+
 }  // namespace tallymark
 
 #endif  // TALLYMARK_ENCODING_H_

@@ -61,16 +61,17 @@ namespace internal {
 
 // The statistic of a MeanLoss, but for the loss itself.
 struct LossTotal {
-  ExactSum total;
+  statistics::SignedSum sum;
   statistics::LeftOut left_out;
 
-  // Overwrites the losses that are NaN.
+  // Overwrites the losses.
   void AddLosses(const Block& block, std::span<double> losses);
   void Merge(const LossTotal& other);
   absl::Status Subtract(const LossTotal& other);
   bool CouldHold(uint64_t rows) const;
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
+  void Export(std::string_view id, Sums& sums) const;
 };
 
 MetricValue MeanOfLosses(const LossTotal& losses, const statistics::Weight& weight);
@@ -84,12 +85,17 @@ MetricValue MeanOfLosses(const LossTotal& losses, const statistics::Weight& weig
 //
 // A loss of NaN leaves the row out of this metric, and the note counts it. The
 // losses are summed exactly; that each is the same everywhere is up to Loss.
+//
+// A binary loss gets the label and the score as given. It is offered only for
+// probabilities, unless the derived struct has its own kScoreUse.
 template <class Derived, Task ForTask = Task::kRegression>
 struct MeanLoss {
   static constexpr Task kTask = ForTask;
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
 
   struct Total : internal::LossTotal {
     static constexpr std::string_view kId = Derived::kInfo.name;
+    static constexpr ScoreUse kScoreUse = Derived::kScoreUse;
 
     void Add(const Block& block) {
       std::array<double, Block::kMaxRows> losses;

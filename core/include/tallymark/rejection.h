@@ -11,6 +11,10 @@ namespace tallymark {
 
 inline constexpr double kMaxWeight = 1e15;
 
+// The most rows, accepted or rejected, that a merge may give. It is far enough
+// below 2^64 that adding rows one by one cannot overflow a count.
+inline constexpr uint64_t kMaxRows = 1'000'000'000'000'000'000;
+
 // Why a row was left out. Where several apply, the first one counts.
 enum class Rejection {
   kMissing,             // a value is absent or NaN
@@ -20,12 +24,15 @@ enum class Rejection {
   kUnknownLabel,        // a label that is neither positive nor negative
   kMalformed,           // a reader could not make the row out
   kUnequalLengths,      // it came in a batch whose columns differ in length
+  kInvalidTime,         // its time is unreadable, or outside the years 1 to 9999
+  kLate,                // all its windows had closed
+  kFuture,              // its time is too far ahead
 };
 
 // The names in reports and states, in the order of Rejection.
-inline constexpr auto kRejectionNames =
-    std::to_array<std::string_view>({"missing", "infinite", "invalid_weight", "invalid_probability",
-                                     "unknown_label", "malformed", "unequal_lengths"});
+inline constexpr auto kRejectionNames = std::to_array<std::string_view>(
+    {"missing", "infinite", "invalid_weight", "invalid_probability", "unknown_label", "malformed",
+     "unequal_lengths", "invalid_time", "late", "future"});
 
 constexpr std::string_view Name(Rejection reason) {
   return kRejectionNames[static_cast<size_t>(reason)];

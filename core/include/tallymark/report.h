@@ -58,6 +58,14 @@ struct Report {
   const Entry* Find(std::string_view name) const;
 };
 
+// An accumulator's additive sums, rounded to doubles. More rows never lower one:
+// a signed sum comes as its positive and its negative part.
+struct Sums {
+  uint64_t rows = 0;
+  Rejections rejected;
+  std::vector<std::pair<std::string, double>> totals;
+};
+
 }  // namespace tallymark
 
 #endif  // TALLYMARK_REPORT_H_

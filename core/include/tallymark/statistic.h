@@ -11,6 +11,7 @@
 #include "tallymark/block.h"
 #include "tallymark/encoding.h"
 #include "tallymark/exact_sum.h"
+#include "tallymark/report.h"
 
 namespace tallymark {
 
@@ -21,6 +22,7 @@ namespace tallymark {
 //
 //   absl::Status Subtract(const S&);   // without it, Subtract is refused
 //   bool CouldHold(uint64_t rows) const;  // checked after Decode and Subtract
+//   void Export(std::string_view id, Sums&) const;  // appends its totals
 //   static constexpr ScoreUse kScoreUse;
 //   explicit S(const Settings&);
 template <class S>
@@ -35,9 +37,10 @@ concept Statistic = std::semiregular<S> &&
 
 // What a statistic needs of a binary model's predictions.
 enum class ScoreUse {
-  kDecision,     // any kind of score, or a predicted label
-  kRank,         // any kind of score
-  kProbability,  // a probability or a logit
+  kDecision,  // any kind of score, or a predicted label
+  kRank,      // any kind of score
+  kProbabilityOrLogit,
+  kProbability,
 };
 
 namespace statistics {
@@ -51,6 +54,7 @@ struct MagnitudeSum {
   bool CouldHold(uint64_t rows) const;
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
+  void Export(std::string_view id, Sums& sums) const;
 };
 
 // A weighted sum of terms of either sign, and that of their magnitudes. The two
@@ -64,6 +68,7 @@ struct SignedSum {
   bool CouldHold(uint64_t rows) const;
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
+  void Export(std::string_view id, Sums& sums) const;
 };
 
 // The rows outside a metric's domain.
@@ -76,6 +81,7 @@ struct LeftOut {
   bool CouldHold(uint64_t all_rows) const;
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
+  void Export(std::string_view id, Sums& sums) const;
 };
 
 // The sum of the weights.

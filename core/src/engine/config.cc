@@ -14,8 +14,21 @@ namespace {
 using Indexes = std::vector<size_t>;
 
 bool CanGive(ScoreKind kind, ScoreUse use) {
-  if (kind == ScoreKind::kLabel) return use == ScoreUse::kDecision;
-  return kind != ScoreKind::kRaw || use != ScoreUse::kProbability;
+  switch (kind) {
+    case ScoreKind::kProbability:
+      return true;
+    case ScoreKind::kLogit:
+      return use <= ScoreUse::kProbabilityOrLogit;
+    case ScoreKind::kRaw:
+      return use <= ScoreUse::kRank;
+    default:
+      return use == ScoreUse::kDecision;
+  }
+}
+
+std::string_view Needs(ScoreUse use) {
+  if (use == ScoreUse::kRank) return "scores";
+  return use == ScoreUse::kProbability ? "probabilities" : "probabilities or logits";
 }
 
 Indexes FirstMetrics(size_t count) {
@@ -67,10 +80,8 @@ absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
               Join(NamesOf(catalog, FirstMetrics(catalog.metrics.size())))));
     }
     if (!possible(*metric)) {
-      return absl::InvalidArgumentError(
-          Cat(name, settings.score_kind == ScoreKind::kRaw
-                        ? " needs probabilities or logits, not raw scores"
-                        : " needs scores, not predicted labels"));
+      return absl::InvalidArgumentError(Cat(name, " needs ", Needs(catalog.score_uses[*metric]),
+                                            ", but the score kind is ", Name(settings.score_kind)));
     }
     chosen.push_back(*metric);
   }
@@ -165,17 +176,14 @@ absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) con
 }
 
 absl::Status Config::Matches(const Config& other) const {
-  const auto differ = [](std::string_view what, const auto& ours, const auto& theirs) {
-    return absl::FailedPreconditionError(
-        Cat("the states differ in ", what, ": ", ours, " and ", theirs));
-  };
   const Settings& a = settings;
   const Settings& b = other.settings;
   if (a.score_kind != b.score_kind)
-    return differ("score kind", Name(a.score_kind), Name(b.score_kind));
-  if (Bits(a.threshold) != Bits(b.threshold)) return differ("threshold", a.threshold, b.threshold);
-  if (Bits(a.beta) != Bits(b.beta)) return differ("beta", a.beta, b.beta);
-  if (a.bins != b.bins) return differ("bins", a.bins, b.bins);
+    return StatesDiffer("score kind", Name(a.score_kind), Name(b.score_kind));
+  if (Bits(a.threshold) != Bits(b.threshold))
+    return StatesDiffer("threshold", a.threshold, b.threshold);
+  if (Bits(a.beta) != Bits(b.beta)) return StatesDiffer("beta", a.beta, b.beta);
+  if (a.bins != b.bins) return StatesDiffer("bins", a.bins, b.bins);
   if (metrics == other.metrics) return absl::OkStatus();
   Indexes unshared;
   std::set_symmetric_difference(metrics.begin(), metrics.end(), other.metrics.begin(),

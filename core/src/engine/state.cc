@@ -12,9 +12,6 @@
 namespace tallymark::internal {
 namespace {
 
-// Far enough below 2^64 that adding rows one by one cannot reach it.
-constexpr uint64_t kMaxRows = 1'000'000'000'000'000'000;
-
 // A service holds thousands of accumulators that see few rows each. Only one
 // that has taken this many single rows is worth a buffer.
 constexpr uint32_t kAddsBeforeBuffering = 128;
@@ -130,9 +127,8 @@ size_t State::AddBatch(Column truths, Column predictions, Column weights) {
 absl::Status State::Merge(const State& other) {
   if (this == &other) return Merge(State(other));
   TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
-  if (rows_ + rejected_.total() + other.rows_ + other.rejected_.total() > kMaxRows) {
-    return absl::OutOfRangeError("the merged state would have more than 10^18 rows");
-  }
+  TALLYMARK_RETURN_IF_ERROR(
+      CheckRowLimit(rows_ + rejected_.total() + other.rows_ + other.rejected_.total()));
   const DefaultFloatMode mode;
   const StatisticList ours = set_->Statistics();
   const StatisticList theirs = other.set_->Statistics();
@@ -183,6 +179,14 @@ absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) con
   narrow.config_ = std::make_shared<const Config>(*std::move(config));
   narrow.set_->Select(narrow.config_->metrics, settings());
   return narrow;
+}
+
+Sums State::ComputeSums() const {
+  if (HasBufferedRows()) return State(*this).ComputeSums();
+  const DefaultFloatMode mode;
+  Sums sums = {rows_, rejected_, {}};
+  for (const AnyStatistic* statistic : set_->Statistics()) statistic->Export(sums);
+  return sums;
 }
 
 Report State::Compute() const {

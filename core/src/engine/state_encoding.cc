@@ -11,7 +11,8 @@
 namespace tallymark::internal {
 namespace {
 
-// Above what Merge allows, and low enough that all counts together fit 64 bits.
+// Above what Merge allows, and low enough that the counts of two states together
+// fit 64 bits.
 constexpr uint64_t kMaxCount = uint64_t{1} << 60;
 
 void EncodeRejections(const Rejections& rejected, Encoder& out) {
@@ -27,7 +28,7 @@ absl::Status DecodeRejections(Decoder& in, Rejections& rejected) {
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
     const uint64_t rows = in.Unsigned();
-    if (rows > kMaxCount) in.Fail("a count is out of range");
+    if (rows > kMaxCount - rejected.total()) in.Fail("a count is out of range");
     if (!in.ok()) return in.Finish();
     const auto* known = std::find(kRejectionNames.begin(), kRejectionNames.end(), name);
     if (known == kRejectionNames.end()) return UnknownInState("rejection reason", name);

@@ -9,6 +9,7 @@ namespace tallymark {
 namespace {
 
 using internal::Cat;
+using internal::Checksum;
 
 constexpr std::string_view kMark = "\x89TLY";
 constexpr uint64_t kFormatVersion = 1;
@@ -29,13 +30,13 @@ uint64_t LittleEndian(std::string_view bytes) {
   return value;
 }
 
-uint32_t Checksum(std::string_view bytes) {
+}  // namespace
+
+uint32_t internal::Checksum(std::string_view bytes) {
   boost::crc_32_type crc;
   crc.process_bytes(bytes.data(), bytes.size());
   return crc.checksum();
 }
-
-}  // namespace
 
 void Encoder::Unsigned(uint64_t value) {
   for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);

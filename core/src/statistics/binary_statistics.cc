@@ -5,6 +5,7 @@
 
 #include "statistics/score_key.h"
 #include "statistics/workspace.h"
+#include "tallymark/internal/text.h"
 
 namespace tallymark::statistics {
 namespace {
@@ -17,13 +18,14 @@ using internal::Workspace;
 struct Cell {
   ExactSum Confusion::*weight;
   Condition condition;
+  std::string_view name;
 };
 
 // In the order of the encoding.
-constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositive},
-                                         {&Confusion::fp, Condition::kFalsePositive},
-                                         {&Confusion::fn, Condition::kFalseNegative},
-                                         {&Confusion::tn, Condition::kTrueNegative}}};
+constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositive, "tp"},
+                                         {&Confusion::fp, Condition::kFalsePositive, "fp"},
+                                         {&Confusion::fn, Condition::kFalseNegative, "fn"},
+                                         {&Confusion::tn, Condition::kTrueNegative, "tn"}}};
 
 bool HasLogits(const Block& block) { return block.settings().score_kind == ScoreKind::kLogit; }
 
@@ -55,6 +57,11 @@ void Confusion::Encode(Encoder& out) const {
 
 void Confusion::Decode(Decoder& in) {
   for (const Cell& cell : kCells) (this->*cell.weight).Decode(in);
+}
+
+void Confusion::Export(std::string_view id, Sums& sums) const {
+  for (const Cell& cell : kCells)
+    sums.totals.emplace_back(internal::Cat(id, "_", cell.name), (this->*cell.weight).Value());
 }
 
 void CrossEntropy::Add(const Block& block) {

@@ -19,7 +19,7 @@ FixedWeight FixedWeight::From(double weight, bool& rounded) {
   if (point < kFractionBits) return {integer >> point, integer << (kFractionBits - point)};
   const int dropped = std::min(point - kFractionBits, 64);
   const absl::uint128 kept = integer >> dropped;
-  rounded = kept << dropped != integer;
+  rounded = (kept << dropped) != integer;
   return {0, kept + (rounded ? 1 : 0)};
 }
 
@@ -33,7 +33,7 @@ double FixedWeight::Approximate() const {
 }
 
 void FixedWeight::Encode(Encoder& out) const {
-  if (fraction == 0 && whole >> 63 == 0) return out.Unsigned(2 * absl::Uint128Low64(whole));
+  if (fraction == 0 && (whole >> 63) == 0) return out.Unsigned(2 * absl::Uint128Low64(whole));
   std::string digits;
   for (const absl::uint128 half : {fraction, whole}) {
     for (int shift = 0; shift < 128; shift += 8) digits += static_cast<char>(half >> shift);

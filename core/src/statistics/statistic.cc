@@ -1,6 +1,8 @@
 #include "tallymark/statistic.h"
 
+#include "exact/dyadic.h"
 #include "statistics/workspace.h"
+#include "tallymark/internal/text.h"
 
 namespace tallymark::statistics {
 
@@ -16,6 +18,10 @@ bool MagnitudeSum::CouldHold(uint64_t rows) const { return total.CouldBeSumOfMag
 void MagnitudeSum::Encode(Encoder& out) const { total.Encode(out); }
 
 void MagnitudeSum::Decode(Decoder& in) { total.Decode(in); }
+
+void MagnitudeSum::Export(std::string_view id, Sums& sums) const {
+  sums.totals.emplace_back(id, total.Value());
+}
 
 void SignedSum::Merge(const SignedSum& other) {
   total.Merge(other.total);
@@ -47,6 +53,17 @@ void SignedSum::Decode(Decoder& in) {
   magnitude.Decode(in);
 }
 
+void SignedSum::Export(std::string_view id, Sums& sums) const {
+  // An infinite term is in the magnitude too, and so it makes both parts infinite.
+  const auto half = [&](const internal::Dyadic& twice) {
+    return magnitude.IsFinite() ? Quotient(twice, internal::Dyadic(2.0)) : magnitude.Value();
+  };
+  sums.totals.emplace_back(internal::Cat(id, "_positive"),
+                           half(internal::Dyadic(magnitude) + internal::Dyadic(total)));
+  sums.totals.emplace_back(internal::Cat(id, "_negative"),
+                           half(internal::Dyadic(magnitude) - internal::Dyadic(total)));
+}
+
 void LeftOut::Merge(const LeftOut& other) {
   rows += other.rows;
   weight.Merge(other.weight);
@@ -70,6 +87,11 @@ void LeftOut::Encode(Encoder& out) const {
 void LeftOut::Decode(Decoder& in) {
   rows = in.Unsigned();
   weight.Decode(in);
+}
+
+void LeftOut::Export(std::string_view id, Sums& sums) const {
+  sums.totals.emplace_back(internal::Cat(id, "_rows"), static_cast<double>(rows));
+  sums.totals.emplace_back(internal::Cat(id, "_weight"), weight.Value());
 }
 
 void Weight::Add(const Block& block) {

@@ -44,6 +44,21 @@ def main() -> None:
     weight = random.uniform(0.5, 2, len(probability)).round(3)
     write("breast_cancer.csv", malignant=malignant, probability=probability, weight=weight)
 
+    # A week of traffic, drawn from tumours that the model has not seen. From the fifth day
+    # on, a faulty instrument reports every size at three quarters of its true value.
+    train, held_out = np.array_split(random.permutation(len(malignant)), 2)
+    model.fit(features[train], malignant[train])
+    rows = random.choice(held_out, 7 * 144)
+    times = np.datetime64("2024-05-01T00:00:00") + np.arange(len(rows)) * np.timedelta64(10, "m")
+    names = load_breast_cancer().feature_names
+    sizes = [any(size in name for size in ("radius", "perimeter", "area")) for name in names]
+    served = features[rows]
+    served[4 * 144 :, sizes] *= 0.75
+    probability = model.predict_proba(served)[:, 1].round(5)
+    write(
+        "degrading.csv", time=times.astype(str), malignant=malignant[rows], probability=probability
+    )
+
 
 if __name__ == "__main__":
     main()

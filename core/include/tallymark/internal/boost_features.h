@@ -27,6 +27,7 @@ namespace tallymark::internal {
 namespace acc = boost::accumulators;
 namespace mp = boost::mp11;
 
+// NOLINTNEXTLINE(misc-definitions-in-headers)
 BOOST_PARAMETER_NAME((kReading, keywords)reading)
 
 // Holds a statistic only while a chosen metric needs it, so one that is switched

@@ -37,6 +37,10 @@ class BoxedStatistic final : public AnyStatistic {
     }
   }
 
+  void Export(Sums& sums) const override {
+    if constexpr (requires { value.Export(S::kId, sums); }) value.Export(S::kId, sums);
+  }
+
   S value;
 
  private:

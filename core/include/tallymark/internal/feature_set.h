@@ -26,6 +26,7 @@ class AnyStatistic {
   virtual bool CouldHold(uint64_t rows) const = 0;
   virtual void Encode(Encoder& out) const = 0;
   virtual void Decode(Decoder& in) = 0;
+  virtual void Export(Sums& sums) const = 0;
 };
 
 using StatisticList = absl::InlinedVector<AnyStatistic*, 24>;

@@ -51,6 +51,7 @@ class State {
   State Empty() const { return State(config_); }
 
   Report Compute() const;
+  Sums ComputeSums() const;
   std::string Serialize() const;
 
   uint64_t rows() const { return rows_; }

@@ -1,13 +1,15 @@
 #ifndef TALLYMARK_INTERNAL_STATUS_H_
 #define TALLYMARK_INTERNAL_STATUS_H_
 
-// Passing on a failed absl::Status, for which Abseil has no public helpers.
+// Failures that several types share, and ways to pass one on, for which Abseil
+// has no public helpers.
 
 #include <string_view>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "tallymark/internal/text.h"
+#include "tallymark/rejection.h"
 
 #define TALLYMARK_RETURN_IF_ERROR(expression)                               \
   do {                                                                      \
@@ -26,6 +28,18 @@ namespace tallymark::internal {
 
 inline std::string_view Message(const absl::Status& status) {
   return {status.message().data(), status.message().size()};
+}
+
+template <class Value>
+absl::Status StatesDiffer(std::string_view what, const Value& ours, const Value& theirs) {
+  return absl::FailedPreconditionError(
+      Cat("the states differ in ", what, ": ", ours, " and ", theirs));
+}
+
+inline absl::Status CheckRowLimit(uint64_t rows) {
+  return rows <= kMaxRows
+             ? absl::OkStatus()
+             : absl::OutOfRangeError("the merged state would have more than 10^18 rows");
 }
 
 // The same status, with "context: " before its message.

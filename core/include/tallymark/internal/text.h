@@ -42,6 +42,11 @@ std::string Counted(std::integral auto count, std::string_view noun) {
 // characters and invalid UTF-8 are escaped.
 std::string Printable(std::string_view text);
 
+// Any bytes as valid UTF-8, for a format that takes nothing else. Each byte that
+// is invalid or NUL becomes U+FFFD and two hex digits. So do the bytes of a U+FFFD
+// itself, which keeps different texts different. All else is unchanged.
+std::string AsUtf8(std::string_view text);
+
 // Printable, in quotes, and cut short if long.
 std::string Quoted(std::string_view text);
 

@@ -1,0 +1,53 @@
+#ifndef TALLYMARK_CLI_ANY_STATE_H_
+#define TALLYMARK_CLI_ANY_STATE_H_
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "cli/any_accumulator.h"
+#include "tallymark/sliced.h"
+
+namespace tallymark::cli {
+
+// An accumulator that is sliced or not, as chosen at run time. The members are
+// Sliced's; without slices, keys are ignored. Mergeable.
+class AnyState {
+ public:
+  explicit AnyState(AnyAccumulator whole) : held_(std::move(whole)) {}
+  explicit AnyState(Sliced<AnyAccumulator> sliced) : held_(std::move(sliced)) {}
+
+  static absl::StatusOr<AnyState> Parse(std::string_view bytes);
+
+  template <class Key>
+  bool Add(const Key& key, double truth, double prediction, double weight) {
+    if (auto* sliced = std::get_if<Slices>(&held_))
+      return sliced->Add(key, truth, prediction, weight);
+    return std::get<AnyAccumulator>(held_).Add(truth, prediction, weight);
+  }
+
+  template <class Read>
+  auto BreakDown(Read read) const {
+    return std::visit([&](const auto& held) { return tallymark::BreakDown(held, read); }, held_);
+  }
+
+  std::optional<Rejection> Check(double truth, double prediction, double weight) const;
+  void Reject(Rejection reason);
+  void Reject(const SliceView& key, Rejection reason);
+  absl::Status Merge(const AnyState& other);
+  absl::StatusOr<AnyState> Narrow(const std::vector<std::string>& metrics) const;
+  std::string Serialize() const;
+  AnyState Empty() const;
+  void Compact();
+  uint64_t rows() const;
+  Rejections rejected() const;
+
+ private:
+  using Slices = Sliced<AnyAccumulator>;
+
+  std::variant<AnyAccumulator, Slices> held_;
+};
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_ANY_STATE_H_

@@ -1,0 +1,64 @@
+#include "cli/tally.h"
+
+#include "cli/variants.h"
+
+namespace tallymark::cli {
+
+using Windows = Windowed<AnyState>;
+
+absl::StatusOr<Tally> Tally::Parse(std::string_view bytes) {
+  TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
+  return envelope.kind == Windows::kKind ? Wrap<Tally>(Windows::Parse(bytes))
+                                         : Wrap<Tally>(AnyState::Parse(bytes));
+}
+
+void Tally::Add(const readers::Row& row) {
+  if (auto* windows = std::get_if<Windows>(&held_)) {
+    windows->Add(*row.time, SliceView(*row.key), *row.truth, *row.prediction, row.weight);
+  } else {
+    std::get<AnyState>(held_).Add(SliceView(*row.key), *row.truth, *row.prediction, row.weight);
+  }
+}
+
+void Tally::Reject(const readers::Row& row, Rejection reason) {
+  std::visit([&](auto& held) { RejectIn(held, row, reason); }, held_);
+}
+
+absl::Status Tally::Merge(const Tally& other) {
+  if (held_.index() == other.held_.index()) return MergeAlike(held_, other.held_);
+  return absl::FailedPreconditionError(
+      "the states differ in layout: only one has time windows (--window)");
+}
+
+absl::StatusOr<Tally> Tally::Narrow(const std::vector<std::string>& metrics) const {
+  return std::visit([&](const auto& held) { return Wrap<Tally>(held.Narrow(metrics)); }, held_);
+}
+
+std::string Tally::Serialize() const {
+  return std::visit([](const auto& held) { return held.Serialize(); }, held_);
+}
+
+Result Tally::Compute() const {
+  const auto* windows = std::get_if<Windows>(&held_);
+  if (windows == nullptr) return {{ReportBySlice(std::get<AnyState>(held_))}};
+  Result result = {{ReportBySlice(windows->Total())}, std::vector<Section>()};
+  windows->ForEachOpenWindow(
+      [&](const Window<AnyState>& window) { result.windows->push_back(SectionOf(window)); });
+  return result;
+}
+
+void RejectIn(AnyState& state, const readers::Row& row, Rejection reason) {
+  row.key ? state.Reject(SliceView(*row.key), reason) : state.Reject(reason);
+}
+
+void RejectIn(Windows& windows, const readers::Row& row, Rejection reason) {
+  // Without a time it is in no window, and Windowed counts it apart from them.
+  row.key ? windows.Reject(row.time.value_or(absl::InfinitePast()), SliceView(*row.key), reason)
+          : windows.Reject(reason);
+}
+
+Section SectionOf(const Window<AnyState>& window) {
+  return {ReportBySlice(window.state), Period{window.start, window.end}};
+}
+
+}  // namespace tallymark::cli

@@ -1,0 +1,106 @@
+#ifndef TALLYMARK_LABEL_JOIN_H_
+#define TALLYMARK_LABEL_JOIN_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "tallymark/slice_key.h"
+
+namespace tallymark {
+
+struct JoinOptions {
+  // How long a prediction waits for its label, and a label for its prediction.
+  // Windows behind the join need at least this much lateness.
+  absl::Duration wait;
+  // The most that wait at once. Past it the oldest is evicted, and never takes
+  // the default label, since its own might still have come.
+  size_t max_pending = 1'000'000;
+  // The truth of a prediction whose wait runs out, such as 0 for "no click".
+  std::optional<double> default_label = std::nullopt;
+};
+
+struct Prediction {
+  absl::Time time;
+  double value = 0;
+  SliceKey key = {};
+  double weight = 1;
+};
+
+// What became of every event. On each side,
+//   received = matched + pending + expired + evicted + duplicate.
+struct JoinCounts {
+  struct Side {
+    uint64_t received = 0;
+    uint64_t matched = 0;
+    uint64_t pending = 0;
+    uint64_t expired = 0;  // predictions among them took the default label, if any
+    uint64_t evicted = 0;
+    uint64_t duplicate = 0;
+
+    // Calls visit(name, count) for each of the five fates.
+    template <class Visit>
+    void ForEachFate(Visit visit) const {
+      visit("matched", matched), visit("pending", pending), visit("expired", expired);
+      visit("evicted", evicted), visit("duplicate", duplicate);
+    }
+  };
+
+  Side predictions;
+  Side labels;
+
+  // The share of distinct predictions that have met their label so far. Absent
+  // until there is a prediction.
+  std::optional<double> coverage() const;
+};
+
+// Pairs predictions with labels that arrive later, or first, by id.
+//
+// The clock is the latest time given to any member. An event expires once the
+// clock is more than the wait past its time. The first prediction and the first
+// label of an id count, and others are duplicates: the ids of up to max_pending
+// pairs are remembered until their wait is over too.
+//
+// Thread-safe, with one mutex. The sink runs under it, on the calling thread, and
+// must not call the join. A join depends on order, so it does not merge.
+class LabelJoin {
+ public:
+  // Gets each pair, which is dated by its prediction.
+  using Sink = std::function<void(const Prediction& prediction, double truth)>;
+
+  static absl::StatusOr<LabelJoin> Create(const JoinOptions& options, Sink sink);
+
+  LabelJoin(LabelJoin&& other) noexcept;
+  LabelJoin& operator=(LabelJoin&& other) noexcept;
+  ~LabelJoin();
+
+  void AddPrediction(std::string_view id, const Prediction& prediction);
+  void AddLabel(std::string_view id, absl::Time time, double truth);
+
+  // Moves the clock on, so that events expire while none come. Call it before
+  // advancing the windows behind the join.
+  void AdvanceTo(absl::Time now);
+
+  JoinCounts counts() const;
+  const JoinOptions& options() const;
+
+  // The options, the counts, and all that waits.
+  std::string Serialize() const;
+  static absl::StatusOr<LabelJoin> Parse(std::string_view bytes, Sink sink);
+
+ private:
+  class Table;
+  explicit LabelJoin(std::unique_ptr<Table> table);
+
+  std::unique_ptr<Table> table_;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_LABEL_JOIN_H_

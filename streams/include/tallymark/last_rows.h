@@ -1,0 +1,150 @@
+#ifndef TALLYMARK_LAST_ROWS_H_
+#define TALLYMARK_LAST_ROWS_H_
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <deque>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "tallymark/column.h"
+#include "tallymark/internal/parts.h"
+#include "tallymark/mergeable.h"
+
+namespace tallymark {
+
+// A window of exactly the last N accepted rows.
+//
+//   auto recent = *LastRows<Regression>::Create(1000);
+//   recent.Add(truth, prediction);
+//   Report report = recent.Current().Compute();
+//
+// To slice those rows, name the type of the key too, as in
+// LastRows<Sliced<Binary>, SliceKey>.
+//
+// It keeps the rows, at 24 bytes each, and a state for each full pane of about
+// 16 sqrt(N) of them, so reading takes O(sqrt(N)) steps. It depends on the order
+// of rows, so it does not merge; what Current returns does. Thread-compatible.
+template <Mergeable State, class... Keys>
+class LastRows {
+ public:
+  static constexpr std::string_view kKind = "last_rows";
+
+  // The window gets the options of `like`.
+  static absl::StatusOr<LastRows> Create(size_t size, const State& like = State()) {
+    if (size == 0) return absl::InvalidArgumentError("a window must hold at least 1 row");
+    return LastRows(size, like.Empty());
+  }
+
+  // Returns false for a bad row, which is counted and takes no place.
+  bool Add(const Keys&... keys, Number truth, Number prediction, Number weight = 1) {
+    if (const auto reason = rejections_.Check(truth.value(), prediction.value(), weight.value())) {
+      Reject(*reason);
+      return false;
+    }
+    rows_.push_back({{keys...}, truth.value(), prediction.value(), weight.value()});
+    if (rows_.size() > size_) DropOldest();
+    if (const size_t covered = head_ + panes_.size() * pane_size_;
+        rows_.size() - covered == pane_size_) {
+      AddRows(covered, rows_.size(), panes_.emplace_back(rejections_.Empty()));
+      panes_.back().Compact();
+    }
+    return true;
+  }
+
+  void Reject(Rejection reason) { rejections_.Reject(reason); }
+
+  // The bytes of a fresh State given the rows in the window.
+  State Current() const {
+    State window = rejections_.Empty();
+    AddRows(0, head_, window);
+    for (const State& pane : panes_) internal::MergeChecked(window, pane);
+    AddRows(head_ + panes_.size() * pane_size_, rows_.size(), window);
+    return window;
+  }
+
+  size_t size() const { return size_; }
+  // How many it holds, up to size().
+  uint64_t rows() const { return rows_.size(); }
+  // All since the start.
+  Rejections rejected() const { return rejections_.rejected(); }
+
+  std::string Serialize() const {
+    Encoder out;
+    out.Unsigned(size_);
+    out.Unsigned(sizeof...(Keys));
+    out.Bytes(rejections_.Serialize());
+    out.Unsigned(rows_.size());
+    for (const Row& row : rows_) {
+      std::apply([&](const Keys&... keys) { (keys.Encode(out), ...); }, row.keys);
+      for (const double value : {row.truth, row.prediction, row.weight}) out.Double(value);
+    }
+    return Seal({kKind, std::move(out).Finish()});
+  }
+
+  static absl::StatusOr<LastRows> Parse(std::string_view bytes) {
+    TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
+    Decoder in(body);
+    const size_t size = in.Unsigned();
+    if (const uint64_t keys = in.Unsigned(); in.ok() && keys != sizeof...(Keys)) {
+      return internal::StatesDiffer("the number of keys of a row", keys, uint64_t{sizeof...(Keys)});
+    }
+    TALLYMARK_ASSIGN_OR_RETURN(rejections, internal::PartReader<State>(in).Next());
+    size_t count = in.Length();
+    if (size == 0 || count > size || rejections.rows() > 0) in.Fail("its rows do not fit its size");
+    LastRows last(size, std::move(rejections));
+    for (; count > 0 && in.ok(); --count) {
+      const Row row = {std::tuple<Keys...>{Keys::Decode(in)...}, in.Double(), in.Double(),
+                       in.Double()};
+      if (!AddRow(row, last)) in.Fail("it holds a bad row");
+    }
+    TALLYMARK_RETURN_IF_ERROR(in.Finish());
+    return last;
+  }
+
+ private:
+  struct Row {
+    [[no_unique_address]] std::tuple<Keys...> keys;
+    double truth, prediction, weight;
+  };
+
+  LastRows(size_t size, State rejections)
+      : size_(size),
+        pane_size_(std::max<size_t>(256, static_cast<size_t>(16 * std::sqrt(size)))),
+        rejections_(std::move(rejections)) {}
+
+  void DropOldest() {
+    if (head_ == 0 && !panes_.empty()) {
+      panes_.pop_front();
+      head_ = pane_size_;
+    }
+    if (head_ > 0) --head_;
+    rows_.pop_front();
+  }
+
+  template <class Target>
+  static bool AddRow(const Row& row, Target& target) {
+    return std::apply(
+        [&](const Keys&... keys) {
+          return target.Add(keys..., row.truth, row.prediction, row.weight);
+        },
+        row.keys);
+  }
+
+  void AddRows(size_t first, size_t end, State& state) const {
+    for (size_t row = first; row < end; ++row) AddRow(rows_[row], state);
+  }
+
+  size_t size_;
+  size_t pane_size_;
+  State rejections_;  // has no rows
+  std::deque<Row> rows_;
+  size_t head_ = 0;  // how many rows come before the first pane
+  std::deque<State> panes_;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_LAST_ROWS_H_

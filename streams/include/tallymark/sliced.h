@@ -1,0 +1,215 @@
+#ifndef TALLYMARK_SLICED_H_
+#define TALLYMARK_SLICED_H_
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/node_hash_map.h"
+#include "tallymark/breakdown.h"
+#include "tallymark/internal/parts.h"
+#include "tallymark/mergeable.h"
+#include "tallymark/slice_key.h"
+#include "tallymark/slice_options.h"
+
+namespace tallymark {
+
+// A state for each slice of the rows, such as a model version or a segment.
+//
+//   auto by_region = *Sliced<Binary>::Create({.keys = {"region"}});
+//   by_region.Add("eu", label, score);
+//
+// Once there are max_slices, the rows of any other slice go to the overflow
+// slice, as do rows whose key has the wrong number of values. The total is always
+// right. Below the cap, the bytes depend only on the rows; past it, which slices
+// got in depends on their order, and a merged slice may lack rows that went to a
+// part's overflow. Mergeable and thread-compatible.
+template <Mergeable State>
+class Sliced {
+ public:
+  static constexpr std::string_view kKind = "sliced";
+
+  // Each slice gets the options of `like`.
+  static absl::StatusOr<Sliced> Create(SliceOptions options, const State& like = State()) {
+    TALLYMARK_RETURN_IF_ERROR(internal::Validate(options));
+    return Sliced(std::make_shared<const SliceOptions>(std::move(options)), like.Empty(),
+                  like.Empty());
+  }
+
+  // These take a SliceKey or a SliceView, then the arguments of State's member.
+  template <class Key, class... Row>
+  bool Add(const Key& key, const Row&... row) {
+    return SliceFor(key).Add(row...);
+  }
+  template <class Key, class... Columns>
+  size_t AddBatch(const Key& key, const Columns&... columns) {
+    return SliceFor(key).AddBatch(columns...);
+  }
+  template <class Key, class... Why>
+  void Reject(const Key& key, const Why&... why) {
+    SliceFor(key).Reject(why...);
+  }
+
+  // Counts a rejected row whose slice is not known.
+  void Reject(Rejection reason) { unkeyed_.Reject(reason); }
+
+  template <class... Row>
+  std::optional<Rejection> Check(const Row&... row) const {
+    return overflow_.Check(row...);
+  }
+
+  // Null if there is no such slice. Good until this is assigned to or destroyed.
+  const State* Find(const SliceView& key) const {
+    const auto slice = slices_.find(key);
+    return slice != slices_.end() ? &slice->second : nullptr;
+  }
+
+  const State& overflow() const { return overflow_; }
+  const SliceOptions& options() const { return *options_; }
+
+  // All rows: the bytes of one State that was given them all.
+  State Total() const {
+    State total = overflow_.Empty();
+    ForEachPart(*this, [&](const State& part) { internal::MergeChecked(total, part); });
+    return total;
+  }
+
+  template <class Read>
+  auto BreakDown(Read read) const {
+    Breakdown<decltype(read(overflow_))> breakdown = {read(Total()), options_->keys};
+    for (const Slice* slice : Sorted())
+      breakdown.slices.emplace_back(slice->first, read(slice->second));
+    if (internal::RowsSeen(overflow_) > 0) breakdown.overflow = read(overflow_);
+    return breakdown;
+  }
+
+  // A Breakdown<Report>, if State is an accumulator.
+  auto Compute() const { return ReportBySlice(*this); }
+
+  uint64_t rows() const {
+    uint64_t rows = 0;
+    ForEachPart(*this, [&](const State& part) { rows += part.rows(); });
+    return rows;
+  }
+
+  Rejections rejected() const {
+    Rejections rejected;
+    ForEachPart(*this, [&](const State& part) { rejected += part.rejected(); });
+    return rejected;
+  }
+
+  Sliced Empty() const { return Sliced(options_, overflow_.Empty(), overflow_.Empty()); }
+
+  void Compact() {
+    ForEachPart(*this, [](State& part) { part.Compact(); });
+  }
+
+  absl::Status Merge(const Sliced& other) {
+    TALLYMARK_RETURN_IF_ERROR(internal::Match(*options_, *other.options_));
+    TALLYMARK_RETURN_IF_ERROR(
+        internal::CheckRowLimit(internal::RowsSeen(*this) + internal::RowsSeen(other)));
+    // If this one succeeds, so will the others.
+    TALLYMARK_RETURN_IF_ERROR(unkeyed_.Merge(other.unkeyed_));
+    internal::MergeChecked(overflow_, other.overflow_);
+    for (const Slice* slice : other.Sorted())
+      internal::MergeChecked(SliceFor(slice->first), slice->second);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Sliced> Narrow(const std::vector<std::string>& metrics) const {
+    TALLYMARK_ASSIGN_OR_RETURN(overflow, overflow_.Narrow(metrics));
+    Sliced narrow(options_, std::move(overflow), *unkeyed_.Narrow(metrics));
+    for (const auto& [key, state] : slices_) narrow.slices_.emplace(key, *state.Narrow(metrics));
+    return narrow;
+  }
+
+  std::string Serialize() const {
+    Encoder out;
+    internal::Encode(*options_, out);
+    out.Bytes(overflow_.Serialize());
+    out.Bytes(unkeyed_.Serialize());
+    const std::vector<const Slice*> slices = Sorted();
+    out.Unsigned(slices.size());
+    for (const Slice* slice : slices) {
+      slice->first.Encode(out);
+      out.Bytes(slice->second.Serialize());
+    }
+    return Seal({kKind, std::move(out).Finish()});
+  }
+
+  static absl::StatusOr<Sliced> Parse(std::string_view bytes) {
+    TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
+    Decoder in(body);
+    auto options = std::make_shared<const SliceOptions>(internal::DecodeSliceOptions(in));
+    internal::PartReader<State> parts(in);
+    TALLYMARK_ASSIGN_OR_RETURN(overflow, parts.Next());
+    TALLYMARK_ASSIGN_OR_RETURN(unkeyed, parts.Next());
+    if (unkeyed.rows() > 0) in.Fail("it has rows in no slice");
+    Sliced sliced(options, std::move(overflow), std::move(unkeyed));
+    SliceKey previous;
+    for (size_t count = in.Length(); count > 0; --count) {
+      const SliceKey key = SliceKey::Decode(in);
+      TALLYMARK_ASSIGN_OR_RETURN(state, parts.Next());
+      if (!(previous < key) || !sliced.Admits(key) || internal::RowsSeen(state) == 0)
+        in.Fail("a slice is out of place");
+      sliced.slices_.emplace(key, std::move(state));
+      previous = key;
+    }
+    TALLYMARK_RETURN_IF_ERROR(in.Finish());
+    return sliced;
+  }
+
+ private:
+  using Slice = std::pair<const SliceKey, State>;
+
+  Sliced(std::shared_ptr<const SliceOptions> options, State overflow, State unkeyed)
+      : options_(std::move(options)),
+        overflow_(std::move(overflow)),
+        unkeyed_(std::move(unkeyed)) {}
+
+  State& SliceFor(const SliceKey& key) { return FindOrInsert(key); }
+  State& SliceFor(const SliceView& key) { return FindOrInsert(key); }
+
+  template <class Key>
+  State& FindOrInsert(const Key& key) {
+    if (const auto slice = slices_.find(key); slice != slices_.end()) return slice->second;
+    return Admits(key) ? slices_.emplace(SliceKey(key), overflow_.Empty()).first->second
+                       : overflow_;
+  }
+
+  template <class Key>
+  bool Admits(const Key& key) const {
+    return slices_.size() < options_->max_slices && key.values().size() == options_->keys.size();
+  }
+
+  // Without those that only an empty batch has reached.
+  std::vector<const Slice*> Sorted() const {
+    std::vector<const Slice*> sorted;
+    sorted.reserve(slices_.size());
+    for (const Slice& slice : slices_) {
+      if (internal::RowsSeen(slice.second) > 0) sorted.push_back(&slice);
+    }
+    std::sort(sorted.begin(), sorted.end(),
+              [](const Slice* a, const Slice* b) { return a->first < b->first; });
+    return sorted;
+  }
+
+  template <class Self, class Visit>
+  static void ForEachPart(Self& self, Visit visit) {
+    visit(self.overflow_);
+    visit(self.unkeyed_);
+    for (auto& slice : self.slices_) visit(slice.second);
+  }
+
+  std::shared_ptr<const SliceOptions> options_;
+  absl::node_hash_map<SliceKey, State, SliceKey::Hash, SliceKey::Equal> slices_;
+  State overflow_;
+  State unkeyed_;  // only rejections
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_SLICED_H_

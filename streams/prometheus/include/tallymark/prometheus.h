@@ -1,0 +1,111 @@
+#ifndef TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_
+#define TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_
+
+// Metrics for Prometheus; docs/prometheus.md lists the families. Link
+// tallymark::prometheus.
+
+#include <prometheus/collectable.h>
+#include <prometheus/metric_family.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/time/clock.h"
+#include "tallymark/breakdown.h"
+#include "tallymark/label_join.h"
+#include "tallymark/recorder.h"
+#include "tallymark/report.h"
+#include "tallymark/windowed.h"
+
+namespace tallymark {
+
+inline constexpr const char* kPrometheusContentType = "text/plain; version=0.0.4; charset=utf-8";
+
+// All that one scrape shows, as plain values.
+struct Exposition {
+  // Gauges, by the value of their `window` label.
+  std::vector<std::pair<std::string, Breakdown<Report>>> windows;
+  // Counters, over all rows since the start.
+  Breakdown<Sums> sums;
+  std::optional<JoinCounts> join = std::nullopt;
+
+  // Each of these takes an accumulator, or a Sliced of them.
+  template <class State>
+  void AddWindow(std::string label, const State& state) {
+    windows.emplace_back(std::move(label), ReportBySlice(state));
+  }
+  template <class State>
+  void AddWindow(const Window<State>& window) {
+    AddWindow(internal::DurationText(window.end - window.start), window.state);
+  }
+  template <class State>
+  void SetTotal(const State& state) {
+    sums = BreakDown(state, [](const auto& accumulator) { return accumulator.ComputeSums(); });
+  }
+
+  // Any text is safe as the prefix, or as the name or value of a slice's key.
+  std::vector<prometheus::MetricFamily> Families(std::string_view prefix = "tallymark") const;
+};
+
+// The text format, for a service that has its own HTTP server.
+std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families);
+
+struct CollectorOptions {
+  // The spans to show, such as 5 minutes and an hour; unless set, the window.
+  std::set<absl::Duration> spans = {};
+  // If set, each scrape advances this join and shows its counts.
+  LabelJoin* join = nullptr;
+  // Each scrape advances the windows to this time, so that they expire.
+  std::function<absl::Time()> clock = absl::Now;
+  // Starts each family's name. Collectors on one page need different ones.
+  std::string prefix = "tallymark";
+};
+
+// Shows a recorder's windows, for a prometheus::Exposer or PrometheusText.
+// Thread-safe. The recorder and the join must outlive it, and nothing may Drain
+// the recorder, which would reset the counters.
+class PrometheusCollector final : public prometheus::Collectable {
+ public:
+  // Fails if a span cannot be read from the recorder's panes.
+  template <class State>
+  static absl::StatusOr<std::shared_ptr<PrometheusCollector>> Create(
+      Recorder<Windowed<State>>& recorder, CollectorOptions options = {}) {
+    const Windowed<State> empty =
+        recorder.Visit([](const Windowed<State>& windowed) { return windowed.Empty(); });
+    if (options.spans.empty()) options.spans = {empty.options().window};
+    for (const absl::Duration span : options.spans)
+      TALLYMARK_RETURN_IF_ERROR(empty.Current(span).status());
+    return std::make_shared<PrometheusCollector>([&recorder, options] {
+      Exposition exposition;
+      const absl::Time now = options.clock();
+      if (options.join != nullptr) {
+        options.join->AdvanceTo(now);
+        exposition.join = options.join->counts();
+      }
+      recorder.Visit([&](Windowed<State>& windowed) {
+        windowed.AdvanceTo(now);
+        for (const absl::Duration span : options.spans)
+          exposition.AddWindow(*windowed.Current(span));
+        exposition.SetTotal(windowed.Total());
+      });
+      return exposition.Families(options.prefix);
+    });
+  }
+
+  explicit PrometheusCollector(std::function<std::vector<prometheus::MetricFamily>()> collect)
+      : collect_(std::move(collect)) {}
+
+  std::vector<prometheus::MetricFamily> Collect() const override { return collect_(); }
+
+ private:
+  std::function<std::vector<prometheus::MetricFamily>()> collect_;
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_

@@ -1,0 +1,71 @@
+#include "readers/labels.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "readers/cells.h"
+#include "tallymark/internal/text.h"
+
+namespace tallymark::readers {
+namespace {
+
+using internal::Cat;
+
+constexpr size_t kMostNegativesShown = 6;
+
+bool IsFraction(std::optional<double> number) { return number && *number != std::trunc(*number); }
+
+}  // namespace
+
+LabelReader::LabelReader(const std::optional<std::string>& positive) {
+  if (!positive) return;
+  positive_ = Trimmed(*positive);
+  positive_number_ = PlainNumber(*positive_);
+}
+
+absl::StatusOr<double> LabelReader::Read(std::string_view cell) {
+  const std::optional<double> number = LooseNumber(cell);
+  if (IsFraction(number) && !IsFraction(positive_number_)) {
+    return absl::InvalidArgumentError(
+        "is a fraction and not a label; a column of scores goes with --score");
+  }
+  if (positive_) return ReadNamed(cell, number);
+  if (number == 1.0 || SameWord(cell, "true") || SameWord(cell, "yes")) return 1;
+  if (SameWord(cell, "false") || SameWord(cell, "no")) return 0;
+  if (!number || (*number != 0 && *number != -1)) {
+    return absl::InvalidArgumentError(
+        "is not 0/1, -1/1, true/false or yes/no; name the positive label with --positive");
+  }
+  const uint64_t spelling = *number == 0 ? 1 : 2;
+  if (negative_numbers_ == 0) negative_numbers_ = spelling;
+  if (negative_numbers_ == spelling) return 0;
+  return absl::FailedPreconditionError(
+      "makes both 0 and -1 labels; if both are negative, pass --positive 1");
+}
+
+absl::StatusOr<double> LabelReader::ReadNamed(std::string_view cell, std::optional<double> number) {
+  // A column of numbers with a gap in it is often saved as 1.0 and 0.0.
+  if (SameWord(cell, *positive_) || (number && number == positive_number_)) {
+    seen_positive_ = true;
+    return 1;
+  }
+  if (negatives_.size() < kMostNegativesShown &&
+      std::none_of(negatives_.begin(), negatives_.end(),
+                   [&](const std::string& seen) { return SameWord(seen, cell); })) {
+    negatives_.emplace_back(cell);
+  }
+  return 0;
+}
+
+std::optional<std::string> LabelReader::Doubt() const {
+  if (negatives_.size() < (seen_positive_ ? 2 : 1)) return std::nullopt;
+  std::vector<std::string> shown;
+  std::transform(negatives_.begin(), negatives_.end(), std::back_inserter(shown), internal::Quoted);
+  if (shown.size() == kMostNegativesShown) shown.back() = "...";
+  return Cat(seen_positive_
+                 ? ""
+                 : Cat("no label is ", internal::Quoted(*positive_), ", so check --positive; "),
+             "read as negative: ", internal::Join(shown));
+}
+
+}  // namespace tallymark::readers

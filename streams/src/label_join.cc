@@ -1,0 +1,249 @@
+#include "tallymark/label_join.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <utility>
+
+#include "absl/container/btree_set.h"
+#include "absl/container/node_hash_map.h"
+#include "tallymark/internal/status.h"
+#include "tallymark/internal/window_grid.h"
+
+namespace tallymark {
+namespace {
+
+using internal::Micros;
+
+constexpr std::string_view kKind = "label_join";
+
+// The numbers are those of the format.
+enum class Stage : uint8_t { kPrediction = 0, kLabel = 1, kMatched = 2 };
+
+struct Event {
+  Stage stage;
+  Micros time;
+  double value = 0;
+  double weight = 0;
+  SliceKey key = {};
+};
+
+using Entry = std::pair<const std::string, Event>;
+
+// Ids break ties, so that a restored join evicts as the original would have.
+struct Older {
+  bool operator()(const Entry* a, const Entry* b) const {
+    return a->second.time != b->second.time ? a->second.time < b->second.time : a->first < b->first;
+  }
+};
+
+using Queue = absl::btree_set<const Entry*, Older>;
+
+// Times out of range stay out of range, for the windows to reject.
+Micros ToMicros(absl::Time time) {
+  return std::clamp(absl::ToUnixMicros(time), internal::kBeforeAnyTime, internal::kEndOfTime);
+}
+
+}  // namespace
+
+class LabelJoin::Table {
+ public:
+  Table(const JoinOptions& join_options, Sink sink)
+      : options(join_options), sink_(std::move(sink)) {}
+
+  void Add(std::string_view id, Event event) {
+    if (internal::IsValidTime(event.time)) AdvanceTo(event.time);
+    JoinCounts::Side& side = SideOf(event);
+    ++side.received;
+    const auto [entry, is_new] =
+        entries_.try_emplace(absl::string_view(id.data(), id.size()), event);
+    if (is_new) {
+      ++side.pending;
+      waiting_.insert(&*entry);
+    } else if (entry->second.stage == event.stage || entry->second.stage == Stage::kMatched) {
+      ++side.duplicate;
+    } else {
+      Match(*entry, std::move(event));
+    }
+    AdvanceTo(clock_);
+    if (waiting_.size() > options.max_pending) Retire(&JoinCounts::Side::evicted);
+    if (matched_.size() > options.max_pending) TakeOldest(matched_);
+  }
+
+  void AdvanceTo(Micros now) {
+    clock_ = std::max(clock_, now);
+    const Micros oldest = clock_ - absl::ToInt64Microseconds(options.wait);
+    while (!matched_.empty() && (*matched_.begin())->second.time < oldest) TakeOldest(matched_);
+    while (!waiting_.empty() && (*waiting_.begin())->second.time < oldest) {
+      const Event event = Retire(&JoinCounts::Side::expired);
+      if (event.stage == Stage::kPrediction && options.default_label)
+        Emit(event, *options.default_label);
+    }
+  }
+
+  void Encode(Encoder& out) const {
+    out.Signed(clock_);
+    for (const JoinCounts::Side& side : {counts.predictions, counts.labels}) {
+      for (const uint64_t count : {side.matched, side.expired, side.evicted, side.duplicate})
+        out.Unsigned(count);
+    }
+    out.Unsigned(entries_.size());
+    for (const Queue* queue : {&waiting_, &matched_}) {
+      for (const Entry* entry : *queue) {
+        const Event& event = entry->second;
+        out.Bytes(entry->first);
+        out.Unsigned(static_cast<uint64_t>(event.stage));
+        out.Signed(event.time);
+        if (event.stage != Stage::kMatched) out.Double(event.value);
+        if (event.stage != Stage::kPrediction) continue;
+        out.Double(event.weight);
+        event.key.Encode(out);
+      }
+    }
+  }
+
+  void Decode(Decoder& in) {
+    const auto time = [&] { return ToMicros(absl::FromUnixMicros(in.Signed())); };
+    clock_ = time();
+    for (JoinCounts::Side* side : {&counts.predictions, &counts.labels}) {
+      for (uint64_t* count : {&side->matched, &side->expired, &side->evicted, &side->duplicate}) {
+        side->received += * count = in.Unsigned();
+      }
+    }
+    for (size_t count = in.Length(); count > 0 && in.ok(); --count) {
+      const std::string id(in.Bytes());
+      Event event = {static_cast<Stage>(std::min<uint64_t>(in.Unsigned(), 2)), time()};
+      if (event.stage != Stage::kMatched) {
+        event.value = in.Double();
+        ++SideOf(event).received;
+        ++SideOf(event).pending;
+      }
+      if (event.stage == Stage::kPrediction) {
+        event.weight = in.Double();
+        event.key = SliceKey::Decode(in);
+      }
+      const auto [entry, is_new] = entries_.try_emplace(id, event);
+      if (!is_new) return in.Fail("an id comes twice");
+      (event.stage == Stage::kMatched ? matched_ : waiting_).insert(&*entry);
+    }
+  }
+
+  const JoinOptions options;
+  std::mutex mutex;  // for all else
+  JoinCounts counts;
+
+ private:
+  JoinCounts::Side& SideOf(const Event& event) {
+    return event.stage == Stage::kPrediction ? counts.predictions : counts.labels;
+  }
+
+  void Emit(const Event& prediction, double truth) const {
+    sink_({absl::FromUnixMicros(prediction.time), prediction.value, prediction.key,
+           prediction.weight},
+          truth);
+  }
+
+  void Match(Entry& entry, Event second) {
+    waiting_.erase(&entry);
+    const Event first =
+        std::exchange(entry.second, {Stage::kMatched, std::max(entry.second.time, second.time)});
+    matched_.insert(&entry);
+    --SideOf(first).pending;
+    ++counts.predictions.matched;
+    ++counts.labels.matched;
+    first.stage == Stage::kPrediction ? Emit(first, second.value) : Emit(second, first.value);
+  }
+
+  Event TakeOldest(Queue& queue) {
+    const auto entry = entries_.find((*queue.begin())->first);
+    queue.erase(queue.begin());
+    Event event = std::move(entry->second);
+    entries_.erase(entry);
+    return event;
+  }
+
+  // Ends the wait of the oldest event, and counts it under `fate`.
+  Event Retire(uint64_t JoinCounts::Side::*fate) {
+    Event event = TakeOldest(waiting_);
+    --SideOf(event).pending;
+    ++(SideOf(event).*fate);
+    return event;
+  }
+
+  Sink sink_;
+  Micros clock_ = internal::kBeforeAnyTime;
+  absl::node_hash_map<std::string, Event> entries_;
+  Queue waiting_;
+  Queue matched_;
+};
+
+std::optional<double> JoinCounts::coverage() const {
+  const uint64_t distinct = predictions.received - predictions.duplicate;
+  if (distinct == 0) return std::nullopt;
+  return static_cast<double>(predictions.matched) / static_cast<double>(distinct);
+}
+
+absl::StatusOr<LabelJoin> LabelJoin::Create(const JoinOptions& options, Sink sink) {
+  TALLYMARK_RETURN_IF_ERROR(internal::ToMicros("wait", options.wait).status());
+  if (options.max_pending == 0)
+    return absl::InvalidArgumentError("the cap on pending events must be at least 1");
+  if (!std::isfinite(options.default_label.value_or(0)))
+    return absl::InvalidArgumentError("the default label must be finite");
+  if (!sink) return absl::InvalidArgumentError("a join needs a sink");
+  return LabelJoin(std::make_unique<Table>(options, std::move(sink)));
+}
+
+LabelJoin::LabelJoin(std::unique_ptr<Table> table) : table_(std::move(table)) {}
+LabelJoin::LabelJoin(LabelJoin&& other) noexcept = default;
+LabelJoin& LabelJoin::operator=(LabelJoin&& other) noexcept = default;
+LabelJoin::~LabelJoin() = default;
+
+void LabelJoin::AddPrediction(std::string_view id, const Prediction& prediction) {
+  const std::lock_guard lock(table_->mutex);
+  table_->Add(id, {Stage::kPrediction, ToMicros(prediction.time), prediction.value,
+                   prediction.weight, prediction.key});
+}
+
+void LabelJoin::AddLabel(std::string_view id, absl::Time time, double truth) {
+  const std::lock_guard lock(table_->mutex);
+  table_->Add(id, {Stage::kLabel, ToMicros(time), truth});
+}
+
+void LabelJoin::AdvanceTo(absl::Time now) {
+  const std::lock_guard lock(table_->mutex);
+  table_->AdvanceTo(ToMicros(now));
+}
+
+JoinCounts LabelJoin::counts() const {
+  const std::lock_guard lock(table_->mutex);
+  return table_->counts;
+}
+
+const JoinOptions& LabelJoin::options() const { return table_->options; }
+
+std::string LabelJoin::Serialize() const {
+  Encoder out;
+  out.Signed(absl::ToInt64Microseconds(options().wait));
+  out.Unsigned(options().max_pending);
+  out.Unsigned(options().default_label ? 1 : 0);
+  if (options().default_label) out.Double(*options().default_label);
+  {
+    const std::lock_guard lock(table_->mutex);
+    table_->Encode(out);
+  }
+  return Seal({kKind, std::move(out).Finish()});
+}
+
+absl::StatusOr<LabelJoin> LabelJoin::Parse(std::string_view bytes, Sink sink) {
+  TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
+  Decoder in(body);
+  JoinOptions options = {absl::Microseconds(in.Signed()), in.Unsigned()};
+  if (in.Unsigned() != 0) options.default_label = in.Double();
+  TALLYMARK_ASSIGN_OR_RETURN(join, Create(options, std::move(sink)));
+  join.table_->Decode(in);
+  TALLYMARK_RETURN_IF_ERROR(in.Finish());
+  if (join.Serialize() != bytes) return DamagedState("its encoding is not the canonical one");
+  return std::move(join);
+}
+
+}  // namespace tallymark

@@ -1,0 +1,68 @@
+#include "tallymark/prometheus.h"
+
+#include "support/matchers.h"
+#include "tallymark/binary.h"
+#include "tallymark/regression.h"
+#include "tallymark/sliced.h"
+
+namespace tallymark::test {
+namespace {
+
+using absl::FromUnixSeconds;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Prometheus, ShowsSpansThatExpireAndCountersThatStay) {
+  Recorder recorder(*Windowed<Regression>::Create({absl::Hours(1), absl::Minutes(1)}));
+  absl::Time now = FromUnixSeconds(600);
+  const auto collector = *PrometheusCollector::Create(
+      recorder, {.spans = {absl::Minutes(5), absl::Hours(1)}, .clock = [&] { return now; }});
+  recorder.Add(FromUnixSeconds(0), 3, 0);
+  recorder.Add(now, -2, -1);
+  recorder.Add(now, NAN, 0);
+
+  const std::string page = PrometheusText(collector->Collect());
+  EXPECT_THAT(page, HasSubstr("tallymark_mae{scope=\"total\",window=\"5m\"} 1\n"));
+  EXPECT_THAT(page, HasSubstr("tallymark_mae{scope=\"total\",window=\"1h\"} 2\n"));
+  EXPECT_THAT(page, Not(HasSubstr("tallymark_r2{scope=\"total\",window=\"5m\"}")));
+
+  now += absl::Hours(2);
+  const std::string later = PrometheusText(collector->Collect());
+  EXPECT_THAT(later, HasSubstr("tallymark_window_rows{scope=\"total\",window=\"1h\"} 0\n"));
+  EXPECT_THAT(later, Not(HasSubstr("tallymark_mae")));
+  for (const char* counter : {"tallymark_rows_total{scope=\"total\"} 2\n",
+                              "tallymark_squared_error_total{scope=\"total\"} 10\n",
+                              "tallymark_truth_positive_total{scope=\"total\"} 3\n",
+                              "tallymark_truth_negative_total{scope=\"total\"} 2\n",
+                              "tallymark_rejected_rows_total{reason=\"missing\"} 1\n"}) {
+    EXPECT_THAT(page, HasSubstr(counter));
+    EXPECT_THAT(later, HasSubstr(counter));
+  }
+}
+
+TEST(Prometheus, CountsEachRowOnceAcrossSlices) {
+  auto slices = *Sliced<Binary>::Create({{"model version", "window"}, 1});
+  slices.Add(SliceView{"a\"b\n", "\xff"}, 1, 0.9);
+  slices.Add(SliceView{"c", "d"}, 1, 0.9);
+  Exposition exposition;
+  exposition.AddWindow("now", slices);
+  exposition.AddWindow("empty", slices.Empty());
+  exposition.SetTotal(slices);
+  const std::string page = PrometheusText(exposition.Families("clicks"));
+  EXPECT_THAT(page, HasSubstr("clicks_confusion_tp_total{scope=\"slice\",model_version="
+                              "\"a\\\"b\\n\",key_window=\"\xef\xbf\xbd"
+                              "ff\"} 1\n"));
+  EXPECT_THAT(page, HasSubstr("clicks_confusion_tp_total{scope=\"overflow\"} 1\n"));
+  EXPECT_THAT(page, Not(HasSubstr("clicks_confusion_tp_total{scope=\"total\"}")));
+  EXPECT_THAT(page, HasSubstr("clicks_tp{scope=\"total\",window=\"now\"} 2\n"));
+  EXPECT_THAT(page, Not(HasSubstr("clicks_tp{scope=\"total\",window=\"empty\"}")));
+}
+
+TEST(Prometheus, RefusesASpanThatThePanesCannotGive) {
+  Recorder recorder(*Windowed<Regression>::Create({absl::Hours(1)}));
+  EXPECT_TRUE(FailsWith(PrometheusCollector::Create(recorder, {.spans = {absl::Minutes(5)}}),
+                        absl::StatusCode::kInvalidArgument, "span 5m"));
+}
+
+}  // namespace
+}  // namespace tallymark::test
