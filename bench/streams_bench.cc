@@ -84,6 +84,7 @@ void RecordSlicedWindows(benchmark::State& state) {
   RegressionRows();
   std::vector<std::string> regions;
   std::vector<SliceKey> handles;
+  handles.reserve(8);
   for (int i = 0; i < 8; ++i)
     handles.push_back({"ranker-v12", regions.emplace_back("region-" + std::to_string(i))});
   for ([[maybe_unused]] auto iteration : state) {

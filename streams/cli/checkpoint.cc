@@ -30,6 +30,7 @@ absl::Status Checkpoint::Restore(std::string_view bytes) {
   const std::string_view state = in.Bytes();
   TALLYMARK_RETURN_IF_ERROR(monitor_.Restore(state, in));
   place_ = {in.Unsigned(), in.Unsigned(), in.Unsigned() != 0};
+  head_size_ = in.Unsigned();
   fingerprint_ = {in.Unsigned(), in.Unsigned()};
   learnt_ = in.Bytes();
   return in.Finish();
@@ -55,14 +56,17 @@ absl::Status Checkpoint::Resume(readers::LineReader& lines, readers::RowDecoder&
     }
     Warn(Cat(lines.name(), " is not the file of the checkpoint, so it is read from its start"));
   }
-  Advance();
+  place_ = {};
+  head_size_ = 0;
   return absl::OkStatus();
 }
 
 Checkpoint::Fingerprint Checkpoint::FingerprintOfInput() const {
-  const uint64_t size = std::min(place_.offset, kFingerprintBytes);
-  return {internal::Checksum(lines_->Peek(0, size)),
-          internal::Checksum(lines_->Peek(place_.offset - size, size))};
+  const auto before = [this](uint64_t end) {
+    const uint64_t size = std::min(end, kFingerprintBytes);
+    return internal::Checksum(lines_->Peek(end - size, size));
+  };
+  return {before(head_size_), before(place_.offset)};
 }
 
 absl::Status Checkpoint::SaveIfDue() {
@@ -74,7 +78,10 @@ absl::Status Checkpoint::SaveIfDue() {
 absl::Status Checkpoint::Save() {
   const Clock::time_point start = Clock::now();
   if (lines_ != nullptr) {
-    if (!lines_->is_regular_file()) place_ = {};
+    if (!lines_->is_regular_file()) {
+      place_ = {};
+      head_size_ = 0;
+    }
     fingerprint_ = FingerprintOfInput();
     Encoder learnt;
     decoder_->Encode(learnt);
@@ -83,7 +90,7 @@ absl::Status Checkpoint::Save() {
   Encoder out;
   out.Bytes(monitor_.State().Serialize());
   monitor_.EncodeRest(out);
-  for (const uint64_t field : {place_.offset, place_.lines, uint64_t{place_.after_cr},
+  for (const uint64_t field : {place_.offset, place_.lines, uint64_t{place_.after_cr}, head_size_,
                                fingerprint_.head, fingerprint_.tail})
     out.Unsigned(field);
   out.Bytes(learnt_);

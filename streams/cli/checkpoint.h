@@ -26,6 +26,7 @@ class Checkpoint {
   // Notes that the monitor holds all rows up to the reader's position.
   void Advance() {
     place_ = lines_->position();
+    if (head_size_ == 0) head_size_ = place_.offset;
     unsaved_ = true;
   }
 
@@ -41,8 +42,8 @@ class Checkpoint {
 
   // Tells a file that has grown from one that has been replaced or edited.
   struct Fingerprint {
-    uint64_t head = 0;
-    uint64_t tail = 0;
+    uint64_t head = 0;  // of the bytes up to the end of the first row
+    uint64_t tail = 0;  // of those just before the place
   };
 
   absl::Status Restore(std::string_view bytes);
@@ -53,6 +54,7 @@ class Checkpoint {
   readers::LineReader* lines_ = nullptr;
   readers::RowDecoder* decoder_ = nullptr;
   readers::LineReader::Position place_;  // saved as offset 0 for a pipe
+  uint64_t head_size_ = 0;               // 0 until a row has been read
   Fingerprint fingerprint_;
   std::string learnt_;  // what the decoder knows of the file
   bool unsaved_ = false;

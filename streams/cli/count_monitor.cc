@@ -34,7 +34,7 @@ class CountMonitor final : public Monitor {
   }
 
   View Look() const override {
-    return {internal::Cat("last_", last_.size()), last_.Current(), total_};
+    return {{{internal::Cat("last_", last_.size()), last_.Current()}}, total_};
   }
 
   Tally State() const override { return Tally(last_.Current()); }

@@ -21,8 +21,7 @@ class Monitor {
 
   // What /metrics shows, copied out so that the slow part needs no lock.
   struct View {
-    std::string window_name;
-    AnyState window;
+    std::vector<std::pair<std::string, AnyState>> windows;  // by name
     AnyState total;
     std::optional<JoinCounts> join = std::nullopt;
   };

@@ -14,7 +14,7 @@ using Windows = Windowed<AnyState>;
 
 std::string JoinFlags(const std::optional<LabelJoin>& join) {
   if (!join) return "none";
-  const auto& [wait, max_pending, default_label] = join->options();
+  const auto& [wait, max_pending, default_label, lateness] = join->options();
   return Cat("--wait ", internal::DurationText(wait), " --max-pending ", max_pending,
              default_label ? Cat(" --default-label ", *default_label) : "");
 }
@@ -32,6 +32,11 @@ class TimeMonitor final : public Monitor {
 
   std::optional<Fault> Take(const readers::Row& row, const std::optional<Fault>& fault) override {
     if (row.time && *row.time > windows_.clock()) {
+      // A garbled row's time is not to be trusted with the clock.
+      if (fault && fault->reason != Rejection::kMissing) {
+        windows_.Reject(fault->reason);
+        return fault;
+      }
       // One such row would close every window, and make all later rows late.
       if (*row.time > absl::Now() + max_ahead_) {
         windows_.Reject(Rejection::kFuture);
@@ -40,7 +45,10 @@ class TimeMonitor final : public Monitor {
             Cat(TimeText(*row.time), " is ahead of the clock; see --max-ahead and --time-unit")};
       }
       if (join_) join_->AdvanceTo(*row.time);
-      windows_.AdvanceTo(*row.time, [this](const Window<AnyState>& window) { Show(window); });
+      windows_.AdvanceTo(*row.time, [this](Window<AnyState> window) {
+        Show(window);
+        last_shown_ = std::move(window);
+      });
     }
     std::optional<Fault> left_out = fault;
     if (!left_out && !row.time && windows_.clock() == absl::InfinitePast()) {
@@ -68,8 +76,16 @@ class TimeMonitor final : public Monitor {
   }
 
   View Look() const override {
-    return {internal::DurationText(windows_.options().window), windows_.Current().state,
-            windows_.Total(), join_counts()};
+    const WindowOptions options = windows_.options();
+    const std::string name = internal::DurationText(options.window);
+    AnyState current = windows_.Current().state;
+    // A window without rows may have closed since.
+    const bool is_latest =
+        last_shown_ && windows_.clock() < last_shown_->end + *options.step + options.lateness;
+    AnyState closed = is_latest ? last_shown_->state : current.Empty();
+    return {{{name, std::move(current)}, {name + "_closed", std::move(closed)}},
+            windows_.Total(),
+            join_counts()};
   }
 
   std::optional<JoinCounts> join_counts() const override {
@@ -105,6 +121,7 @@ class TimeMonitor final : public Monitor {
   }
 
   Windows windows_;
+  std::optional<Window<AnyState>> last_shown_;
   std::optional<LabelJoin> join_;
   absl::Duration max_ahead_;
   Emit emit_;
@@ -135,7 +152,8 @@ absl::StatusOr<std::unique_ptr<Monitor>> MakeTimeMonitor(const WatchFlags& flags
   TALLYMARK_ASSIGN_OR_RETURN(windows, BlamingUsage(Windows::Create(options, input.empty)));
   auto monitor = std::make_unique<TimeMonitor>(std::move(windows), max_ahead, std::move(emit));
   if (flags.input.id)
-    TALLYMARK_RETURN_IF_ERROR(monitor->StartJoin({wait, max_pending, input.default_label}));
+    TALLYMARK_RETURN_IF_ERROR(
+        monitor->StartJoin({wait, max_pending, input.default_label, lateness}));
   return monitor;
 }
 

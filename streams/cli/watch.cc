@@ -20,6 +20,9 @@ namespace {
 
 using internal::Cat;
 
+// How long a stray quote can hold up the rows behind it.
+constexpr uint64_t kMaxRecordLines = 20;
+
 std::atomic<bool> stop_requested = false;
 
 // The first signal ends the input; a second one kills.
@@ -53,6 +56,7 @@ class Watch {
 
     TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(flags_.file));
     StopOnSignals();
+    lines->set_max_record_lines(kMaxRecordLines);
     lines->BeforeEachRead([this](int file) { return AwaitInput(file); });
     absl::StatusOr<Source> source = Source::Open(*lines, input_.schema, input_.empty);
     // A stream that ends before its header is one without rows.
@@ -61,10 +65,13 @@ class Watch {
     if (checkpoint_) TALLYMARK_RETURN_IF_ERROR(checkpoint_->Resume(*lines, source->decoder()));
     TALLYMARK_RETURN_IF_ERROR(Follow(*source, *lines));
     source->Summarize();
-    // A key may well be absent for a while: labels, say, may not have come yet.
-    if (const absl::Status columns = source->CheckColumns(); !columns.ok())
-      Warn(internal::Message(columns));
-    return End();
+    absl::Status ended = End();
+    absl::Status columns = source->CheckColumns();
+    if (columns.ok()) return ended;
+    if (!flags_.input.id) return columns;
+    // With a join, labels may simply not have come yet.
+    Warn(internal::Message(columns));
+    return ended;
   }
 
  private:
@@ -73,7 +80,7 @@ class Watch {
     const auto metrics = [this] {
       const Monitor::View view = Locked([&] { return monitor_->Look(); });
       Exposition exposition;
-      exposition.AddWindow(view.window_name, view.window);
+      for (const auto& [name, window] : view.windows) exposition.AddWindow(name, window);
       exposition.SetTotal(view.total);
       exposition.join = view.join;
       return PrometheusText(exposition.Families());

@@ -61,6 +61,8 @@ void CsvSplitter::SplitQuoted(std::string_view line, LineReader& lines, char sep
           "a quote is unclosed or out of place; quote the whole cell, and double the quotes within "
           "it";
     }
+    if (fault_.empty() && !record_ended_ && lines.record_has_max_lines())
+      fault_ = "a quote opens here and is not closed within a few lines";
     if (record_ended_ || !fault_.empty()) break;
   }
   if (!fault_.empty()) {

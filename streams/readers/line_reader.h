@@ -40,6 +40,10 @@ class LineReader {
   // Called before each read, with the file descriptor. If it fails, so does this.
   void BeforeEachRead(std::function<absl::Status(int)> wait) { wait_ = std::move(wait); }
 
+  // For readers whose records can span lines. Unless set, there is no such limit.
+  void set_max_record_lines(uint64_t lines) { max_record_lines_ = lines; }
+  bool record_has_max_lines() const { return next_.lines - mark_.lines >= max_record_lines_; }
+
   // The next line without its end, good until the next call. Nothing at the end
   // of input, after a failure, or if the line reaches more than kMaxRecordBytes
   // past the mark: status() and too_long() tell these apart.
@@ -81,6 +85,7 @@ class LineReader {
   Position next_;
   absl::Status status_;
   bool ended_ = false;
+  uint64_t max_record_lines_ = UINT64_MAX;
   bool ran_out_ = false;
   bool too_long_ = false;
   std::function<absl::Status(int)> wait_;

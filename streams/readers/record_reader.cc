@@ -17,13 +17,16 @@ struct Foreign {
   std::string_view advice;
 };
 
+constexpr std::string_view kJsonArray =
+    "it is a JSON array; write one object a line, as jq -c '.[]' does";
+
 constexpr auto kForeign = std::to_array<Foreign>({
     {"\xff\xfe"sv, "it is UTF-16 or UTF-32 text; convert it to UTF-8, as iconv -t UTF-8 does"},
     {"\xfe\xff"sv, "it is UTF-16 text; convert it to UTF-8, as iconv -t UTF-8 does"},
     {"\x1f\x8b"sv, "it is compressed; pipe it in, as in: gzip -dc FILE | tallymark eval - ..."},
     {"PAR1\x15"sv, "it is a Parquet file; export it as CSV"},
     {"PK\x03\x04"sv, "it is a workbook or a zip archive; export it as CSV"},
-    {"[{"sv, "it is a JSON array; write one object a line, as jq -c '.[]' does"},
+    {"[{"sv, kJsonArray},
     {"\x89TLY"sv, "it is a saved state; read it with tallymark merge"},
 });
 
@@ -39,6 +42,8 @@ absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
     if (first.starts_with(foreign.start))
       return absl::InvalidArgumentError(internal::Cat(lines.name(), ": ", foreign.advice));
   }
+  if (first == "[")
+    return absl::InvalidArgumentError(internal::Cat(lines.name(), ": ", kJsonArray));
   const bool blank = first.empty() && !lines.too_long();
   const bool json =
       first.starts_with('{') ||

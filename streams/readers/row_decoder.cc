@@ -1,5 +1,6 @@
 #include "readers/row_decoder.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "readers/times.h"
@@ -60,12 +61,14 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
 }
 
-std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) const {
+std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
   if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
   const absl::StatusOr<absl::Time> time = ReadTime(record.cells[*time_], schema_.time_unit);
   if (!time.ok())
     return FaultIn(record, *time_, Rejection::kInvalidTime, internal::Message(time.status()));
   row.time = *time;
+  earliest_ = std::min(earliest_, *time);
+  latest_ = std::max(latest_, *time);
   return std::nullopt;
 }
 
@@ -110,6 +113,15 @@ std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
     doubts.emplace_back(
         "points were read as decimal marks, though each could group thousands; confirm with "
         "--decimal point");
+  }
+  // Spreadsheets count days since 1900. Those counts, and dates such as 20240501,
+  // pass for Unix times in 1970.
+  for (const auto& [first, last] : {std::pair(30000, 60000), {19000101, 21000101}}) {
+    if (earliest_ <= latest_ && earliest_ >= absl::FromUnixSeconds(first) &&
+        latest_ <= absl::FromUnixSeconds(last)) {
+      doubts.emplace_back(
+          "every time is in 1970; if these numbers are dates, write them as in 2024-05-01");
+    }
   }
   return doubts;
 }

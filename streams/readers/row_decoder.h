@@ -71,7 +71,7 @@ class RowDecoder {
   using Column = std::optional<size_t>;  // an index into columns_
 
   Column Want(const std::optional<std::string>& name);
-  std::optional<Fault> ReadTimeOf(const Record& record, Row& row) const;
+  std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
   std::optional<Fault> ReadValue(const Record& record, size_t column, LabelReader* labels,
                                  double& value);
   Fault FaultIn(const Record& record, size_t column, Rejection reason,
@@ -80,6 +80,8 @@ class RowDecoder {
   Schema schema_;
   std::vector<std::string> columns_;  // the keys come first
   Column truth_, prediction_, weight_, time_, id_;
+  absl::Time earliest_ = absl::InfiniteFuture();
+  absl::Time latest_ = absl::InfinitePast();
   NumberReader numbers_;
   LabelReader true_labels_, predicted_labels_;
 };

@@ -62,22 +62,29 @@ class LabelJoin::Table {
       waiting_.insert(&*entry);
     } else if (entry->second.stage == event.stage || entry->second.stage == Stage::kMatched) {
       ++side.duplicate;
-    } else {
+    } else if (absl::Microseconds(std::abs(event.time - entry->second.time)) <= options.wait) {
       Match(*entry, std::move(event));
+    } else {
+      // Too far apart to be a pair: the earlier one's wait is over.
+      ++side.pending;
+      waiting_.erase(&*entry);
+      if (event.time > entry->second.time) std::swap(event, entry->second);
+      waiting_.insert(&*entry);
+      Expire(event);
     }
-    AdvanceTo(clock_);
-    if (waiting_.size() > options.max_pending) Retire(&JoinCounts::Side::evicted);
+    if (waiting_.size() > options.max_pending)
+      Retire(TakeOldest(waiting_), &JoinCounts::Side::evicted);
     if (matched_.size() > options.max_pending) TakeOldest(matched_);
   }
 
   void AdvanceTo(Micros now) {
-    clock_ = std::max(clock_, now);
-    const Micros oldest = clock_ - absl::ToInt64Microseconds(options.wait);
+    // So a straggler still meets a half that comes right behind it.
+    if (now <= clock_) return;
+    clock_ = now;
+    const Micros oldest = clock_ - absl::ToInt64Microseconds(options.wait + options.lateness);
     while (!matched_.empty() && (*matched_.begin())->second.time < oldest) TakeOldest(matched_);
     while (!waiting_.empty() && (*waiting_.begin())->second.time < oldest) {
-      const Event event = Retire(&JoinCounts::Side::expired);
-      if (event.stage == Stage::kPrediction && options.default_label)
-        Emit(event, *options.default_label);
+      Expire(TakeOldest(waiting_));
     }
   }
 
@@ -162,12 +169,16 @@ class LabelJoin::Table {
     return event;
   }
 
-  // Ends the wait of the oldest event, and counts it under `fate`.
-  Event Retire(uint64_t JoinCounts::Side::*fate) {
-    Event event = TakeOldest(waiting_);
+  // Counts the end of an event's wait under `fate`.
+  void Retire(const Event& event, uint64_t JoinCounts::Side::*fate) {
     --SideOf(event).pending;
     ++(SideOf(event).*fate);
-    return event;
+  }
+
+  void Expire(const Event& event) {
+    Retire(event, &JoinCounts::Side::expired);
+    if (event.stage == Stage::kPrediction && options.default_label)
+      Emit(event, *options.default_label);
   }
 
   Sink sink_;
@@ -185,6 +196,9 @@ std::optional<double> JoinCounts::coverage() const {
 
 absl::StatusOr<LabelJoin> LabelJoin::Create(const JoinOptions& options, Sink sink) {
   TALLYMARK_RETURN_IF_ERROR(internal::ToMicros("wait", options.wait).status());
+  TALLYMARK_RETURN_IF_ERROR(internal::ToMicros("lateness", options.lateness).status());
+  if (options.wait == absl::ZeroDuration())
+    return absl::InvalidArgumentError("the wait must be longer than 0");
   if (options.max_pending == 0)
     return absl::InvalidArgumentError("the cap on pending events must be at least 1");
   if (!std::isfinite(options.default_label.value_or(0)))
@@ -227,6 +241,7 @@ std::string LabelJoin::Serialize() const {
   out.Unsigned(options().max_pending);
   out.Unsigned(options().default_label ? 1 : 0);
   if (options().default_label) out.Double(*options().default_label);
+  out.Signed(absl::ToInt64Microseconds(options().lateness));
   {
     const std::lock_guard lock(table_->mutex);
     table_->Encode(out);
@@ -239,6 +254,7 @@ absl::StatusOr<LabelJoin> LabelJoin::Parse(std::string_view bytes, Sink sink) {
   Decoder in(body);
   JoinOptions options = {absl::Microseconds(in.Signed()), in.Unsigned()};
   if (in.Unsigned() != 0) options.default_label = in.Double();
+  options.lateness = absl::Microseconds(in.Signed());
   TALLYMARK_ASSIGN_OR_RETURN(join, Create(options, std::move(sink)));
   join.table_->Decode(in);
   TALLYMARK_RETURN_IF_ERROR(in.Finish());

@@ -80,6 +80,14 @@ absl::StatusOr<Micros> WindowGrid::Span(absl::Duration span) const {
           DurationText(*options().step), ", up to the window, ", DurationText(options().window)));
 }
 
+absl::StatusOr<Micros> WindowGrid::Delay(absl::Duration delay) const {
+  TALLYMARK_ASSIGN_OR_RETURN(micros, ToMicros("delay", delay));
+  if (micros <= lateness_) return micros;
+  return absl::InvalidArgumentError(Cat("the delay ", DurationText(delay),
+                                        " is longer than the lateness, ",
+                                        DurationText(options().lateness)));
+}
+
 absl::Status WindowGrid::Match(const WindowGrid& other) const {
   const WindowOptions a = options();
   const WindowOptions b = other.options();

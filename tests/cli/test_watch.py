@@ -52,6 +52,15 @@ class Windows(WatchTest):
             {"late": 1, "future": 1, "invalid_time": 1, "malformed": 2, "missing": 1},
         )
 
+    def test_a_stray_quote_or_a_garbled_time_holds_nothing_up(self):
+        watcher = self.start_watch(*TIMED)
+        watcher.send(b't,y,p\n1,"1,0\n99999,oops,0\n' + b"2,1,0\n" * 30 + b"10,1,0\n")
+        line = json.loads(watcher.line())
+        self.assertEqual((line["rows"], line["stream"]["rejected"]), (30, {"malformed": 2}))
+
+    def test_a_key_that_never_comes_is_an_error(self):
+        self.assert_refused(["watch", self.file('{"t":1,"p":2}'), *TIMED], 'the key "y"')
+
     def test_last_rows_by_slice(self):
         data = self.table(
             "k,y,p", [("a", 1, 0), ("a", "", 0), ("b", 2, 0), ("b", 3, 0), ("b", 4, 0), ("c", 5, 0)]
@@ -168,6 +177,7 @@ class Checkpoints(WatchTest):
             (text, [*JOINED, "--default-label", 0], "label join"),
             (text, [*REGRESSION, "--last", 5], "layout"),
             (text[:-100], JOINED, "cut or edited"),
+            (text[:100], JOINED, "cut or edited"),
         ]:
             self.assert_refused(
                 ["watch", self.file(contents), *flags, "--checkpoint", "state"], cause
@@ -185,6 +195,14 @@ class Checkpoints(WatchTest):
 
 
 class Listening(WatchTest):
+    def test_the_last_closed_window_is_shown_until_another_closes(self):
+        watcher = self.start_watch(*TIMED, "--listen", 0)
+        page = f"{watcher.address()}/metrics"
+        watcher.send(b"t,y,p\n1,3,0\n10,5,0\n")
+        wait_for(lambda: b'mae{scope="total",window="10s_closed"} 3' in fetch(page))
+        watcher.send(b"30,5,0\n")
+        wait_for(lambda: b'rows{scope="total",window="10s_closed"} 0' in fetch(page))
+
     def test_the_states_of_a_fleet_merge_into_its_exact_auc(self):
         rng = random.Random(2)
         rows = [(int(time.time()) - 5, rng.randrange(2), rng.random()) for _ in range(600)]

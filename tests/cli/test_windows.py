@@ -73,6 +73,10 @@ class Windows(CommandTest):
             ]
             self.assertEqual(window["start"], f"{day}T00:00:00Z", cell)
 
+    def test_dates_that_pass_for_unix_times_get_a_warning(self):
+        for cell in (45413, 20240501):
+            self.assertIn("1970", self.run_command("eval", self.table("t,y,p", [(cell, 1, 2)]), *DAILY)[1])
+
     def test_bad_times(self):
         for cell, cause in [
             ("03/04/2024", "ISO 8601"),

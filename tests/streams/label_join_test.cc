@@ -47,6 +47,23 @@ TEST(LabelJoin, ExpiredPredictionsTakeTheDefaultLabelAndEvictedOnesDoNot) {
   EXPECT_EQ(join.counts().predictions.pending, 1);
 }
 
+TEST(LabelJoin, LatenessAllowsDisorderButNoLongerWait) {
+  std::vector<Pair> pairs;
+  LabelJoin join = *LabelJoin::Create(
+      {.wait = Seconds(10), .default_label = 0, .lateness = Seconds(100)}, Into(pairs));
+  join.AddPrediction("soon", {At(50), 0.1});
+  join.AddPrediction("slow", {At(51), 0.2});
+  join.AdvanceTo(At(120));
+  join.AddLabel("soon", At(60), 1);
+  join.AddLabel("slow", At(62), 1);
+  join.AddPrediction("straggler", {At(1), 0.3});
+  join.AddLabel("straggler", At(1), 1);
+  EXPECT_THAT(pairs, ElementsAre(Pair(50, 0.1, 1), Pair(51, 0.2, 0), Pair(1, 0.3, 1)));
+  EXPECT_EQ(join.counts().labels.pending, 1);
+  EXPECT_TRUE(
+      FailsWith(LabelJoin::Create({}, Into(pairs)), absl::StatusCode::kInvalidArgument, "wait"));
+}
+
 TEST(LabelJoin, RepeatsCountOnceEvenAfterTheMatch) {
   std::vector<Pair> pairs;
   LabelJoin join = *LabelJoin::Create({.wait = Seconds(30), .default_label = 0}, Into(pairs));

@@ -35,10 +35,11 @@ TEST(Sliced, TextAndHandlesReachTheSameSlice) {
   slices.Add(SliceView{"v2", "eu"}, 1, 2);
   slices.Add(handle, 1, 2);
   slices.Add(SliceView{"v2e", "u"}, 1, 2);
-  slices.Add("too few values", 1, 2);
+  EXPECT_FALSE(slices.Add("too few values", 1, 2));
+  EXPECT_EQ(slices.AddBatch("too few values", std::array{1, 2}, std::array{1, 2}), 0);
   EXPECT_EQ(slices.Find({"v2", "eu"})->rows(), 2);
   EXPECT_EQ(slices.Find({"v2e", "u"})->rows(), 1);
-  EXPECT_EQ(slices.overflow().rows(), 1);
+  EXPECT_EQ(slices.rejected()[Rejection::kMalformed], 3);
 }
 
 TEST(Sliced, RefusesBadOptions) {

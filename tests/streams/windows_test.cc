@@ -106,6 +106,16 @@ TEST(Windowed, ReadsSeveralSpansAndExpiresWithoutRows) {
   EXPECT_EQ(day.rows(), 2000);
 }
 
+TEST(Windowed, ReadsADelayedWindowWhileItIsOpen) {
+  Windows windows = *Windows::Create({.window = Seconds(10), .lateness = Seconds(30)});
+  windows.AdvanceTo(FromUnixSeconds(35));
+  windows.Add(FromUnixSeconds(1), 1, 2);
+  EXPECT_EQ(windows.Current().state.rows(), 0);
+  EXPECT_EQ(windows.Current(Seconds(10), Seconds(30))->state.rows(), 1);
+  EXPECT_TRUE(FailsWith(windows.Current(Seconds(10), Seconds(31)), StatusCode::kInvalidArgument,
+                        "lateness"));
+}
+
 TEST(Windowed, LeapsOverMillenniaOfMicroseconds) {
   Windows windows = *Windows::Create({absl::Microseconds(1)});
   int closed = 0;

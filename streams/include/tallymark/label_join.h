@@ -16,14 +16,16 @@
 namespace tallymark {
 
 struct JoinOptions {
-  // How long a prediction waits for its label, and a label for its prediction.
-  // Windows behind the join need at least this much lateness.
+  // How far apart in time a prediction and its label may be. Windows behind the
+  // join need at least this, and the lateness below, as their lateness.
   absl::Duration wait;
   // The most that wait at once. Past it the oldest is evicted, and never takes
   // the default label, since its own might still have come.
   size_t max_pending = 1'000'000;
   // The truth of a prediction whose wait runs out, such as 0 for "no click".
   std::optional<double> default_label = std::nullopt;
+  // How far behind the clock an event may arrive. Events are kept this much longer.
+  absl::Duration lateness = absl::ZeroDuration();
 };
 
 struct Prediction {
@@ -62,10 +64,11 @@ struct JoinCounts {
 
 // Pairs predictions with labels that arrive later, or first, by id.
 //
-// The clock is the latest time given to any member. An event expires once the
-// clock is more than the wait past its time. The first prediction and the first
-// label of an id count, and others are duplicates: the ids of up to max_pending
-// pairs are remembered until their wait is over too.
+// The clock is the latest time given to any member. Check times from outside:
+// one far in the future leaves no event a chance to wait. An event expires when
+// the clock moves on to more than the wait and the lateness past its time. The first prediction and
+// the first label of an id count, and others are duplicates: the ids of up to max_pending pairs are
+// remembered until their wait is over too.
 //
 // Thread-safe, with one mutex. The sink runs under it, on the calling thread, and
 // must not call the join. A join depends on order, so it does not merge.

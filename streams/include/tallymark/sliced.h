@@ -23,7 +23,7 @@ namespace tallymark {
 //   by_region.Add("eu", label, score);
 //
 // Once there are max_slices, the rows of any other slice go to the overflow
-// slice, as do rows whose key has the wrong number of values. The total is always
+// slice; a key with the wrong number of values is malformed. The total is always
 // right. Below the cap, the bytes depend only on the rows; past it, which slices
 // got in depends on their order, and a merged slice may lack rows that went to a
 // part's overflow. Mergeable and thread-compatible.
@@ -42,15 +42,20 @@ class Sliced {
   // These take a SliceKey or a SliceView, then the arguments of State's member.
   template <class Key, class... Row>
   bool Add(const Key& key, const Row&... row) {
-    return SliceFor(key).Add(row...);
+    if (State* slice = SliceFor(key)) return slice->Add(row...);
+    Reject(Rejection::kMalformed);
+    return false;
   }
   template <class Key, class... Columns>
   size_t AddBatch(const Key& key, const Columns&... columns) {
-    return SliceFor(key).AddBatch(columns...);
+    if (State* slice = SliceFor(key)) return slice->AddBatch(columns...);
+    internal::RejectBatch(unkeyed_, Rejection::kMalformed, columns...);
+    return 0;
   }
   template <class Key, class... Why>
   void Reject(const Key& key, const Why&... why) {
-    SliceFor(key).Reject(why...);
+    State* slice = SliceFor(key);
+    (slice != nullptr ? *slice : unkeyed_).Reject(why...);
   }
 
   // Counts a rejected row whose slice is not known.
@@ -115,7 +120,7 @@ class Sliced {
     TALLYMARK_RETURN_IF_ERROR(unkeyed_.Merge(other.unkeyed_));
     internal::MergeChecked(overflow_, other.overflow_);
     for (const Slice* slice : other.Sorted())
-      internal::MergeChecked(SliceFor(slice->first), slice->second);
+      internal::MergeChecked(*SliceFor(slice->first), slice->second);
     return absl::OkStatus();
   }
 
@@ -153,7 +158,8 @@ class Sliced {
     for (size_t count = in.Length(); count > 0; --count) {
       const SliceKey key = SliceKey::Decode(in);
       TALLYMARK_ASSIGN_OR_RETURN(state, parts.Next());
-      if (!(previous < key) || !sliced.Admits(key) || internal::RowsSeen(state) == 0)
+      if (!(previous < key) || key.values().size() != options->keys.size() || sliced.IsFull() ||
+          internal::RowsSeen(state) == 0)
         in.Fail("a slice is out of place");
       sliced.slices_.emplace(key, std::move(state));
       previous = key;
@@ -170,20 +176,18 @@ class Sliced {
         overflow_(std::move(overflow)),
         unkeyed_(std::move(unkeyed)) {}
 
-  State& SliceFor(const SliceKey& key) { return FindOrInsert(key); }
-  State& SliceFor(const SliceView& key) { return FindOrInsert(key); }
+  // Null if the key has the wrong number of values.
+  State* SliceFor(const SliceKey& key) { return FindOrInsert(key); }
+  State* SliceFor(const SliceView& key) { return FindOrInsert(key); }
 
   template <class Key>
-  State& FindOrInsert(const Key& key) {
-    if (const auto slice = slices_.find(key); slice != slices_.end()) return slice->second;
-    return Admits(key) ? slices_.emplace(SliceKey(key), overflow_.Empty()).first->second
-                       : overflow_;
+  State* FindOrInsert(const Key& key) {
+    if (const auto slice = slices_.find(key); slice != slices_.end()) return &slice->second;
+    if (key.values().size() != options_->keys.size()) return nullptr;
+    return IsFull() ? &overflow_ : &slices_.emplace(SliceKey(key), overflow_.Empty()).first->second;
   }
 
-  template <class Key>
-  bool Admits(const Key& key) const {
-    return slices_.size() < options_->max_slices && key.values().size() == options_->keys.size();
-  }
+  bool IsFull() const { return slices_.size() >= options_->max_slices; }
 
   // Without those that only an empty batch has reached.
   std::vector<const Slice*> Sorted() const {

@@ -63,9 +63,7 @@ class Windowed {
   template <class... Columns>
   size_t AddBatch(absl::Time time, const Columns&... columns) {
     if (State* pane = PaneFor(absl::ToUnixMicros(time))) return pane->AddBatch(columns...);
-    State batch = past_.Empty();
-    batch.AddBatch(columns...);
-    for (uint64_t rows = internal::RowsSeen(batch); rows > 0; --rows) Reject(WhyNoPane(time));
+    internal::RejectBatch(past_, WhyNoPane(time), columns...);
     return 0;
   }
   template <class... Why>
@@ -83,6 +81,7 @@ class Windowed {
 
   // The same, and first calls on_close(Window<State>) for each window that now
   // closes and has rows, in order. To see every window, call it before each Add.
+  // Add and Merge close windows unannounced, and so does a Recorder.
   template <class OnClose>
   void AdvanceTo(absl::Time now, OnClose on_close) {
     if (Clamped(now) <= clock_) return;
@@ -99,10 +98,14 @@ class Windowed {
   // The window that ends with the step that the clock is in.
   Window<State> Current() const { return Read(grid_.FirstEnd(clock_), grid_.window()); }
 
-  // The last `span` of it, which must be a multiple of the step.
-  absl::StatusOr<Window<State>> Current(absl::Duration span) const {
-    TALLYMARK_ASSIGN_OR_RETURN(micros, grid_.Span(span));
-    return Read(grid_.FirstEnd(clock_), micros);
+  // The last `span` of it, which must be a multiple of the step. With a delay, of
+  // at most the lateness, it is the window that was current so long ago, with the
+  // rows that have come since.
+  absl::StatusOr<Window<State>> Current(absl::Duration span,
+                                        absl::Duration delay = absl::ZeroDuration()) const {
+    TALLYMARK_ASSIGN_OR_RETURN(length, grid_.Span(span));
+    TALLYMARK_ASSIGN_OR_RETURN(behind, grid_.Delay(delay));
+    return Read(grid_.FirstEnd(clock_ - behind), length);
   }
 
   // Every row there has been, in open windows or closed, and every rejection.

@@ -30,6 +30,14 @@ absl::Status SameOptions(const S& a, const S& b) {
   return a.Empty().Merge(b.Empty());
 }
 
+// Counts all the rows of a batch as rejected.
+template <class S, class... Columns>
+void RejectBatch(S& state, Rejection reason, const Columns&... columns) {
+  S batch = state.Empty();
+  batch.AddBatch(columns...);
+  for (uint64_t rows = RowsSeen(batch); rows > 0; --rows) state.Reject(reason);
+}
+
 // Reads the states within a container's bytes, and sees that they could have
 // been in one: they have the same options, and not too many rows in all.
 template <class S>

@@ -50,6 +50,9 @@ class WindowGrid {
   // The span, if it is whole panes and no longer than the window.
   absl::StatusOr<Micros> Span(absl::Duration span) const;
 
+  // The delay, if a window that far back is still open.
+  absl::StatusOr<Micros> Delay(absl::Duration delay) const;
+
   absl::Status Match(const WindowGrid& other) const;
   void Encode(Encoder& out) const;
   static absl::StatusOr<WindowGrid> Decode(Decoder& in);

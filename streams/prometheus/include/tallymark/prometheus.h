@@ -58,6 +58,9 @@ std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families
 struct CollectorOptions {
   // The spans to show, such as 5 minutes and an hour; unless set, the window.
   std::set<absl::Duration> spans = {};
+  // Shows the spans that ended this long ago, at most the windows' lateness. If
+  // labels take long, the newest spans are empty: set it to the join's wait.
+  absl::Duration delay = absl::ZeroDuration();
   // If set, each scrape advances this join and shows its counts.
   LabelJoin* join = nullptr;
   // Each scrape advances the windows to this time, so that they expire.
@@ -79,7 +82,7 @@ class PrometheusCollector final : public prometheus::Collectable {
         recorder.Visit([](const Windowed<State>& windowed) { return windowed.Empty(); });
     if (options.spans.empty()) options.spans = {empty.options().window};
     for (const absl::Duration span : options.spans)
-      TALLYMARK_RETURN_IF_ERROR(empty.Current(span).status());
+      TALLYMARK_RETURN_IF_ERROR(empty.Current(span, options.delay).status());
     return std::make_shared<PrometheusCollector>([&recorder, options] {
       Exposition exposition;
       const absl::Time now = options.clock();
@@ -90,7 +93,7 @@ class PrometheusCollector final : public prometheus::Collectable {
       recorder.Visit([&](Windowed<State>& windowed) {
         windowed.AdvanceTo(now);
         for (const absl::Duration span : options.spans)
-          exposition.AddWindow(*windowed.Current(span));
+          exposition.AddWindow(*windowed.Current(span, options.delay));
         exposition.SetTotal(windowed.Total());
       });
       return exposition.Families(options.prefix);
