@@ -4,11 +4,15 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 
 tallymark_library(core
   src/engine/binary.cc
+  src/engine/class_screening.cc
   src/engine/column.cc
   src/engine/config.cc
+  src/engine/multiclass.cc
   src/engine/options.cc
   src/engine/regression.cc
+  src/engine/rows.cc
   src/engine/screening.cc
+  src/engine/settings.cc
   src/engine/state.cc
   src/engine/state_encoding.cc
   src/exact/dyadic.cc
@@ -20,22 +24,27 @@ tallymark_library(core
   src/kernels/term_by_term.cc
   src/kernels/terms.cc
   src/metrics/areas.cc
+  src/metrics/class_margins.cc
   src/metrics/confusion_metrics.cc
   src/metrics/formulas.cc
   src/metrics/metric.cc
+  src/metrics/multiclass_metrics.cc
   src/metrics/regression_metrics.cc
   src/metrics/report.cc
   src/metrics/score_metrics.cc
   src/statistics/bin_table.cc
   src/statistics/binary_statistics.cc
   src/statistics/budgeted_histogram.cc
+  src/statistics/class_confusion.cc
+  src/statistics/class_scores.cc
   src/statistics/fixed_weight.cc
   src/statistics/regression_statistics.cc
   src/statistics/statistic.cc
   src/statistics/workspace.cc)
 target_include_directories(tallymark_core PRIVATE src)
 target_link_libraries(tallymark_core
-  PUBLIC absl::inlined_vector absl::int128 absl::status absl::statusor absl::strings Boost::headers
+  PUBLIC absl::flat_hash_map absl::inlined_vector absl::int128 absl::status absl::statusor
+    absl::strings Boost::headers
   PRIVATE absl::str_format hwy::hwy)
 
 # The promise needs each operation to be the IEEE one that is written, whatever

@@ -7,6 +7,7 @@ function(tallymark_example name library expected)
 endfunction()
 
 tallymark_example(quickstart core "^rmse 0.645497\n$")
+tallymark_example(classes core "^0 0.693147\n$")
 tallymark_example(own_metric core "^huber 1.3125\nrelative_mae 0.4375\nlargest_error 3\n$")
 tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
 

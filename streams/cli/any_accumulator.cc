@@ -13,17 +13,29 @@ absl::StatusOr<AnyAccumulator> AnyAccumulator::Parse(std::string_view bytes) {
   if (envelope.kind == Name(Task::kRegression))
     return Wrap<AnyAccumulator>(Regression::Parse(bytes));
   if (envelope.kind == Name(Task::kBinary)) return Wrap<AnyAccumulator>(Binary::Parse(bytes));
+  if (envelope.kind == Name(Task::kMulticlass))
+    return Wrap<AnyAccumulator>(Multiclass::Parse(bytes));
   return absl::UnimplementedError(Cat("the state is too new, or not one that merges: its kind is ",
                                       internal::Quoted(envelope.kind)));
 }
 
-bool AnyAccumulator::Add(double truth, double prediction, double weight) {
-  return std::visit([&](auto& held) { return held.Add(truth, prediction, weight); }, held_);
+bool AnyAccumulator::Add(const AnyRow& row) {
+  return std::visit(
+      [&]<class Held>(Held& held) {
+        return std::get<typename Held::Row>(row.held).Apply(
+            [&](const auto&... values) { return held.Add(values...); });
+      },
+      held_);
 }
 
-std::optional<Rejection> AnyAccumulator::Check(double truth, double prediction,
-                                               double weight) const {
-  return std::visit([&](const auto& held) { return held.Check(truth, prediction, weight); }, held_);
+std::optional<Rejection> AnyAccumulator::Check(const AnyRow& row) const {
+  return std::visit(
+      [&]<class Held>(const Held& held) -> std::optional<Rejection> {
+        const auto* own = std::get_if<typename Held::Row>(&row.held);
+        if (own == nullptr) return Rejection::kMalformed;
+        return own->Apply([&](const auto&... values) { return held.Check(values...); });
+      },
+      held_);
 }
 
 void AnyAccumulator::Reject(Rejection reason) {

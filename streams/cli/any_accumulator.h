@@ -8,7 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "cli/any_row.h"
 #include "tallymark/binary.h"
+#include "tallymark/multiclass.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::cli {
@@ -16,13 +18,16 @@ namespace tallymark::cli {
 // An accumulator whose task is chosen at run time. The members are Accumulator's.
 class AnyAccumulator {
  public:
+  using Row = AnyRow;
+
+  explicit AnyAccumulator(Multiclass multiclass) : held_(std::move(multiclass)) {}
   explicit AnyAccumulator(Regression regression) : held_(std::move(regression)) {}
   explicit AnyAccumulator(Binary binary) : held_(std::move(binary)) {}
 
   static absl::StatusOr<AnyAccumulator> Parse(std::string_view bytes);
 
-  bool Add(double truth, double prediction, double weight);
-  std::optional<Rejection> Check(double truth, double prediction, double weight) const;
+  bool Add(const AnyRow& row);
+  std::optional<Rejection> Check(const AnyRow& row) const;
   void Reject(Rejection reason);
   absl::Status Merge(const AnyAccumulator& other);
   absl::StatusOr<AnyAccumulator> Narrow(const std::vector<std::string>& metrics) const;
@@ -36,7 +41,7 @@ class AnyAccumulator {
   Rejections rejected() const;
 
  private:
-  std::variant<Regression, Binary> held_;
+  std::variant<Regression, Binary, Multiclass> held_;
 };
 
 }  // namespace tallymark::cli

@@ -10,8 +10,8 @@ absl::StatusOr<AnyState> AnyState::Parse(std::string_view bytes) {
                                         : Wrap<AnyState>(AnyAccumulator::Parse(bytes));
 }
 
-std::optional<Rejection> AnyState::Check(double truth, double prediction, double weight) const {
-  return std::visit([&](const auto& held) { return held.Check(truth, prediction, weight); }, held_);
+std::optional<Rejection> AnyState::Check(const AnyRow& row) const {
+  return std::visit([&](const auto& held) { return held.Check(row); }, held_);
 }
 
 void AnyState::Reject(Rejection reason) {

@@ -14,16 +14,17 @@ namespace tallymark::cli {
 // Sliced's; without slices, keys are ignored. Mergeable.
 class AnyState {
  public:
+  using Row = AnyRow;
+
   explicit AnyState(AnyAccumulator whole) : held_(std::move(whole)) {}
   explicit AnyState(Sliced<AnyAccumulator> sliced) : held_(std::move(sliced)) {}
 
   static absl::StatusOr<AnyState> Parse(std::string_view bytes);
 
   template <class Key>
-  bool Add(const Key& key, double truth, double prediction, double weight) {
-    if (auto* sliced = std::get_if<Slices>(&held_))
-      return sliced->Add(key, truth, prediction, weight);
-    return std::get<AnyAccumulator>(held_).Add(truth, prediction, weight);
+  bool Add(const Key& key, const AnyRow& row) {
+    if (auto* sliced = std::get_if<Slices>(&held_)) return sliced->Add(key, row);
+    return std::get<AnyAccumulator>(held_).Add(row);
   }
 
   template <class Read>
@@ -31,7 +32,7 @@ class AnyState {
     return std::visit([&](const auto& held) { return tallymark::BreakDown(held, read); }, held_);
   }
 
-  std::optional<Rejection> Check(double truth, double prediction, double weight) const;
+  std::optional<Rejection> Check(const AnyRow& row) const;
   void Reject(Rejection reason);
   void Reject(const SliceView& key, Rejection reason);
   absl::Status Merge(const AnyState& other);

@@ -22,8 +22,9 @@ class CountMonitor final : public Monitor {
       return fault;
     }
     const SliceKey key{SliceView(*row.key)};
-    last_.Add(key, *row.truth, *row.prediction, row.weight);
-    total_.Add(key, *row.truth, *row.prediction, row.weight);
+    const AnyRow values = AnyRow::Of(row);
+    last_.Add(key, values);
+    total_.Add(key, values);
     if (++unreported_ >= every_) Finish();
     return std::nullopt;
   }

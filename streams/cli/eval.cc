@@ -1,3 +1,6 @@
+#include <map>
+
+#include "absl/strings/ascii.h"
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/flag_values.h"
@@ -17,6 +20,17 @@ absl::StatusOr<Tally> EmptyTally(const Input& input) {
   WindowOptions options = *input.windows;
   options.lateness = absl::InfiniteDuration();
   return Wrap<Tally>(Windowed<AnyState>::Create(options, input.empty));
+}
+
+void WarnOfTwinClasses(const Report& report) {
+  if (!report.classes) return;
+  std::map<std::string, std::string_view> spellings;
+  for (const ClassTable::Class& each : report.classes->classes) {
+    const auto [first, is_new] = spellings.emplace(absl::AsciiStrToLower(each.name), each.name);
+    if (!is_new)
+      Warn(internal::Cat(internal::Quoted(first->second), " and ", internal::Quoted(each.name),
+                         " count as two classes"));
+  }
 }
 
 }  // namespace
@@ -50,6 +64,7 @@ absl::Status Run(const EvalFlags& flags) {
 
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
   Result result = tally.Compute();
+  WarnOfTwinClasses(result.whole.reports.total);
   if (labels) result.join = labels->counts();
   if (labels && result.join->predictions.matched > result.join->labels.matched) {
     Warn("some predictions share an id, and each of them was counted with its label");

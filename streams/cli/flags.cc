@@ -19,6 +19,7 @@ Exit status: 0 done, 1 bad data or state, 2 bad usage, 3 an alert fired.)";
 constexpr const char* kEvalExamples = R"(Examples:
   tallymark eval sales.csv --task regression --truth actual --pred forecast --metrics all
   tallymark eval mail.csv --task binary --truth class --positive spam --score p --threshold 0.8
+  tallymark eval pets.csv --task multiclass --truth species --score cat,dog,fish --metrics all
   tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
   tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
   gzip -dc logits.csv.gz | tallymark eval - --task binary --truth y --score z --score-kind logit
@@ -41,7 +42,7 @@ constexpr const char* kWatchExamples = R"(Examples:
 
 A duration D is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
 
-const CLI::IsMember kTasks({"regression", "binary"});
+const CLI::IsMember kTasks({"regression", "binary", "multiclass"});
 
 // Each use of the flag takes one argument, so that it cannot swallow a file name.
 void AddList(CLI::App& app, const std::string& flag, std::vector<std::string>& list,
@@ -70,7 +71,9 @@ void AddInput(CLI::App& app, InputFlags& flags) {
       ->required();
   app.add_option("--pred", flags.pred, "The column of predicted values or labels")
       ->type_name("COL");
-  app.add_option("--score", flags.score, "Binary: the column of scores, instead of --pred")
+  app.add_option("--score", flags.score,
+                 "Instead of --pred, the column of scores; for multiclass one for each class, "
+                 "named after it")
       ->type_name("COL");
   app.add_option("--weight", flags.weight, "The column of row weights, from 0 to 1e15")
       ->type_name("COL");
@@ -79,7 +82,7 @@ void AddInput(CLI::App& app, InputFlags& flags) {
   app.add_option("--positive", flags.positive,
                  "Binary: the positive label; all others are negative")
       ->type_name("LABEL");
-  app.add_option("--score-kind", flags.score_kind, "Binary: what a score is (default: probability)")
+  app.add_option("--score-kind", flags.score_kind, "What a score is (default: probability)")
       ->type_name("")
       ->check(CLI::IsMember({"probability", "logit", "raw"}));
   app.add_option("--threshold", flags.threshold,
@@ -87,9 +90,10 @@ void AddInput(CLI::App& app, InputFlags& flags) {
       ->type_name("T");
   app.add_option("--beta", flags.beta, "Binary: the weight of recall in fbeta (default: 1)")
       ->type_name("B");
-  app.add_option("--bins", flags.bins,
-                 "Binary: areas are exact up to N distinct scores (default: 16384)")
+  app.add_option("--bins", flags.bins, "Areas are exact up to N distinct scores (default: 16384)")
       ->type_name("N");
+  app.add_option("--top-k", flags.top_k, "Multiclass: the k of top_k_accuracy (default: 2)")
+      ->type_name("K");
   app.add_option("--decimal", flags.decimal, "The decimal mark, where a file leaves it in doubt")
       ->type_name("")
       ->check(CLI::IsMember({"point", "comma"}));

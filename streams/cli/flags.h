@@ -20,7 +20,7 @@ using Flag = std::optional<std::string>;
 struct InputFlags {
   std::string task;
   std::string truth;
-  Flag pred, score, weight, positive, score_kind, decimal, threshold, beta, bins;
+  Flag pred, score, weight, positive, score_kind, decimal, threshold, beta, bins, top_k;
   std::vector<std::string> metrics, by;
   Flag max_slices;
   Flag time, time_unit, window, step;

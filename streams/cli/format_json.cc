@@ -31,6 +31,22 @@ Json ToJson(const JoinCounts& counts) {
           {"labels", side_json(counts.labels)}};
 }
 
+void AddClasses(const ClassTable& table, Json& json) {
+  json["classes"] = json["confusion"] = Json::array();
+  for (const ClassTable::Class& each : table.classes) {
+    json["classes"].push_back({{"class", AsUtf8(each.name)},
+                               {"support", each.support},
+                               {"precision", Number(each.precision)},
+                               {"recall", Number(each.recall)},
+                               {"f1", Number(each.f1)}});
+  }
+  for (const auto& [truth, prediction, weight] : table.cells) {
+    json["confusion"].push_back({{"truth", AsUtf8(table.classes[truth].name)},
+                                 {"prediction", AsUtf8(table.classes[prediction].name)},
+                                 {"weight", weight}});
+  }
+}
+
 // Appends the report's fields to those of `json`.
 Json With(const Report& report, Json json = Json::object()) {
   Json metrics = Json::object();
@@ -45,6 +61,7 @@ Json With(const Report& report, Json json = Json::object()) {
   json["rejected"] = ToJson(report.rejected);
   json["metrics"] = std::move(metrics);
   json["notes"] = std::move(notes);
+  if (report.classes) AddClasses(*report.classes, json);
   return json;
 }
 

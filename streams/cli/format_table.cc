@@ -46,6 +46,26 @@ std::string Listed(const Report& report) {
              "\n\n", Aligned(grid));
 }
 
+// Each class's figures and, while it fits, its row of the confusion matrix.
+std::string Classes(const std::optional<ClassTable>& table) {
+  constexpr size_t kMostColumns = 12;
+  if (!table || table->classes.empty()) return "";
+  Grid grid = {{"class", "support", "precision", "recall", "f1"}};
+  for (const ClassTable::Class& each : table->classes) {
+    grid.push_back({internal::Printable(each.name), Rounded(each.support), Rounded(each.precision),
+                    Rounded(each.recall), Rounded(each.f1)});
+  }
+  const size_t count = table->classes.size();
+  if (count > kMostColumns)
+    return Cat("\n", Aligned(grid), "\n--format json has the confusion matrix\n");
+  Grid matrix(count + 1, Cells(count + 1, "0"));
+  matrix[0][0] = "truth \\ predicted";
+  for (size_t k = 1; k <= count; ++k) matrix[0][k] = matrix[k][0] = grid[k][0];
+  for (const auto& [truth, prediction, weight] : table->cells)
+    matrix[truth + 1][prediction + 1] = Rounded(weight);
+  return Cat("\n", Aligned(grid), "\n", Aligned(matrix));
+}
+
 struct Line {
   Cells names;
   const Report* report;
@@ -96,7 +116,7 @@ std::string AsTable(const Result& result) {
       Across(sliced ? Cells{"start", "end", "slice"} : Cells{"start", "end"}, windows);
   const bool starred =
       parts.find("* ") != std::string::npos || parts.find("*\n") != std::string::npos;
-  return Cat(Listed(result.whole.reports.total),
+  return Cat(Listed(result.whole.reports.total), Classes(result.whole.reports.total.classes),
              result.join ? Cat("\n", JoinText(*result.join), "\n") : "", parts,
              starred ? "\n* has a note, which --format json or csv shows\n" : "");
 }

@@ -2,6 +2,8 @@
 #define TALLYMARK_CLI_INPUT_H_
 
 #include <optional>
+#include <string>
+#include <variant>
 
 #include "absl/status/statusor.h"
 #include "cli/any_state.h"
@@ -11,12 +13,15 @@
 
 namespace tallymark::cli {
 
+// A number, or the name of a class.
+using Truth = std::variant<double, std::string>;
+
 // What the input flags ask for.
 struct Input {
   AnyState empty;
   readers::Schema schema;
   std::optional<WindowOptions> windows;  // the command sets their lateness
-  std::optional<double> default_label;
+  std::optional<Truth> default_label;
 
   // A UsageError for flags that are out of range or do not go together.
   static absl::StatusOr<Input> From(const InputFlags& flags);

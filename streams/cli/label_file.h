@@ -25,14 +25,14 @@ class LabelFile {
 
  private:
   struct Entry {
-    double truth;
+    Truth truth;
     bool used = false;
   };
 
   std::optional<readers::Fault> Insert(const readers::Row& row);
 
   absl::flat_hash_map<std::string, Entry> labels_;
-  std::optional<double> default_label_;
+  std::optional<Truth> default_label_;
   JoinCounts counts_;
 };
 

@@ -18,9 +18,7 @@ bool Source::Next() {
   if (!reader_->Next(record_)) return false;
   fault_ = decoder_.Read(record_, row_);
   if (fault_) return true;
-  // Zero is a valid stand-in for an absent half, whatever the task.
-  if (const auto reason =
-          judge_->Check(row_.truth.value_or(0), row_.prediction.value_or(0), row_.weight)) {
+  if (const auto reason = judge_->Check(AnyRow::Of(row_))) {
     fault_ = decoder_.Explain(*reason, record_, row_);
   }
   return true;

@@ -14,9 +14,9 @@ absl::StatusOr<Tally> Tally::Parse(std::string_view bytes) {
 
 void Tally::Add(const readers::Row& row) {
   if (auto* windows = std::get_if<Windows>(&held_)) {
-    windows->Add(*row.time, SliceView(*row.key), *row.truth, *row.prediction, row.weight);
+    windows->Add(*row.time, SliceView(*row.key), AnyRow::Of(row));
   } else {
-    std::get<AnyState>(held_).Add(SliceView(*row.key), *row.truth, *row.prediction, row.weight);
+    std::get<AnyState>(held_).Add(SliceView(*row.key), AnyRow::Of(row));
   }
 }
 

@@ -61,8 +61,7 @@ class TimeMonitor final : public Monitor {
         join_->AddPrediction(
             row.id, {*row.time, *row.prediction, SliceKey(SliceView(*row.key)), row.weight});
       if (row.truth) join_->AddLabel(row.id, row.time.value_or(windows_.clock()), *row.truth);
-    } else if (!windows_.Add(*row.time, SliceView(*row.key), *row.truth, *row.prediction,
-                             row.weight)) {
+    } else if (!windows_.Add(*row.time, SliceView(*row.key), AnyRow::Of(row))) {
       left_out = Fault{Rejection::kLate,
                        Cat("the windows of ", TimeText(*row.time), " have closed; see --lateness")};
     }
@@ -112,7 +111,8 @@ class TimeMonitor final : public Monitor {
  private:
   LabelJoin::Sink Sink() {
     return [this](const Prediction& prediction, double truth) {
-      windows_.Add(prediction.time, prediction.key, truth, prediction.value, prediction.weight);
+      windows_.Add(prediction.time, prediction.key,
+                   AnyRow(NumericRow(truth, prediction.value, prediction.weight)));
     };
   }
 
@@ -137,6 +137,9 @@ absl::StatusOr<std::unique_ptr<Monitor>> MakeTimeMonitor(const WatchFlags& flags
   if (!flags.input.id)
     TALLYMARK_RETURN_IF_ERROR(
         NoneOf({{"--wait", flags.wait}, {"--max-pending", flags.max_pending}}, "needs --id"));
+  if (flags.input.id && input.schema.settings.task == Task::kMulticlass) {
+    return UsageError("watch cannot join multiclass labels; use eval --labels");
+  }
   if (flags.input.id && !flags.wait)
     return UsageError("--id needs --wait: how long a prediction waits for its label");
   TALLYMARK_ASSIGN_OR_RETURN(lateness,
@@ -151,9 +154,9 @@ absl::StatusOr<std::unique_ptr<Monitor>> MakeTimeMonitor(const WatchFlags& flags
   options.lateness = lateness + wait;
   TALLYMARK_ASSIGN_OR_RETURN(windows, BlamingUsage(Windows::Create(options, input.empty)));
   auto monitor = std::make_unique<TimeMonitor>(std::move(windows), max_ahead, std::move(emit));
-  if (flags.input.id)
-    TALLYMARK_RETURN_IF_ERROR(
-        monitor->StartJoin({wait, max_pending, input.default_label, lateness}));
+  JoinOptions join = {.wait = wait, .max_pending = max_pending, .lateness = lateness};
+  if (input.default_label) join.default_label = std::get<double>(*input.default_label);
+  if (flags.input.id) TALLYMARK_RETURN_IF_ERROR(monitor->StartJoin(join));
   return monitor;
 }
 

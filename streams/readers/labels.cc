@@ -17,6 +17,22 @@ bool IsFraction(std::optional<double> number) { return number && *number != std:
 
 }  // namespace
 
+absl::StatusOr<std::string> ReadClass(std::string_view cell,
+                                      const std::vector<std::string>& known) {
+  if (std::binary_search(known.begin(), known.end(), cell)) return std::string(cell);
+  const std::optional<double> number = PlainNumber(cell);
+  // A column of numbers with a gap in it is often saved as 1.0 and 2.0.
+  if (known.empty())
+    return std::string(number && cell.ends_with(".0") ? cell.substr(0, cell.size() - 2) : cell);
+  const auto is_alike = [&](const std::string& name) {
+    return SameWord(name, cell) || (number && PlainNumber(name) == number);
+  };
+  if (std::count_if(known.begin(), known.end(), is_alike) == 1)
+    return *std::find_if(known.begin(), known.end(), is_alike);
+  return absl::InvalidArgumentError(
+      "is no class that has a column of scores; list every class in --score");
+}
+
 LabelReader::LabelReader(const std::optional<std::string>& positive) {
   if (!positive) return;
   positive_ = Trimmed(*positive);

@@ -11,6 +11,11 @@
 
 namespace tallymark::readers {
 
+// The class that a cell names. Among `known` classes, which are sorted, case may
+// differ. With none known, any name is one; 2.0 is then the class 2. Fails as
+// NumberReader::Read does.
+absl::StatusOr<std::string> ReadClass(std::string_view cell, const std::vector<std::string>& known);
+
 // Reads one column's binary labels as 1 or 0.
 class LabelReader {
  public:

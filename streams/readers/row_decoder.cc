@@ -21,7 +21,10 @@ RowDecoder::RowDecoder(const Schema& schema)
       id_(Want(schema.id)),
       numbers_(schema.decimal),
       true_labels_(schema.positive),
-      predicted_labels_(schema.positive) {}
+      predicted_labels_(schema.positive) {
+  if (schema.has_class_scores)
+    columns_.insert(columns_.end(), schema.settings.classes.begin(), schema.settings.classes.end());
+}
 
 RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
   if (!name) return std::nullopt;
@@ -43,11 +46,15 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
         only_truth ? Column() : weight_, only_truth ? Column() : time_}) {
     if (column && !has(column)) return FaultIn(record, *column, Rejection::kMissing, "is missing");
   }
+  for (size_t column = first_score_; column < columns_.size(); ++column) {
+    if (!has(column)) return FaultIn(record, column, Rejection::kMissing, "is missing");
+  }
   // An id such as NA is an id.
   if (id_ && (row.id = record.cells[*id_]).empty())
     return FaultIn(record, *id_, Rejection::kMissing, "is missing");
   if (time_fault) return time_fault;
 
+  if (schema_.settings.task == Task::kMulticlass) return ReadClasses(record, row.classes.emplace());
   const bool binary = schema_.settings.task == Task::kBinary;
   if (truth_ && !only_prediction) {
     if (auto fault =
@@ -72,6 +79,25 @@ std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
   return std::nullopt;
 }
 
+std::optional<Fault> RowDecoder::ReadClasses(const Record& record, ClassRow& row) {
+  const std::vector<std::string>& known = schema_.settings.classes;
+  for (const auto& [column, name] :
+       {std::pair(truth_, &row.truth), {prediction_, &row.prediction}}) {
+    absl::StatusOr<std::string> read = column          ? ReadClass(record.cells[*column], known)
+                                       : known.empty() ? "?"
+                                                       : known.front();
+    if (!read.ok())
+      return FaultIn(record, *column, Rejection::kUnknownLabel, internal::Message(read.status()));
+    *name = *std::move(read);
+  }
+  row.scores.resize(known.size());
+  for (size_t column = first_score_; column < columns_.size(); ++column) {
+    if (auto fault = ReadValue(record, column, nullptr, row.scores[column - first_score_]))
+      return fault;
+  }
+  return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
+}
+
 std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, LabelReader* labels,
                                            double& value) {
   const std::string_view cell = record.cells[column];
@@ -88,16 +114,23 @@ std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, 
 }
 
 Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row) const {
+  // The column at fault, unless it is the weight's or the truth's.
+  size_t scores = prediction_.value_or(0);
+  for (size_t column = first_score_; column < columns_.size(); ++column) {
+    const double score = row.classes->scores[column - first_score_];
+    if (std::isnan(score) || (reason == Rejection::kInvalidProbability && (score < 0 || score > 1)))
+      scores = column;
+  }
   switch (reason) {
     case Rejection::kInvalidWeight:
       return FaultIn(record, *weight_, reason,
                      "is not a weight from 0 to 1e15; rescale the weights");
     case Rejection::kInvalidProbability:
-      return FaultIn(record, *prediction_, reason,
+      return FaultIn(record, scores, reason,
                      "is not a probability from 0 to 1; for other scores pass --score-kind logit "
                      "or --score-kind raw");
     default:
-      return FaultIn(record, std::isfinite(row.truth.value_or(0)) ? *prediction_ : *truth_, reason,
+      return FaultIn(record, std::isfinite(row.truth.value_or(0)) ? scores : *truth_, reason,
                      "is not a finite number");
   }
 }

@@ -13,6 +13,7 @@
 #include "readers/record_reader.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
+#include "tallymark/rows.h"
 
 namespace tallymark::readers {
 
@@ -21,6 +22,8 @@ struct Schema {
   Settings settings;
   std::optional<std::string> truth, prediction, weight, time, id;
   std::vector<std::string> keys;
+  // Whether each of settings.classes names a column of scores.
+  bool has_class_scores = false;
   // Whether a row may carry only a truth, or only a prediction.
   bool halves = false;
   std::optional<std::string> positive;
@@ -33,6 +36,9 @@ struct Schema {
 struct Row {
   std::optional<double> truth, prediction;
   double weight = 1;
+  // For a multiclass task, instead of those. What the file has no column for is
+  // filled in with something valid.
+  std::optional<ClassRow> classes;
   std::optional<absl::Time> time;
   std::string_view id;
   std::optional<std::span<const std::string_view>> key;
@@ -72,6 +78,7 @@ class RowDecoder {
 
   Column Want(const std::optional<std::string>& name);
   std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
+  std::optional<Fault> ReadClasses(const Record& record, ClassRow& row);
   std::optional<Fault> ReadValue(const Record& record, size_t column, LabelReader* labels,
                                  double& value);
   Fault FaultIn(const Record& record, size_t column, Rejection reason,
@@ -80,6 +87,7 @@ class RowDecoder {
   Schema schema_;
   std::vector<std::string> columns_;  // the keys come first
   Column truth_, prediction_, weight_, time_, id_;
+  size_t first_score_ = columns_.size();  // the classes' scores come last
   absl::Time earliest_ = absl::InfiniteFuture();
   absl::Time latest_ = absl::InfinitePast();
   NumberReader numbers_;

@@ -63,7 +63,7 @@ class LabelJoin::Table {
     } else if (entry->second.stage == event.stage || entry->second.stage == Stage::kMatched) {
       ++side.duplicate;
     } else if (absl::Microseconds(std::abs(event.time - entry->second.time)) <= options.wait) {
-      Match(*entry, std::move(event));
+      Match(*entry, event);
     } else {
       // Too far apart to be a pair: the earlier one's wait is over.
       ++side.pending;
@@ -150,7 +150,7 @@ class LabelJoin::Table {
           truth);
   }
 
-  void Match(Entry& entry, Event second) {
+  void Match(Entry& entry, const Event& second) {
     waiting_.erase(&entry);
     const Event first =
         std::exchange(entry.second, {Stage::kMatched, std::max(entry.second.time, second.time)});

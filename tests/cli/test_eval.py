@@ -173,11 +173,14 @@ class Usage(CommandTest):
         self.assertRegex(table, r"mae +1.45\n")
 
     def test_every_listed_name_and_alias_works(self):
-        data = self.file("y,p\n1,0.5\n")
+        data = self.file("y,p,1\n1,0.5,0.5\n")
         listed = self.json("metrics")
         self.assertGreaterEqual(len(listed), 54)
         for metric in listed:
-            flags = BINARY if metric["task"] == "binary" else REGRESSION
+            multiclass = ["--task", "multiclass", "--truth", "y", "--score", "1,p"]
+            flags = {"regression": REGRESSION, "binary": BINARY, "multiclass": multiclass}[
+                metric["task"]
+            ]
             names = ",".join([metric["name"], *metric["aliases"]])
             self.assertEqual(
                 list(self.json("eval", data, *flags, "--metrics", names)["metrics"]),

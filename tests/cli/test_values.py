@@ -97,7 +97,7 @@ class Oracle(CommandTest):
 class ScikitLearn(CommandTest):
     def test_figures(self):
         cases = json.loads((ROOT / "tests/reference/scikit_learn.json").read_text())["cases"]
-        self.assertEqual(len(cases), 4)
+        self.assertEqual(len(cases), 6)
         for case in cases:
             ours = self.json("eval", ROOT / case["file"], *case["flags"])["metrics"]
             for name, theirs in case["metrics"].items():

@@ -75,7 +75,9 @@ class Windows(CommandTest):
 
     def test_dates_that_pass_for_unix_times_get_a_warning(self):
         for cell in (45413, 20240501):
-            self.assertIn("1970", self.run_command("eval", self.table("t,y,p", [(cell, 1, 2)]), *DAILY)[1])
+            self.assertIn(
+                "1970", self.run_command("eval", self.table("t,y,p", [(cell, 1, 2)]), *DAILY)[1]
+            )
 
     def test_bad_times(self):
         for cell, cause in [

@@ -5,6 +5,7 @@
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
 #include "tallymark/encoding.h"
+#include "tallymark/multiclass.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::test {
@@ -15,6 +16,10 @@ using absl::StatusCode;
 template <class Accumulator>
 std::string Sample(const Accumulator& empty) {
   return WithBatch(empty, RandomRows(empty.settings(), Spread::kDirty, 30, 5)).Serialize();
+}
+
+std::string Sample(const Multiclass& empty) {
+  return WithBatch(empty, RandomClassRows(empty.settings(), Spread::kDirty, 30, 5)).Serialize();
 }
 
 std::string WithNewChecksum(std::string bytes) {
@@ -90,6 +95,8 @@ void ExpectAcceptedMutantsToWork(const Accumulator& empty) {
 TEST(Format, AStateThatParsesCanBeUsed) {
   ExpectAcceptedMutantsToWork(*Regression::Create({.metrics = {"all"}}));
   ExpectAcceptedMutantsToWork(*Binary::Create({.bins = 12}));
+  ExpectAcceptedMutantsToWork(
+      *Multiclass::Create({.metrics = {"all"}, .classes = {"0", "1", "2"}, .bins = 4}));
 }
 
 TEST(Decoder, RefusesOverlongIntegersAndLists) {

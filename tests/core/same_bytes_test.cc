@@ -17,6 +17,7 @@
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
+#include "tallymark/multiclass.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::test {
@@ -50,7 +51,13 @@ std::vector<std::optional<uint64_t>> MetricBits(const Report& report) {
 template <class Accumulator>
 void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spread) {
   SCOPED_TRACE(name);
-  const std::vector<Row> rows = RandomRows(empty.settings(), spread, 1203, 42);
+  const auto rows = [&] {
+    if constexpr (std::is_same_v<Accumulator, Multiclass>) {
+      return RandomClassRows(empty.settings(), spread, 603, 42);
+    } else {
+      return RandomRows(empty.settings(), spread, 1203, 42);
+    }
+  }();
   const std::string frozen = FrozenState(name, WithBatch(empty, rows).Serialize());
   const absl::StatusOr<Accumulator> parsed = Accumulator::Parse(frozen);
   ASSERT_TRUE(Succeeds(parsed));
@@ -67,7 +74,7 @@ void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spre
       hwy::SetSupportedTargetsForTest(target);
       modes[mode]();
       Accumulator single = empty;
-      for (const Row& row : rows) single.Add(row.truth, row.prediction, row.weight);
+      for (const auto& row : rows) AddOne(single, row);
       EXPECT_TRUE(WithBatch(empty, rows).Serialize() == frozen);
       EXPECT_TRUE(single.Serialize() == frozen);
       EXPECT_EQ(MetricBits(single.Compute()), metrics);
@@ -108,6 +115,18 @@ TEST(SameBytes, Binary) {
   ExpectFrozen("binary-raw", *Binary::Create({.score_kind = ScoreKind::kRaw, .bins = 64}),
                Spread::kExtreme);
   ExpectFrozen("binary-label", *Binary::Create({.score_kind = ScoreKind::kLabel}), Spread::kDirty);
+}
+
+TEST(SameBytes, Multiclass) {
+  const auto scored = [](ScoreKind kind) {
+    return *Multiclass::Create({.metrics = {"default", "roc_auc_macro"},
+                                .classes = {"0", "1", "2"},
+                                .score_kind = kind,
+                                .bins = 16});
+  };
+  ExpectFrozen("multiclass-label", Multiclass(), Spread::kDirty);
+  ExpectFrozen("multiclass-probability", scored(ScoreKind::kProbability), Spread::kExtreme);
+  ExpectFrozen("multiclass-logit", scored(ScoreKind::kLogit), Spread::kDirty);
 }
 
 TEST(SameBytes, SubnormalFloatsSurviveFlushToZero) {

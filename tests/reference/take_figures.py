@@ -60,6 +60,29 @@ def binary(y: Column, p: Column, weight: Column | None) -> dict[str, float]:
     return figures
 
 
+def multiclass(y: Column, p: Column, weight: Column | None) -> dict[str, float]:
+    called = p.argmax(axis=1)
+    figures = {
+        "accuracy": metrics.accuracy_score(y, called, sample_weight=weight),
+        "balanced_accuracy": metrics.balanced_accuracy_score(y, called, sample_weight=weight),
+        "mcc": metrics.matthews_corrcoef(y, called, sample_weight=weight),
+        "kappa": metrics.cohen_kappa_score(y, called, sample_weight=weight),
+        "log_loss": metrics.log_loss(y, p, sample_weight=weight),
+        "brier": metrics.brier_score_loss(y, p, sample_weight=weight),
+        "top_k_accuracy": metrics.top_k_accuracy_score(y, p, sample_weight=weight),
+        "roc_auc_macro": metrics.roc_auc_score(y, p, multi_class="ovr", sample_weight=weight),
+        "average_precision_macro": metrics.average_precision_score(y, p, sample_weight=weight),
+    }
+    for average in ("macro", "micro", "weighted"):
+        scores = metrics.precision_recall_fscore_support(
+            y, called, average=average, sample_weight=weight
+        )
+        figures |= {
+            f"{name}_{average}": scores[i] for i, name in enumerate(("precision", "recall", "f1"))
+        }
+    return figures
+
+
 def main() -> None:
     cases: list[dict[str, Any]] = []
     for name, take, flags in [
@@ -69,9 +92,11 @@ def main() -> None:
             "--task regression --truth progression --pred predicted --metrics all",
         ),
         ("breast_cancer", binary, "--task binary --truth malignant --score probability --beta 2"),
+        ("wine", multiclass, "--task multiclass --truth cultivar --score 0,1,2 --metrics all"),
     ]:
         file = f"docs/examples/data/{name}.csv"
-        y, p, weight = np.loadtxt(HERE.parents[1] / file, delimiter=",", skiprows=1, unpack=True)
+        table = np.loadtxt(HERE.parents[1] / file, delimiter=",", skiprows=1)
+        y, p, weight = table[:, 0], table[:, 1:-1].squeeze(), table[:, -1]
         for weights, more in [(None, []), (weight, ["--weight", "weight"])]:
             cases.append(
                 {"file": file, "flags": flags.split() + more, "metrics": take(y, p, weights)}

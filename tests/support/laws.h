@@ -195,7 +195,7 @@ TYPED_TEST_P(SubtractionLaws, AFailedSubtractChangesNothing) {
 
 REGISTER_TYPED_TEST_SUITE_P(SubtractionLaws, SubtractUndoesMerge, AFailedSubtractChangesNothing);
 
-// The part of a subject that all plain accumulators share.
+// The part of a subject that all numeric accumulators share.
 template <class Derived>
 struct AccumulatorSubject {
   static constexpr bool kCoarsens = false;

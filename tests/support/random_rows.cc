@@ -82,6 +82,27 @@ std::vector<Row> RandomRows(const Settings& settings, Spread spread, size_t coun
   return rows;
 }
 
+std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, size_t count,
+                                      uint64_t seed) {
+  Random random(seed);
+  const auto dirty = [&](double value) {
+    return spread == Spread::kDirty && random.Below(16) == 0 ? Special(random) : value;
+  };
+  const size_t classes = settings.classes.empty() ? 5 : settings.classes.size();
+  std::vector<ClassRow> rows(count);
+  for (ClassRow& row : rows) {
+    row.truth = std::to_string(random.Below(classes + (spread == Spread::kDirty ? 1 : 0)));
+    row.prediction = std::to_string(random.Below(classes));
+    row.weight = dirty(Weight(spread, random));
+    row.scores.resize(settings.classes.size());
+    for (double& score : row.scores) {
+      score = dirty(settings.score_kind == ScoreKind::kProbability ? Probability(spread, random)
+                                                                   : Value(spread, random));
+    }
+  }
+  return rows;
+}
+
 Columns::Columns(std::span<const Row> rows) {
   for (const Row& row : rows) {
     truths.push_back(row.truth);

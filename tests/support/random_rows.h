@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tallymark/options.h"
+#include "tallymark/rows.h"
 
 namespace tallymark::test {
 
@@ -59,6 +60,10 @@ inline constexpr std::initializer_list<Spread> kSpreads = {
 
 std::vector<Row> RandomRows(const Settings& settings, Spread spread, size_t count, uint64_t seed);
 
+// Without scores, the classes are 0 to 4.
+std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, size_t count,
+                                      uint64_t seed);
+
 struct Columns {
   explicit Columns(std::span<const Row> rows);
   std::vector<double> truths, predictions, weights;
@@ -70,6 +75,18 @@ Accumulator WithBatch(Accumulator accumulator, std::span<const Row> rows) {
   accumulator.AddBatch(columns.truths, columns.predictions, columns.weights);
   return accumulator;
 }
+
+// Deduced, so that a braced list always means numeric rows.
+template <class Accumulator, std::same_as<ClassRow> Deduced>
+Accumulator WithBatch(Accumulator accumulator, const std::vector<Deduced>& rows) {
+  accumulator.AddBatch(rows);
+  return accumulator;
+}
+
+void AddOne(auto& accumulator, const Row& row) {
+  accumulator.Add(row.truth, row.prediction, row.weight);
+}
+void AddOne(auto& accumulator, const ClassRow& row) { accumulator.Add(row); }
 
 }  // namespace tallymark::test
 

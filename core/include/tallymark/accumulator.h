@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -20,34 +21,10 @@
 
 namespace tallymark {
 
-// The members of Regression, Binary and MetricSet.
-//
-// An accumulator's bytes and metrics depend only on its options and on which
-// rows it holds: never on their order, the batch size, the tree of merges, the
-// processor or the thread's floating-point mode.
-//
-// It is a value: copies are independent, and one that was moved from may only
-// be assigned to or destroyed. It is thread-compatible: const members may run
-// together, and any other needs the object to itself. Nothing throws but
-// std::bad_alloc. A call that fails names the cause and changes nothing.
-template <class Derived, Task ForTask>
-class Accumulator {
+// How a regression or binary accumulator takes rows.
+class NumericInput {
  public:
-  using Options = std::conditional_t<ForTask == Task::kBinary, BinaryOptions, RegressionOptions>;
-
-  // No rows, and the default options.
-  Accumulator() : state_(Derived::catalog()) {}
-  explicit Accumulator(internal::State state) : state_(std::move(state)) {}
-
-  // Fails with kInvalidArgument for an unknown metric or an option out of range.
-  static absl::StatusOr<Derived> Create(const Options& options) {
-    return Wrap(internal::State::Create(Derived::catalog(), options));
-  }
-
-  // Every metric that can be chosen.
-  static std::span<const MetricInfo> AvailableMetrics() {
-    return internal::MetricsOf(Derived::catalog());
-  }
+  using Row = NumericRow;
 
   // Adds a row and returns true, or counts it as rejected and returns false. A
   // row of weight 0 counts as a row and changes nothing else.
@@ -69,6 +46,67 @@ class Accumulator {
   // Why Add would reject this row, if it would.
   std::optional<Rejection> Check(Number truth, Number prediction, Number weight = 1) const {
     return state_.Check(truth.value(), prediction.value(), weight.value());
+  }
+
+ protected:
+  explicit NumericInput(internal::State state) : state_(std::move(state)) {}
+
+  internal::State state_;
+};
+
+// How a multiclass accumulator takes rows. The members mean the same, but there
+// is no buffer.
+class ClassInput {
+ public:
+  using Row = ClassRow;
+
+  bool Add(ClassName truth, ClassName prediction, Number weight = 1) {
+    return Add(ClassRow(std::move(truth), std::move(prediction), weight));
+  }
+  bool Add(const ClassRow& row) { return AddBatch({&row, 1}) == 1; }
+  size_t AddBatch(std::span<const ClassRow> rows) { return state_.AddBatch(rows); }
+  std::optional<Rejection> Check(const ClassRow& row) const { return state_.Check(row); }
+
+ protected:
+  explicit ClassInput(internal::State state) : state_(std::move(state)) {}
+
+  internal::State state_;
+};
+
+template <Task ForTask>
+using InputOf = std::conditional_t<ForTask == Task::kMulticlass, ClassInput, NumericInput>;
+
+// The other members of Regression, Binary, Multiclass and MetricSet.
+//
+// An accumulator's bytes and metrics depend only on its options and on which
+// rows it holds: never on their order, the batch size, the tree of merges, the
+// processor or the thread's floating-point mode.
+//
+// It is a value: copies are independent, and one that was moved from may only
+// be assigned to or destroyed. It is thread-compatible: const members may run
+// together, and any other needs the object to itself. Nothing throws but
+// std::bad_alloc. A call that fails names the cause and changes nothing.
+template <class Derived, Task ForTask>
+class Accumulator : public InputOf<ForTask> {
+  using InputOf<ForTask>::state_;
+
+ public:
+  using Options =
+      std::tuple_element_t<static_cast<size_t>(ForTask),
+                           std::tuple<RegressionOptions, BinaryOptions, MulticlassOptions>>;
+
+  // No rows, and the default options.
+  Accumulator() : Accumulator(internal::State(Derived::catalog())) {}
+  explicit Accumulator(internal::State state) : InputOf<ForTask>(std::move(state)) {}
+
+  // Fails with kInvalidArgument for an unknown metric or an option out of range.
+  static absl::StatusOr<Derived> Create(const Options& options) {
+    return Wrap(internal::State::Create(Derived::catalog(), options));
+  }
+
+  // Every metric that can be chosen.
+  static std::span<const MetricInfo> AvailableMetrics() {
+    return internal::MetricsOf(Derived::catalog());
   }
 
   // Counts a row that the caller has rejected.
@@ -119,8 +157,6 @@ class Accumulator {
     if (!state.ok()) return state.status();
     return Derived(*std::move(state));
   }
-
-  internal::State state_;
 };
 
 }  // namespace tallymark

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "tallymark/exact_sum.h"
 #include "tallymark/options.h"
@@ -13,10 +14,21 @@ namespace internal {
 class Workspace;
 }
 
+// What a multiclass row comes to.
+struct ClassOutcome {
+  std::string_view truth;
+  std::string_view prediction;  // with scores, the class of the highest
+  // The rest are for scores, which are in the order of Settings::classes.
+  size_t true_index;
+  std::span<const double> scores;   // probabilities, unless the kind is raw
+  std::span<const double> ranking;  // the scores as they were given
+};
+
 // The rows that a statistic is given at once, and the sample type of the
 // Boost.Accumulators set. Every row is valid and has a positive weight. For a
 // binary task, a truth is 0 or 1 and a prediction is the score as it was given.
-// A block is good only during the call that receives it.
+// For a multiclass task, they are those of the true class against the rest, so
+// every truth is 1. A block is good only during the call that receives it.
 class Block {
  public:
   static constexpr size_t kMaxRows = 512;
@@ -26,7 +38,9 @@ class Block {
   size_t size() const;
   std::span<const double> truths() const;
   std::span<const double> predictions() const;
-  // Empty when every weight is 1.
+  // Empty unless the task is multiclass.
+  std::span<const ClassOutcome> outcomes() const;
+  // May be empty when every weight is 1.
   std::span<const double> weights() const;
   const Settings& settings() const;
 

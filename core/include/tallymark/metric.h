@@ -33,6 +33,10 @@ struct BinaryMetric {
   static constexpr Task kTask = Task::kBinary;
 };
 
+struct MulticlassMetric {
+  static constexpr Task kTask = Task::kMulticlass;
+};
+
 // What the formulas of one report share.
 class Reading {
  public:

@@ -1,13 +1,11 @@
 #ifndef TALLYMARK_METRIC_SET_H_
 #define TALLYMARK_METRIC_SET_H_
 
-#include <tuple>
-#include <utility>
-
 #include "tallymark/accumulator.h"
 #include "tallymark/binary_metrics.h"
 #include "tallymark/internal/boost_features.h"
 #include "tallymark/metric.h"
+#include "tallymark/multiclass_metrics.h"
 #include "tallymark/regression_metrics.h"
 
 namespace tallymark {
@@ -17,7 +15,7 @@ namespace tallymark {
 //   tallymark::MetricSet<tallymark::Rmse, tallymark::Mae, MyLoss> errors;
 //
 // It has the members of Accumulator, and all its metrics are the default. With
-// built-in metrics alone, its bytes are those of a Regression or Binary with the
+// built-in metrics alone, its bytes are those of a Regression, Binary or Multiclass with the
 // same ones. This is the only header that brings in Boost.Accumulators, which
 // takes seconds to compile.
 template <Metric... Metrics>

@@ -11,9 +11,9 @@
 
 namespace tallymark {
 
-enum class Task { kRegression, kBinary };
+enum class Task { kRegression, kBinary, kMulticlass };
 
-// What a binary model's prediction is. It is declared, never guessed.
+// What a classifier's prediction is. It is declared, never guessed.
 enum class ScoreKind {
   kProbability,  // of the positive class, in [0, 1]
   kLogit,        // its log-odds; may be infinite
@@ -49,14 +49,29 @@ struct BinaryOptions {
   uint32_t bins = kDefaultBins;
 };
 
+struct MulticlassOptions {
+  // As for a binary task.
+  std::vector<std::string> metrics = {};
+  // For rows with scores, all the classes, in any order. For predicted labels, none.
+  std::vector<std::string> classes = {};
+  // Unless set, probabilities if there are classes. Logits go through softmax.
+  std::optional<ScoreKind> score_kind = std::nullopt;
+  // The k of top_k_accuracy.
+  uint32_t top_k = 2;
+  // For each class's histogram, as for a binary task.
+  uint32_t bins = kDefaultBins;
+};
+
 // A state's options besides its metrics, checked and with defaults filled in.
-// A regression state uses only `task`.
+// Those that the task lacks keep the values here.
 struct Settings {
   Task task = Task::kRegression;
   ScoreKind score_kind = ScoreKind::kProbability;
   double threshold = 0.5;
   double beta = 1;
   uint32_t bins = kDefaultBins;
+  uint32_t top_k = 2;
+  std::vector<std::string> classes = {};  // sorted
 };
 
 }  // namespace tallymark

@@ -23,7 +23,7 @@ enum class Rejection {
   kInvalidProbability,  // a probability outside [0, 1]
   kUnknownLabel,        // a label that is neither positive nor negative
   kMalformed,           // a reader could not make the row out
-  kUnequalLengths,      // it came in a batch whose columns differ in length
+  kUnequalLengths,      // its batch's columns differ in length, or it has too few or many scores
   kInvalidTime,         // its time is unreadable, or outside the years 1 to 9999
   kLate,                // all its windows had closed
   kFuture,              // its time is too far ahead

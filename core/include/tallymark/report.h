@@ -38,6 +38,22 @@ struct MetricValue {
   void Remark(std::string_view remark);
 };
 
+// Each class's figures, and the confusion matrix.
+struct ClassTable {
+  struct Class {
+    std::string name;
+    double support;  // the weight of its rows
+    std::optional<double> precision, recall, f1;
+  };
+  struct Cell {
+    size_t truth, prediction;  // indexes into `classes`
+    double weight;
+  };
+
+  std::vector<Class> classes;  // those seen as truth or prediction, by name
+  std::vector<Cell> cells;     // those that are not 0, by truth and then prediction
+};
+
 // An accumulator's metrics at one moment: a plain value, apart from its source.
 struct Report {
   struct Entry : MetricValue {
@@ -48,6 +64,8 @@ struct Report {
   uint64_t rows = 0;  // accepted rows, those of weight 0 among them
   Rejections rejected;
   std::vector<Entry> metrics;
+  // For a multiclass task, if a chosen metric keeps the confusion matrix.
+  std::optional<ClassTable> classes = std::nullopt;
 
   // The value of a metric, by name or alias. Fails with kNotFound if the report
   // has no such metric, and with kFailedPrecondition and the reason if it is

@@ -23,6 +23,7 @@ namespace tallymark {
 //   absl::Status Subtract(const S&);   // without it, Subtract is refused
 //   bool CouldHold(uint64_t rows) const;  // checked after Decode and Subtract
 //   void Export(std::string_view id, Sums&) const;  // appends its totals
+//   void Describe(Report&) const;  // adds what is not one number
 //   static constexpr ScoreUse kScoreUse;
 //   explicit S(const Settings&);
 template <class S>
@@ -35,7 +36,7 @@ concept Statistic = std::semiregular<S> &&
   s.Decode(in);
 };
 
-// What a statistic needs of a binary model's predictions.
+// What a statistic needs of a classifier's predictions.
 enum class ScoreUse {
   kDecision,  // any kind of score, or a predicted label
   kRank,      // any kind of score

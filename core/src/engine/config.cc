@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
-#include <limits>
 #include <numeric>
-
-#include "exact/double_bits.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
@@ -94,74 +91,21 @@ absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
   return Config{&catalog, settings, std::move(chosen)};
 }
 
-// Compared by their bits, which no floating-point mode can disturb.
-absl::StatusOr<Settings> SettingsOf(const BinaryOptions& options) {
-  const bool bounded =
-      options.score_kind == ScoreKind::kProbability || options.score_kind == ScoreKind::kLabel;
-  const double threshold = options.threshold.value_or(bounded ? 0.5 : 0);
-  if (options.score_kind == ScoreKind::kLabel && Bits(threshold) != Bits(0.5)) {
-    return absl::InvalidArgumentError("a threshold needs scores, not predicted labels");
-  }
-  if (IsNan(threshold)) return absl::InvalidArgumentError("the threshold is not a number");
-  // Infinity is the one threshold at which a probability of 1 is negative.
-  if (bounded && !IsBetweenZeroAnd(1, threshold) && Bits(threshold) != kInfinityBits) {
-    return absl::InvalidArgumentError(
-        Cat("the threshold ", threshold, " is not a probability, from 0 to 1"));
-  }
-  if (!IsBetweenZeroAnd(std::numeric_limits<double>::max(), options.beta)) {
-    return absl::InvalidArgumentError(
-        Cat("beta must be finite and not negative, but is ", options.beta));
-  }
-  if (options.bins < 2 || options.bins > kMaxBins) {
-    return absl::InvalidArgumentError(
-        Cat("bins must be from 2 to ", kMaxBins, ", but is ", options.bins));
-  }
-  const auto unsigned_zero = [](double x) { return IsZero(x) ? 0.0 : x; };
-  return Settings{Task::kBinary, options.score_kind, unsigned_zero(threshold),
-                  unsigned_zero(options.beta), options.bins};
-}
-
-template <class Write>
-void EncodeOption(std::string_view name, Write write, Encoder& out) {
-  Encoder value;
-  write(value);
-  out.Bytes(name);
-  out.Bytes(std::move(value).Finish());
-}
-
-absl::Status DecodeBinaryOption(std::string_view name, Decoder in, BinaryOptions& options) {
-  if (name == "beta") {
-    options.beta = in.Double();
-  } else if (name == "bins") {
-    options.bins = static_cast<uint32_t>(in.Unsigned());
-  } else if (name == "score_kind") {
-    const std::string_view kind_name = in.Bytes();
-    const std::optional<ScoreKind> kind = ScoreKindNamed(kind_name);
-    if (!kind) return UnknownInState("score kind", kind_name);
-    options.score_kind = *kind;
-  } else if (name == "threshold") {
-    options.threshold = in.Double();
-  } else {
-    return UnknownInState("option", name);
-  }
-  return in.Finish();
-}
-
 }  // namespace
 
 Config Config::Default(const Catalog& catalog) {
-  return {&catalog, {.task = catalog.task}, FirstMetrics(catalog.defaults)};
+  Config config = {&catalog, DefaultSettings(catalog.task), FirstMetrics(catalog.defaults)};
+  std::erase_if(config.metrics, [&](size_t metric) {
+    return !CanGive(config.settings.score_kind, catalog.score_uses[metric]);
+  });
+  return config;
 }
 
-absl::StatusOr<Config> Config::From(const Catalog& catalog, const RegressionOptions& options) {
-  return Choose(catalog, {.task = Task::kRegression}, options.metrics,
-                FirstMetrics(catalog.metrics.size()));
-}
-
-absl::StatusOr<Config> Config::From(const Catalog& catalog, const BinaryOptions& options) {
-  const absl::StatusOr<Settings> settings = SettingsOf(options);
+absl::StatusOr<Config> Config::From(const Catalog& catalog,
+                                    const absl::StatusOr<Settings>& settings,
+                                    const std::vector<std::string>& names) {
   if (!settings.ok()) return settings.status();
-  return Choose(catalog, *settings, options.metrics, FirstMetrics(catalog.metrics.size()));
+  return Choose(catalog, *settings, names, FirstMetrics(catalog.metrics.size()));
 }
 
 absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) const {
@@ -176,14 +120,8 @@ absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) con
 }
 
 absl::Status Config::Matches(const Config& other) const {
-  const Settings& a = settings;
-  const Settings& b = other.settings;
-  if (a.score_kind != b.score_kind)
-    return StatesDiffer("score kind", Name(a.score_kind), Name(b.score_kind));
-  if (Bits(a.threshold) != Bits(b.threshold))
-    return StatesDiffer("threshold", a.threshold, b.threshold);
-  if (Bits(a.beta) != Bits(b.beta)) return StatesDiffer("beta", a.beta, b.beta);
-  if (a.bins != b.bins) return StatesDiffer("bins", a.bins, b.bins);
+  if (this == &other) return absl::OkStatus();
+  TALLYMARK_RETURN_IF_ERROR(Match(settings, other.settings));
   if (metrics == other.metrics) return absl::OkStatus();
   Indexes unshared;
   std::set_symmetric_difference(metrics.begin(), metrics.end(), other.metrics.begin(),
@@ -194,17 +132,7 @@ absl::Status Config::Matches(const Config& other) const {
 }
 
 void Config::Encode(Encoder& out) const {
-  out.Unsigned(settings.task == Task::kBinary ? 4 : 0);
-  if (settings.task == Task::kBinary) {
-    EncodeOption(
-        "beta", [&](Encoder& value) { value.Double(settings.beta); }, out);
-    EncodeOption(
-        "bins", [&](Encoder& value) { value.Unsigned(settings.bins); }, out);
-    EncodeOption(
-        "score_kind", [&](Encoder& value) { value.Bytes(Name(settings.score_kind)); }, out);
-    EncodeOption(
-        "threshold", [&](Encoder& value) { value.Double(settings.threshold); }, out);
-  }
+  internal::Encode(settings, out);
   std::vector<std::string_view> names = NamesOf(*catalog, metrics);
   std::sort(names.begin(), names.end());
   out.Unsigned(names.size());
@@ -212,31 +140,17 @@ void Config::Encode(Encoder& out) const {
 }
 
 absl::StatusOr<Config> Config::Decode(const Catalog& catalog, Decoder& in) {
-  BinaryOptions options;
-  for (size_t count = in.Length(); count > 0; --count) {
-    const std::string_view name = in.Bytes();
-    const Decoder value(in.Bytes());
-    if (!in.ok()) return in.Finish();
-    if (catalog.task != Task::kBinary) return UnknownInState("option", name);
-    TALLYMARK_RETURN_IF_ERROR(DecodeBinaryOption(name, value, options));
-  }
+  TALLYMARK_ASSIGN_OR_RETURN(settings, DecodeSettings(catalog.task, in));
+  std::vector<std::string> names;
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
     if (!in.ok()) return in.Finish();
     if (!Find(catalog, name)) return UnknownInState("metric", name);
-    options.metrics.emplace_back(name);
+    names.emplace_back(name);
   }
-  absl::StatusOr<Config> config = catalog.task == Task::kBinary
-                                      ? From(catalog, options)
-                                      : From(catalog, RegressionOptions{options.metrics});
+  absl::StatusOr<Config> config = From(catalog, settings, names);
   if (!config.ok()) return DamagedState(Message(config.status()));
   return config;
-}
-
-absl::Status UnknownInState(std::string_view what, std::string_view name) {
-  return absl::UnimplementedError(
-      Cat("the state has the ", what, " ", Quoted(name),
-          ", which is unknown here: it is too new, or comes from another set of metrics"));
 }
 
 }  // namespace tallymark::internal

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/settings.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/feature_set.h"
 #include "tallymark/options.h"
@@ -19,8 +20,9 @@ struct Config {
   std::vector<size_t> metrics;  // rising indexes into the catalog
 
   static Config Default(const Catalog& catalog);
-  static absl::StatusOr<Config> From(const Catalog& catalog, const RegressionOptions& options);
-  static absl::StatusOr<Config> From(const Catalog& catalog, const BinaryOptions& options);
+  static absl::StatusOr<Config> From(const Catalog& catalog,
+                                     const absl::StatusOr<Settings>& settings,
+                                     const std::vector<std::string>& names);
 
   absl::StatusOr<Config> Narrow(const std::vector<std::string>& names) const;
 
@@ -30,9 +32,6 @@ struct Config {
   void Encode(Encoder& out) const;
   static absl::StatusOr<Config> Decode(const Catalog& catalog, Decoder& in);
 };
-
-// The status for a state that has something this program does not know.
-absl::Status UnknownInState(std::string_view what, std::string_view name);
 
 }  // namespace tallymark::internal
 

@@ -5,7 +5,7 @@
 namespace tallymark {
 namespace {
 
-constexpr auto kTaskNames = std::to_array<std::string_view>({"regression", "binary"});
+constexpr auto kTaskNames = std::to_array<std::string_view>({"regression", "binary", "multiclass"});
 constexpr auto kScoreKindNames =
     std::to_array<std::string_view>({"probability", "logit", "raw", "label"});
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/class_screening.h"
 #include "engine/config.h"
 #include "engine/screening.h"
 #include "exact/default_float_mode.h"
@@ -41,11 +42,15 @@ absl::StatusOr<State> State::Create(absl::StatusOr<Config> config) {
 }
 
 absl::StatusOr<State> State::Create(const Catalog& catalog, const RegressionOptions& options) {
-  return Create(Config::From(catalog, options));
+  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
 }
 
 absl::StatusOr<State> State::Create(const Catalog& catalog, const BinaryOptions& options) {
-  return Create(Config::From(catalog, options));
+  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
+}
+
+absl::StatusOr<State> State::Create(const Catalog& catalog, const MulticlassOptions& options) {
+  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
 }
 
 State::State(const State& other)
@@ -117,8 +122,19 @@ size_t State::AddBatch(Column truths, Column predictions, Column weights) {
         std::max({truths.size(), predictions.size(), weights.size()});
     return 0;
   }
-  const Rejections rejected = Feed(settings(), truths, predictions, weights, *set_);
-  const size_t accepted = truths.size() - rejected.total();
+  return CountBatch(truths.size(), Feed(settings(), truths, predictions, weights, *set_));
+}
+
+size_t State::AddBatch(std::span<const ClassRow> rows) {
+  return CountBatch(rows.size(), Feed(settings(), rows, *set_));
+}
+
+std::optional<Rejection> State::Check(const ClassRow& row) const {
+  return CheckClassRow(settings(), row);
+}
+
+size_t State::CountBatch(size_t rows, const Rejections& rejected) {
+  const size_t accepted = rows - rejected.total();
   rows_ += accepted;
   rejected_ += rejected;
   return accepted;
@@ -204,6 +220,7 @@ Report State::Compute() const {
     }
     report.metrics.push_back({std::move(result), config_->catalog->metrics[metric]});
   }
+  for (const AnyStatistic* statistic : set_->Statistics()) statistic->Describe(report);
   return report;
 }
 

@@ -15,6 +15,8 @@ HWY_INLINE Doubles Magnitude(Doubles a, Doubles /*unused*/) { return hn::Abs(a);
 
 HWY_INLINE Doubles Distance(Doubles a, Doubles b) { return hn::Abs(a - b); }
 
+HWY_INLINE Doubles Exponential(Doubles a, Doubles /*unused*/) { return ExpOfNegative(a); }
+
 HWY_INLINE Doubles RelativeError(Doubles truth, Doubles distance) {
   return hn::IfThenZeroElse(truth == All(0), distance / hn::Abs(truth));
 }
@@ -94,6 +96,8 @@ Series ComputeTermsKernel(Term term, const double* a, const double* b, size_t ro
       return Apply<Magnitude>(a, a, rows, out);
     case Term::kDistance:
       return Apply<Distance>(a, b, rows, out);
+    case Term::kExponential:
+      return Apply<Exponential>(a, a, rows, out);
     case Term::kRelativeError:
       return Apply<RelativeError>(a, b, rows, out);
     case Term::kSymmetricError:

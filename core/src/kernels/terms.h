@@ -14,6 +14,7 @@ namespace tallymark::internal {
 enum class Term {
   kMagnitude,           // |a|
   kDistance,            // |a - b|
+  kExponential,         // e^a, for a <= 0
   kRelativeError,       // b / |a|, or 0 where a is 0; b is a distance
   kSymmetricError,      // 2 |a - b| / (|a| + |b|), or 0 where both are 0
   kLogDistance,         // |ln(1 + a) - ln(1 + b)|, or 0 where a or b <= -1

@@ -77,7 +77,7 @@ Interval PrecisionRecallArea(const std::vector<Bin>& bins, const FixedWeight& po
 }
 
 // `weight_error` bounds what the rounding of tiny weights did to the area.
-Bounded Present(Interval area, const statistics::ScoreHistogram& scores, double weight_error) {
+Bounded Present(Interval area, const BudgetedHistogram& scores, double weight_error) {
   if (scores.shift() == 0) area.low = area.high = area.estimate;
   if (scores.shift() > 0 || weight_error > 0) {
     area.low = std::max(0.0, area.low - weight_error - kRoundingSlack);
@@ -104,7 +104,7 @@ Bounded Undefined(std::string_view why) {
 
 }  // namespace
 
-Areas::Areas(const statistics::ScoreHistogram& scores) {
+Areas::Areas(const BudgetedHistogram& scores) {
   const std::vector<Bin> bins = scores.Bins();
   FixedWeight negatives;
   FixedWeight positives;

@@ -1,7 +1,7 @@
 #ifndef TALLYMARK_METRICS_AREAS_H_
 #define TALLYMARK_METRICS_AREAS_H_
 
-#include "tallymark/binary_statistics.h"
+#include "tallymark/internal/budgeted_histogram.h"
 #include "tallymark/report.h"
 
 namespace tallymark::internal {
@@ -14,7 +14,7 @@ struct Bounded {
 // The areas under the ROC and precision-recall curves. The estimates take the
 // rows of a bin as tied; the bounds allow for any order within it.
 struct Areas {
-  explicit Areas(const statistics::ScoreHistogram& scores);
+  explicit Areas(const BudgetedHistogram& scores);
 
   Bounded roc;
   Bounded precision_recall;

@@ -55,6 +55,8 @@ std::span<const double> Block::weights() const {
   return {weights, weights != nullptr ? size() : 0};
 }
 
+std::span<const ClassOutcome> Block::outcomes() const { return workspace_->rows().outcomes; }
+
 const Settings& Block::settings() const { return workspace_->settings(); }
 
 void Block::AddWeighted(std::span<const double> terms, ExactSum& sum) const {

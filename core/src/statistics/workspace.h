@@ -21,6 +21,7 @@ struct BlockRows {
   const double* predictions;
   const double* weights;  // null when all are 1
   size_t size;
+  std::span<const ClassOutcome> outcomes = {};
 };
 
 // What stands behind a Block: its rows, and the columns that several statistics

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -58,6 +58,12 @@ def main() -> None:
     write(
         "degrading.csv", time=times.astype(str), malignant=malignant[rows], probability=probability
     )
+
+    # From two measurements alone, so that the model makes mistakes.
+    features, cultivar = load_wine(return_X_y=True)
+    scores = cross_val_predict(model, features[:, :2], cultivar, cv=FOLDS, method="predict_proba")
+    weight = random.uniform(0.5, 2, len(cultivar)).round(3)
+    write("wine.csv", cultivar=cultivar, **{str(k): scores[:, k] for k in range(3)}, weight=weight)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@
 #include <tuple>
 #include <utility>
 
-#include "tallymark/column.h"
 #include "tallymark/internal/parts.h"
 #include "tallymark/mergeable.h"
 
@@ -24,7 +23,7 @@ namespace tallymark {
 // To slice those rows, name the type of the key too, as in
 // LastRows<Sliced<Binary>, SliceKey>.
 //
-// It keeps the rows, at 24 bytes each, and a state for each full pane of about
+// It keeps the rows, at 24 bytes for a numeric one, and a state for each full pane of about
 // 16 sqrt(N) of them, so reading takes O(sqrt(N)) steps. It depends on the order
 // of rows, so it does not merge; what Current returns does. Thread-compatible.
 template <Mergeable State, class... Keys>
@@ -38,13 +37,17 @@ class LastRows {
     return LastRows(size, like.Empty());
   }
 
-  // Returns false for a bad row, which is counted and takes no place.
-  bool Add(const Keys&... keys, Number truth, Number prediction, Number weight = 1) {
-    if (const auto reason = rejections_.Check(truth.value(), prediction.value(), weight.value())) {
+  // Takes the keys, then the arguments of the accumulator's Add. Returns false for
+  // a bad row, which is counted and takes no place.
+  template <class... Values>
+  bool Add(const Keys&... keys, const Values&... values) {
+    Row row = {{keys...}, typename State::Row(values...)};
+    if (const auto reason =
+            row.values.Apply([&](const auto&... each) { return rejections_.Check(each...); })) {
       Reject(*reason);
       return false;
     }
-    rows_.push_back({{keys...}, truth.value(), prediction.value(), weight.value()});
+    rows_.push_back(std::move(row));
     if (rows_.size() > size_) DropOldest();
     if (const size_t covered = head_ + panes_.size() * pane_size_;
         rows_.size() - covered == pane_size_) {
@@ -79,7 +82,7 @@ class LastRows {
     out.Unsigned(rows_.size());
     for (const Row& row : rows_) {
       std::apply([&](const Keys&... keys) { (keys.Encode(out), ...); }, row.keys);
-      for (const double value : {row.truth, row.prediction, row.weight}) out.Double(value);
+      row.values.Encode(out);
     }
     return Seal({kKind, std::move(out).Finish()});
   }
@@ -96,8 +99,7 @@ class LastRows {
     if (size == 0 || count > size || rejections.rows() > 0) in.Fail("its rows do not fit its size");
     LastRows last(size, std::move(rejections));
     for (; count > 0 && in.ok(); --count) {
-      const Row row = {std::tuple<Keys...>{Keys::Decode(in)...}, in.Double(), in.Double(),
-                       in.Double()};
+      const Row row = {std::tuple<Keys...>{Keys::Decode(in)...}, State::Row::Decode(in)};
       if (!AddRow(row, last)) in.Fail("it holds a bad row");
     }
     TALLYMARK_RETURN_IF_ERROR(in.Finish());
@@ -107,7 +109,7 @@ class LastRows {
  private:
   struct Row {
     [[no_unique_address]] std::tuple<Keys...> keys;
-    double truth, prediction, weight;
+    typename State::Row values;
   };
 
   LastRows(size_t size, State rejections)
@@ -126,11 +128,10 @@ class LastRows {
 
   template <class Target>
   static bool AddRow(const Row& row, Target& target) {
-    return std::apply(
-        [&](const Keys&... keys) {
-          return target.Add(keys..., row.truth, row.prediction, row.weight);
-        },
-        row.keys);
+    return row.values.Apply([&](const auto&... values) {
+      return std::apply([&](const Keys&... keys) { return target.Add(keys..., values...); },
+                        row.keys);
+    });
   }
 
   void AddRows(size_t first, size_t end, State& state) const {

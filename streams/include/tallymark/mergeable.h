@@ -27,6 +27,7 @@ concept Mergeable = std::copyable<S> && requires(S& state, const S& other, std::
   { other.rejected() } -> std::convertible_to<Rejections>;
   state.Reject(Rejection::kMissing);
   state.Compact();
+  typename S::Row;  // the accumulator's, as in rows.h
 };
 
 }  // namespace tallymark

@@ -30,6 +30,7 @@ namespace tallymark {
 template <Mergeable State>
 class Sliced {
  public:
+  using Row = typename State::Row;
   static constexpr std::string_view kKind = "sliced";
 
   // Each slice gets the options of `like`.
@@ -40,9 +41,9 @@ class Sliced {
   }
 
   // These take a SliceKey or a SliceView, then the arguments of State's member.
-  template <class Key, class... Row>
-  bool Add(const Key& key, const Row&... row) {
-    if (State* slice = SliceFor(key)) return slice->Add(row...);
+  template <class Key, class... Values>
+  bool Add(const Key& key, const Values&... values) {
+    if (State* slice = SliceFor(key)) return slice->Add(values...);
     Reject(Rejection::kMalformed);
     return false;
   }
@@ -61,9 +62,9 @@ class Sliced {
   // Counts a rejected row whose slice is not known.
   void Reject(Rejection reason) { unkeyed_.Reject(reason); }
 
-  template <class... Row>
-  std::optional<Rejection> Check(const Row&... row) const {
-    return overflow_.Check(row...);
+  template <class... Values>
+  std::optional<Rejection> Check(const Values&... values) const {
+    return overflow_.Check(values...);
   }
 
   // Null if there is no such slice. Good until this is assigned to or destroyed.

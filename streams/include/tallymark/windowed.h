@@ -43,6 +43,7 @@ class Windowed {
   using Micros = internal::Micros;
 
  public:
+  using Row = typename State::Row;
   static constexpr std::string_view kKind = "windowed";
 
   // Each pane gets the options of `like`.
@@ -54,9 +55,9 @@ class Windowed {
 
   // These take the time, then the arguments of State's member. A row in the
   // newest pane takes constant time.
-  template <class... Row>
-  bool Add(absl::Time time, const Row&... row) {
-    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return pane->Add(row...);
+  template <class... Values>
+  bool Add(absl::Time time, const Values&... values) {
+    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return pane->Add(values...);
     Reject(WhyNoPane(time));
     return false;
   }

@@ -41,6 +41,10 @@ class BoxedStatistic final : public AnyStatistic {
     if constexpr (requires { value.Export(S::kId, sums); }) value.Export(S::kId, sums);
   }
 
+  void Describe(Report& report) const override {
+    if constexpr (requires { value.Describe(report); }) value.Describe(report);
+  }
+
   S value;
 
  private:

@@ -27,6 +27,7 @@ class AnyStatistic {
   virtual void Encode(Encoder& out) const = 0;
   virtual void Decode(Decoder& in) = 0;
   virtual void Export(Sums& sums) const = 0;
+  virtual void Describe(Report& report) const = 0;
 };
 
 using StatisticList = absl::InlinedVector<AnyStatistic*, 24>;

@@ -15,6 +15,7 @@
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
 #include "tallymark/report.h"
+#include "tallymark/rows.h"
 
 namespace tallymark::internal {
 
@@ -31,6 +32,7 @@ class State {
   explicit State(const Catalog& catalog);
   static absl::StatusOr<State> Create(const Catalog& catalog, const RegressionOptions& options);
   static absl::StatusOr<State> Create(const Catalog& catalog, const BinaryOptions& options);
+  static absl::StatusOr<State> Create(const Catalog& catalog, const MulticlassOptions& options);
   static absl::StatusOr<State> Parse(const Catalog& catalog, std::string_view bytes);
 
   State(const State& other);
@@ -42,6 +44,8 @@ class State {
   bool Add(double truth, double prediction, double weight);
   size_t AddBatch(Column truths, Column predictions, Column weights);
   std::optional<Rejection> Check(double truth, double prediction, double weight) const;
+  size_t AddBatch(std::span<const ClassRow> rows);
+  std::optional<Rejection> Check(const ClassRow& row) const;
   void Reject(Rejection reason) { ++rejected_[reason]; }
   void Compact();
 
@@ -64,6 +68,7 @@ class State {
   explicit State(std::shared_ptr<const Config> config);
   static absl::StatusOr<State> Create(absl::StatusOr<Config> config);
 
+  size_t CountBatch(size_t rows, const Rejections& rejected);
   bool HasBufferedRows() const;
   void AddBufferedRowsOf(const State& source);
   void AddUnbuffered(double truth, double prediction, double weight);

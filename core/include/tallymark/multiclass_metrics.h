@@ -1,0 +1,150 @@
+#ifndef TALLYMARK_MULTICLASS_METRICS_H_
+#define TALLYMARK_MULTICLASS_METRICS_H_
+
+// The multiclass metrics as types, for MetricSet.
+
+#include "tallymark/binary_statistics.h"
+#include "tallymark/metric.h"
+#include "tallymark/multiclass_statistics.h"
+
+namespace tallymark::multiclass {
+
+struct Accuracy : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"accuracy", "the share of rows predicted right"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct BalancedAccuracy : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"balanced_accuracy", "the mean recall of the true classes"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct Mcc : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"mcc",
+                                       "the correlation of the true and the predicted class"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct Kappa : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"kappa",
+                                       "(accuracy - chance agreement) / (1 - chance agreement)"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct PrecisionMacro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"precision_macro", "the mean precision of the classes"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct PrecisionMicro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"precision_micro",
+                                       "precision over all classes' counts, which is accuracy"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct PrecisionWeighted : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"precision_weighted",
+                                       "the mean precision of the classes, by their support"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct RecallMacro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"recall_macro", "the mean recall of the classes"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct RecallMicro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"recall_micro",
+                                       "recall over all classes' counts, which is accuracy"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct RecallWeighted : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"recall_weighted",
+                                       "the mean recall of the classes, by their support"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct F1Macro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"f1_macro", "the mean f1 of the classes"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct F1Micro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"f1_micro",
+                                       "f1 over all classes' counts, which is accuracy"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct F1Weighted : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"f1_weighted",
+                                       "the mean f1 of the classes, by their support"};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct LogLoss : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
+                                       "cross_entropy"};
+  static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w,
+                             const statistics::Unnormalized& off);
+};
+
+struct Brier : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {
+      "brier", "mean sum of (probability - 1 if true)^2; half that for 2 classes"};
+  static MetricValue Compute(const statistics::SquaredClassError& losses,
+                             const statistics::Weight& w, const statistics::Unnormalized& off,
+                             Reading& reading);
+};
+
+struct TopKAccuracy : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"top_k_accuracy",
+                                       "the share of rows whose class is among the top k scores"};
+  static MetricValue Compute(const statistics::TopKHits& hits, const statistics::Weight& w);
+};
+
+struct RocAucMacro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"roc_auc_macro",
+                                       "the mean roc_auc of each class against the rest"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct RocAucMacroLow : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"roc_auc_macro_low",
+                                       "a certain lower bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct RocAucMacroHigh : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"roc_auc_macro_high",
+                                       "a certain upper bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct AveragePrecisionMacro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"average_precision_macro",
+                                       "the mean average_precision of each class against the rest"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct AveragePrecisionMacroLow : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"average_precision_macro_low",
+                                       "a certain lower bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct AveragePrecisionMacroHigh : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {"average_precision_macro_high",
+                                       "a certain upper bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ClassHistograms& scores,
+                             const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+}  // namespace tallymark::multiclass
+
+#endif  // TALLYMARK_MULTICLASS_METRICS_H_

@@ -1,0 +1,78 @@
+#ifndef TALLYMARK_ROWS_H_
+#define TALLYMARK_ROWS_H_
+
+// Rows as values, for whoever must keep them before adding them.
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "tallymark/column.h"
+#include "tallymark/encoding.h"
+
+namespace tallymark {
+
+// A row of a regression or binary task.
+struct NumericRow {
+  NumericRow(Number row_truth, Number row_prediction, Number row_weight = 1)
+      : truth(row_truth.value()), prediction(row_prediction.value()), weight(row_weight.value()) {}
+
+  // Calls `function` with the arguments that Add takes for this row.
+  auto Apply(auto function) const { return function(truth, prediction, weight); }
+
+  void Encode(Encoder& out) const;
+  static NumericRow Decode(Decoder& in);
+
+  double truth, prediction, weight;
+};
+
+// A class is known by its name. An integer stands for its decimal digits.
+struct ClassName {
+  template <std::convertible_to<std::string_view> Text>
+  ClassName(const Text& name) : text(std::string_view(name)) {}
+  template <std::integral Integer>
+  ClassName(Integer number) : text(std::to_string(number)) {}
+
+  std::string text;
+};
+
+// A row of a multiclass task, with either a predicted class or scores. An empty
+// name is a missing value.
+struct ClassRow {
+  ClassRow() = default;
+  ClassRow(ClassName true_class, ClassName predicted_class, Number row_weight = 1)
+      : truth(std::move(true_class.text)),
+        prediction(std::move(predicted_class.text)),
+        weight(row_weight.value()) {}
+
+  auto Apply(auto function) const { return function(*this); }
+
+  void Encode(Encoder& out) const;
+  static ClassRow Decode(Decoder& in);
+
+  std::string truth;
+  std::string prediction;
+  // One for each class, in the bytewise order of their names: see ScoreOrder.
+  std::vector<double> scores;
+  double weight = 1;
+};
+
+// The order in which a model gives its scores. It is not part of a state, so
+// models that order the same classes differently still merge.
+class ScoreOrder {
+ public:
+  explicit ScoreOrder(const std::vector<std::string>& classes);
+
+  // Any other number of scores than of classes gives a row that is rejected.
+  ClassRow Row(ClassName truth, Column scores, Number weight = 1) const;
+
+ private:
+  std::vector<size_t> places_;  // of the scores, by the rank of their class's name
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_ROWS_H_

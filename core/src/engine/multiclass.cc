@@ -1,0 +1,20 @@
+#include "tallymark/multiclass.h"
+
+#include "tallymark/internal/boost_features.h"
+#include "tallymark/multiclass_metrics.h"
+
+namespace tallymark {
+
+// The table of multiclass metrics, in the order of reports. The first 16 are the
+// default, which never changes. The areas are not among them, because they take a
+// histogram for each class.
+const internal::Catalog& Multiclass::catalog() {
+  using namespace multiclass;
+  return internal::kCatalogOf<
+      16, Accuracy, BalancedAccuracy, Mcc, Kappa, PrecisionMacro, PrecisionMicro, PrecisionWeighted,
+      RecallMacro, RecallMicro, RecallWeighted, F1Macro, F1Micro, F1Weighted, LogLoss, Brier,
+      TopKAccuracy, RocAucMacro, RocAucMacroLow, RocAucMacroHigh, AveragePrecisionMacro,
+      AveragePrecisionMacroLow, AveragePrecisionMacroHigh>;
+}
+
+}  // namespace tallymark

@@ -1,0 +1,95 @@
+// The multiclass statistics that read scores. Sums over a row's classes run in
+// the order of their names, so each row's term is the same everywhere.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "statistics/score_key.h"
+#include "tallymark/internal/status.h"
+#include "tallymark/multiclass_statistics.h"
+
+namespace tallymark::statistics {
+namespace {
+
+template <class Term>
+void AddTerms(const Block& block, ExactSum& sum, Term term) {
+  std::array<double, Block::kMaxRows> terms;
+  std::transform(block.outcomes().begin(), block.outcomes().end(), terms.begin(), term);
+  block.AddWeighted(terms, sum);
+}
+
+}  // namespace
+
+void SquaredClassError::Add(const Block& block) {
+  AddTerms(block, total, [](const ClassOutcome& row) {
+    double sum = 0;
+    for (size_t k = 0; k < row.scores.size(); ++k) {
+      const double error = row.scores[k] - (k == row.true_index ? 1 : 0);
+      sum += error * error;
+    }
+    return sum;
+  });
+}
+
+void Unnormalized::Add(const Block& block) {
+  AddTerms(block, weight, [this](const ClassOutcome& row) {
+    // A little over 0.01, so that rounding leaves 0.33, 0.33, 0.33 within it.
+    const bool off =
+        std::abs(std::accumulate(row.scores.begin(), row.scores.end(), 0.0) - 1) > 0.0101;
+    rows += off ? 1 : 0;
+    return off ? 1.0 : 0.0;
+  });
+}
+
+void TopKHits::Add(const Block& block) {
+  AddTerms(block, total, [top_k = block.settings().top_k](const ClassOutcome& row) {
+    const double own = row.ranking[row.true_index];
+    size_t ahead = 0;
+    for (size_t k = 0; k < row.ranking.size(); ++k)
+      ahead += row.ranking[k] > own || (row.ranking[k] == own && k < row.true_index) ? 1 : 0;
+    return ahead < top_k ? 1.0 : 0.0;
+  });
+}
+
+void ClassHistograms::Add(const Block& block) {
+  const std::span<const ClassOutcome> rows = block.outcomes();
+  const auto key = block.settings().score_kind == ScoreKind::kRaw ? internal::ScoreKey
+                                                                  : internal::ProbabilityKey;
+  std::array<uint64_t, Block::kMaxRows> keys;
+  std::array<double, Block::kMaxRows> labels;
+  for (size_t k = 0; k < histograms.size(); ++k) {
+    for (size_t row = 0; row < rows.size(); ++row) {
+      keys[row] = key(rows[row].scores[k]);
+      labels[row] = rows[row].true_index == k ? 1 : 0;
+    }
+    histograms[k].AddRows({keys.data(), rows.size()}, {labels.data(), rows.size()},
+                          block.weights());
+  }
+}
+
+void ClassHistograms::Merge(const ClassHistograms& other) {
+  for (size_t k = 0; k < histograms.size(); ++k) histograms[k].Merge(other.histograms[k]);
+}
+
+absl::Status ClassHistograms::Subtract(const ClassHistograms& other) {
+  for (size_t k = 0; k < histograms.size(); ++k)
+    TALLYMARK_RETURN_IF_ERROR(histograms[k].Subtract(other.histograms[k]));
+  return absl::OkStatus();
+}
+
+bool ClassHistograms::CouldHold(uint64_t rows) const {
+  return std::all_of(histograms.begin(), histograms.end(),
+                     [&](const auto& histogram) { return histogram.CouldHold(rows); });
+}
+
+void ClassHistograms::Encode(Encoder& out) const {
+  for (const internal::BudgetedHistogram& histogram : histograms) histogram.Encode(out);
+}
+
+void ClassHistograms::Decode(Decoder& in) {
+  for (internal::BudgetedHistogram& histogram : histograms) histogram.Decode(in);
+}
+
+}  // namespace tallymark::statistics

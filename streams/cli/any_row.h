@@ -1,0 +1,37 @@
+#ifndef TALLYMARK_CLI_ANY_ROW_H_
+#define TALLYMARK_CLI_ANY_ROW_H_
+
+#include <variant>
+
+#include "readers/row_decoder.h"
+#include "tallymark/rows.h"
+
+namespace tallymark::cli {
+
+// The values of a row of any task. The members are NumericRow's.
+struct AnyRow {
+  explicit AnyRow(const NumericRow& row) : held(row) {}
+  explicit AnyRow(ClassRow row) : held(std::move(row)) {}
+
+  // Zero stands in for an absent number, and is valid for any task.
+  static AnyRow Of(const readers::Row& row) {
+    if (row.classes) return AnyRow(*row.classes);
+    return AnyRow(NumericRow(row.truth.value_or(0), row.prediction.value_or(0), row.weight));
+  }
+
+  auto Apply(auto function) const { return function(*this); }
+
+  void Encode(Encoder& out) const {
+    out.Unsigned(held.index());
+    std::visit([&](const auto& row) { row.Encode(out); }, held);
+  }
+  static AnyRow Decode(Decoder& in) {
+    return in.Unsigned() == 0 ? AnyRow(NumericRow::Decode(in)) : AnyRow(ClassRow::Decode(in));
+  }
+
+  std::variant<NumericRow, ClassRow> held;
+};
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_ANY_ROW_H_
