@@ -22,8 +22,15 @@ absl::StatusOr<Tally> EmptyTally(const Input& input) {
   return Wrap<Tally>(Windowed<AnyState>::Create(options, input.empty));
 }
 
-void WarnOfTwinClasses(const Report& report) {
+void WarnOfOddClasses(const Report& report) {
   if (!report.classes) return;
+  for (const ClassTable::Class& each : report.classes->classes) {
+    if (!readers::LooseNumber(each.name) || each.name.find_first_of(".,") == std::string::npos)
+      continue;
+    Warn(internal::Cat(internal::Quoted(each.name),
+                       " counts as a class; columns of scores go with --score"));
+    break;
+  }
   std::map<std::string, std::string_view> spellings;
   for (const ClassTable::Class& each : report.classes->classes) {
     const auto [first, is_new] = spellings.emplace(absl::AsciiStrToLower(each.name), each.name);
@@ -64,7 +71,7 @@ absl::Status Run(const EvalFlags& flags) {
 
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
   Result result = tally.Compute();
-  WarnOfTwinClasses(result.whole.reports.total);
+  WarnOfOddClasses(result.whole.reports.total);
   if (labels) result.join = labels->counts();
   if (labels && result.join->predictions.matched > result.join->labels.matched) {
     Warn("some predictions share an id, and each of them was counted with its label");

@@ -19,6 +19,10 @@ std::string JoinFlags(const std::optional<LabelJoin>& join) {
              default_label ? Cat(" --default-label ", *default_label) : "");
 }
 
+Fault Late(absl::Time time) {
+  return {Rejection::kLate, Cat("the windows of ", TimeText(time), " have closed; see --lateness")};
+}
+
 class TimeMonitor final : public Monitor {
  public:
   TimeMonitor(Windows windows, absl::Duration max_ahead, Emit emit)
@@ -61,9 +65,9 @@ class TimeMonitor final : public Monitor {
         join_->AddPrediction(
             row.id, {*row.time, *row.prediction, SliceKey(SliceView(*row.key)), row.weight});
       if (row.truth) join_->AddLabel(row.id, row.time.value_or(windows_.clock()), *row.truth);
+      if (late_pair_) left_out = Late(*std::exchange(late_pair_, std::nullopt));
     } else if (!windows_.Add(*row.time, SliceView(*row.key), AnyRow::Of(row))) {
-      left_out = Fault{Rejection::kLate,
-                       Cat("the windows of ", TimeText(*row.time), " have closed; see --lateness")};
+      left_out = Late(*row.time);
     }
     return left_out;
   }
@@ -111,8 +115,8 @@ class TimeMonitor final : public Monitor {
  private:
   LabelJoin::Sink Sink() {
     return [this](const Prediction& prediction, double truth) {
-      windows_.Add(prediction.time, prediction.key,
-                   AnyRow(NumericRow(truth, prediction.value, prediction.weight)));
+      const AnyRow row(NumericRow(truth, prediction.value, prediction.weight));
+      if (!windows_.Add(prediction.time, prediction.key, row)) late_pair_ = prediction.time;
     };
   }
 
@@ -123,6 +127,7 @@ class TimeMonitor final : public Monitor {
   Windows windows_;
   std::optional<Window<AnyState>> last_shown_;
   std::optional<LabelJoin> join_;
+  std::optional<absl::Time> late_pair_;  // until it is reported
   absl::Duration max_ahead_;
   Emit emit_;
 };

@@ -22,8 +22,12 @@ absl::StatusOr<std::string> ReadClass(std::string_view cell,
   if (std::binary_search(known.begin(), known.end(), cell)) return std::string(cell);
   const std::optional<double> number = PlainNumber(cell);
   // A column of numbers with a gap in it is often saved as 1.0 and 2.0.
-  if (known.empty())
-    return std::string(number && cell.ends_with(".0") ? cell.substr(0, cell.size() - 2) : cell);
+  if (known.empty()) {
+    const size_t last = cell.find_last_not_of('0');
+    return std::string(number && last != std::string_view::npos && last > 0 && cell[last] == '.'
+                           ? cell.substr(0, last)
+                           : cell);
+  }
   const auto is_alike = [&](const std::string& name) {
     return SameWord(name, cell) || (number && PlainNumber(name) == number);
   };

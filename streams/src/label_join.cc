@@ -57,20 +57,23 @@ class LabelJoin::Table {
     ++side.received;
     const auto [entry, is_new] =
         entries_.try_emplace(absl::string_view(id.data(), id.size()), event);
+    const Stage held = entry->second.stage;
+    const bool near = absl::Microseconds(std::abs(event.time - entry->second.time)) <= options.wait;
     if (is_new) {
       ++side.pending;
       waiting_.insert(&*entry);
-    } else if (entry->second.stage == event.stage || entry->second.stage == Stage::kMatched) {
+    } else if (held == event.stage || (held == Stage::kMatched && near)) {
       ++side.duplicate;
-    } else if (absl::Microseconds(std::abs(event.time - entry->second.time)) <= options.wait) {
+    } else if (near) {
       Match(*entry, event);
     } else {
-      // Too far apart to be a pair: the earlier one's wait is over.
+      // Too far apart to be related. An id has one place, and a prediction has
+      // the best claim to it, since its own label may still come.
       ++side.pending;
-      waiting_.erase(&*entry);
-      if (event.time > entry->second.time) std::swap(event, entry->second);
+      (held == Stage::kMatched ? matched_ : waiting_).erase(&*entry);
+      if (held != Stage::kPrediction) std::swap(event, entry->second);
       waiting_.insert(&*entry);
-      Expire(event);
+      if (event.stage == Stage::kLabel) Expire(event);
     }
     if (waiting_.size() > options.max_pending)
       Retire(TakeOldest(waiting_), &JoinCounts::Side::evicted);

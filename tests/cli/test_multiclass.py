@@ -37,6 +37,17 @@ class Multiclass(CommandTest):
             "two classes", self.run_command("eval", self.file("y,p\ncat,Cat\n"), *LABELS)[1]
         )
 
+    def test_scores_given_as_classes_get_a_warning(self):
+        out, warning = self.run_command("eval", self.file("y,p\n10,10.00\n0,0.83\n"), *LABELS)
+        self.assertRegex(out, r"accuracy +0.5\n")
+        self.assertIn('"0.83" counts as a class', warning)
+
+    def test_one_class_has_no_auc(self):
+        data = self.file("y,cat,dog,2\ncat,1,0,0\n")
+        self.assertIsNone(
+            self.json("eval", data, *SCORES, "--metrics", "all")["metrics"]["roc_auc_macro"]
+        )
+
     def test_sliced_windows_of_shards_with_other_column_orders_merge(self):
         rows, more = (
             self.rows(300),

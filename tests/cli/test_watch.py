@@ -79,6 +79,10 @@ class Windows(WatchTest):
         self.assertEqual((first["metrics"]["mae"], first["stream"]["join"]["coverage"]), (2.5, 0.5))
         self.assertEqual(last["metrics"]["mae"], 8)
 
+    def test_a_late_pair_gets_a_warning(self):
+        data = self.file("t,id,y,p\n140,a,1,2\n10,b,1,2\n")
+        self.assertIn("counted as late", self.run_command("watch", data, *JOINED)[1])
+
     def test_alerts_need_their_rows(self):
         data = self.table(
             "t,k,y,p", [(1, "a", 9, 0), (11, "a", 4, 0), (12, "a", 4, 0), (13, "b", 0, 0)]

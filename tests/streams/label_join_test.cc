@@ -58,8 +58,11 @@ TEST(LabelJoin, LatenessAllowsDisorderButNoLongerWait) {
   join.AddLabel("slow", At(62), 1);
   join.AddPrediction("straggler", {At(1), 0.3});
   join.AddLabel("straggler", At(1), 1);
-  EXPECT_THAT(pairs, ElementsAre(Pair(50, 0.1, 1), Pair(51, 0.2, 0), Pair(1, 0.3, 1)));
-  EXPECT_EQ(join.counts().labels.pending, 1);
+  join.AddPrediction("soon", {At(110), 0.4});  // the id again, long after its match
+  join.AdvanceTo(At(300));
+  EXPECT_THAT(pairs,
+              ElementsAre(Pair(50, 0.1, 1), Pair(1, 0.3, 1), Pair(51, 0.2, 0), Pair(110, 0.4, 0)));
+  EXPECT_EQ(join.counts().labels.expired, 1);
   EXPECT_TRUE(
       FailsWith(LabelJoin::Create({}, Into(pairs)), absl::StatusCode::kInvalidArgument, "wait"));
 }

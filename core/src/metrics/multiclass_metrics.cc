@@ -66,13 +66,17 @@ MetricValue MeanArea(const statistics::ClassHistograms& scores,
   const auto& margins = reading.Shared<ClassMargins>(confusion);
   ClassAverage average;
   std::string first_note;
+  bool any_defined = false;
   for (const auto& [name, areas] :
        reading.Shared<ClassAreas>(scores, margins, reading.settings()).areas) {
     const MetricValue& area = areas.*curve.*part;
     average.Add(name, area.value);
+    any_defined |= area.value.has_value();
     if (area.value && !area.note.empty() && first_note.empty())
       first_note = Cat("for class ", internal::Quoted(name), ": ", area.note);
   }
+  if (!any_defined && !margins.classes.empty())
+    return MetricValue::Undefined("all rows are of one class");
   MetricValue mean = average.Finish();
   if (!first_note.empty()) mean.Remark(first_note);
   return mean;
