@@ -55,9 +55,9 @@ bool Compare(const std::vector<Comparison>& comparisons) {
 
 int main(int argc, char** argv) {
   // Defaults, which the user's flags follow and so override.
-  std::string repeat = "--benchmark_repetitions=9";
+  std::string repeat = "--benchmark_repetitions=21";
   std::string interleave = "--benchmark_enable_random_interleaving=true";
-  std::string time = "--benchmark_min_time=0.2";
+  std::string time = "--benchmark_min_time=0.1";
   std::vector<char*> args = {argv[0], repeat.data(), interleave.data(), time.data()};
   args.insert(args.end(), argv + 1, argv + argc);
   int count = static_cast<int>(args.size());
