@@ -4,9 +4,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
 add_executable(tallymark_cli
-  alerts.cc any_accumulator.cc any_state.cc checkpoint.cc console.cc count_monitor.cc eval.cc
-  files.cc flag_values.cc flags.cc format.cc format_csv.cc format_json.cc format_table.cc input.cc
-  label_file.cc main.cc merge.cc metrics.cc server.cc source.cc tally.cc time_monitor.cc watch.cc)
+  accumulator_flags.cc alerts.cc any_accumulator.cc any_state.cc checkpoint.cc compare.cc console.cc
+  count_monitor.cc curve.cc eval.cc files.cc flag_values.cc flags.cc format.cc format_csv.cc
+  format_json.cc format_table.cc input.cc label_file.cc main.cc merge.cc metrics.cc report.cc
+  server.cc sheet.cc source.cc tally.cc threshold.cc time_monitor.cc watch.cc
+  page/chart.cc page/charts.cc page/classification.cc page/headlines.cc page/html.cc page/page.cc
+  page/tables.cc)
 set_target_properties(tallymark_cli PROPERTIES
   OUTPUT_NAME tallymark RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(tallymark_cli PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")

@@ -15,7 +15,9 @@ namespace {
 using internal::Cat;
 
 std::optional<double> ValueOf(const std::string& name, const Report& report) {
-  return name == "rows" ? static_cast<double>(report.rows) : report.Find(name)->value;
+  if (name == "rows") return static_cast<double>(report.rows);
+  const absl::StatusOr<double> value = report.Get(name);
+  return value.ok() ? std::optional(*value) : std::nullopt;
 }
 
 }  // namespace

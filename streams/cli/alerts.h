@@ -11,8 +11,9 @@
 namespace tallymark::cli {
 
 // The rules of watch --alert. A rule is comparisons, with commas between them,
-// that must all hold: "rmse>3", or "recall<0.8,rows>=500". No comparison holds
-// for an undefined metric.
+// that must all hold: "rmse>3", or "recall<0.8,rows>=500". An end of an interval
+// may stand for a metric, as in "rmse_ci_lower>3". No comparison holds for a figure
+// that is undefined.
 class Alerts {
  public:
   // A UsageError for a rule that cannot be read, or names a metric that `sample` lacks.

@@ -1,5 +1,7 @@
 #include "cli/any_accumulator.h"
 
+#include <boost/mp11/algorithm.hpp>
+
 #include "cli/variants.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/status.h"
@@ -10,19 +12,21 @@ using internal::Cat;
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Parse(std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
-  if (envelope.kind == Name(Task::kRegression))
-    return Wrap<AnyAccumulator>(Regression::Parse(bytes));
-  if (envelope.kind == Name(Task::kBinary)) return Wrap<AnyAccumulator>(Binary::Parse(bytes));
-  if (envelope.kind == Name(Task::kMulticlass))
-    return Wrap<AnyAccumulator>(Multiclass::Parse(bytes));
+  std::optional<absl::StatusOr<AnyAccumulator>> parsed;
+  boost::mp11::mp_for_each<boost::mp11::mp_transform<std::type_identity, Held>>(
+      [&]<class One>(std::type_identity<One> /*unused*/) {
+        if (envelope.kind == internal::KindOf(One::catalog()))
+          parsed = Wrap<AnyAccumulator>(One::Parse(bytes));
+      });
+  if (parsed) return *std::move(parsed);
   return absl::UnimplementedError(Cat("the state is too new, or not one that merges: its kind is ",
                                       internal::Quoted(envelope.kind)));
 }
 
 bool AnyAccumulator::Add(const AnyRow& row) {
   return std::visit(
-      [&]<class Held>(Held& held) {
-        return std::get<typename Held::Row>(row.held).Apply(
+      [&]<class One>(One& held) {
+        return std::get<typename One::Row>(row.held).Apply(
             [&](const auto&... values) { return held.Add(values...); });
       },
       held_);
@@ -30,8 +34,8 @@ bool AnyAccumulator::Add(const AnyRow& row) {
 
 std::optional<Rejection> AnyAccumulator::Check(const AnyRow& row) const {
   return std::visit(
-      [&]<class Held>(const Held& held) -> std::optional<Rejection> {
-        const auto* own = std::get_if<typename Held::Row>(&row.held);
+      [&]<class One>(const One& held) -> std::optional<Rejection> {
+        const auto* own = std::get_if<typename One::Row>(&row.held);
         if (own == nullptr) return Rejection::kMalformed;
         return own->Apply([&](const auto&... values) { return held.Check(values...); });
       },
@@ -44,7 +48,8 @@ void AnyAccumulator::Reject(Rejection reason) {
 
 absl::Status AnyAccumulator::Merge(const AnyAccumulator& other) {
   if (held_.index() != other.held_.index()) {
-    return internal::StatesDiffer("task", Name(settings().task), Name(other.settings().task));
+    const auto kind = [](const auto& held) { return internal::KindOf(held.catalog()); };
+    return internal::StatesDiffer("task", std::visit(kind, held_), std::visit(kind, other.held_));
   }
   return MergeAlike(held_, other.held_);
 }
@@ -61,6 +66,10 @@ Report AnyAccumulator::Compute() const {
 
 std::string AnyAccumulator::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
+}
+
+AccumulatorView AnyAccumulator::view() const {
+  return std::visit([](const auto& held) { return AccumulatorView(held); }, held_);
 }
 
 Sums AnyAccumulator::ComputeSums() const {

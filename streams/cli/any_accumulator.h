@@ -11,6 +11,7 @@
 #include "cli/any_row.h"
 #include "tallymark/binary.h"
 #include "tallymark/multiclass.h"
+#include "tallymark/paired.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::cli {
@@ -20,9 +21,9 @@ class AnyAccumulator {
  public:
   using Row = AnyRow;
 
-  explicit AnyAccumulator(Multiclass multiclass) : held_(std::move(multiclass)) {}
-  explicit AnyAccumulator(Regression regression) : held_(std::move(regression)) {}
-  explicit AnyAccumulator(Binary binary) : held_(std::move(binary)) {}
+  using Held = std::variant<Regression, Binary, Multiclass, PairedRegression, PairedBinary>;
+
+  explicit AnyAccumulator(Held held) : held_(std::move(held)) {}
 
   static absl::StatusOr<AnyAccumulator> Parse(std::string_view bytes);
 
@@ -34,6 +35,7 @@ class AnyAccumulator {
   Report Compute() const;
   std::string Serialize() const;
   const Settings& settings() const;
+  AccumulatorView view() const;
   Sums ComputeSums() const;
   AnyAccumulator Empty() const;
   void Compact();
@@ -41,7 +43,7 @@ class AnyAccumulator {
   Rejections rejected() const;
 
  private:
-  std::variant<Regression, Binary, Multiclass> held_;
+  Held held_;
 };
 
 }  // namespace tallymark::cli

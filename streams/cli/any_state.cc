@@ -36,6 +36,11 @@ std::string AnyState::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
 }
 
+AnyAccumulator AnyState::Total() const {
+  const auto* sliced = std::get_if<Slices>(&held_);
+  return sliced != nullptr ? sliced->Total() : std::get<AnyAccumulator>(held_);
+}
+
 AnyState AnyState::Empty() const {
   return std::visit([](const auto& held) { return AnyState(held.Empty()); }, held_);
 }

@@ -38,6 +38,7 @@ class AnyState {
   absl::Status Merge(const AnyState& other);
   absl::StatusOr<AnyState> Narrow(const std::vector<std::string>& metrics) const;
   std::string Serialize() const;
+  AnyAccumulator Total() const;
   AnyState Empty() const;
   void Compact();
   uint64_t rows() const;

@@ -6,9 +6,13 @@
 
 namespace tallymark::cli {
 
+absl::Status Run(const CompareFlags& flags);
+absl::Status Run(const CurveFlags& flags);
 absl::Status Run(const EvalFlags& flags);
 absl::Status Run(const MergeFlags& flags);
 absl::Status Run(const MetricsFlags& flags);
+absl::Status Run(const ReportFlags& flags);
+absl::Status Run(const ThresholdFlags& flags);
 absl::Status Run(const WatchFlags& flags);
 
 }  // namespace tallymark::cli

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "cli/checkpoint.h"
 #include "cli/console.h"
 #include "readers/cells.h"
 #include "tallymark/internal/text.h"
@@ -15,6 +16,13 @@ namespace tallymark::cli {
 namespace fs = std::filesystem;
 using internal::Cat;
 using internal::Printable;
+
+absl::StatusOr<Tally> LoadTally(const std::string& path) {
+  TALLYMARK_ASSIGN_OR_RETURN(bytes, ReadStateFile(path == "-" ? "/dev/stdin" : path));
+  absl::StatusOr<Tally> state = Tally::Parse(MergeablePart(bytes));
+  if (!state.ok()) return internal::InContext(Printable(path), state.status());
+  return state;
+}
 
 void WarnOfRepeats(std::span<const std::string> files) {
   std::set<fs::path> seen;

@@ -1,15 +1,19 @@
 #ifndef TALLYMARK_CLI_FILES_H_
 #define TALLYMARK_CLI_FILES_H_
 
-// Checks on the files that a command is given.
+// The files that a command is given: checks on them, and reading a state.
 
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "cli/tally.h"
 
 namespace tallymark::cli {
+
+// A saved state or a checkpoint; "-" is standard input.
+absl::StatusOr<Tally> LoadTally(const std::string& path);
 
 // Warns of a file that is given twice, whose rows will count twice.
 void WarnOfRepeats(std::span<const std::string> files);

@@ -4,7 +4,7 @@
 
 #include "readers/cells.h"
 #include "readers/times.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
 namespace {
@@ -19,6 +19,11 @@ absl::StatusOr<double> NumberFlag(std::string_view name, const Flag& flag, doubl
   if (!flag) return otherwise;
   if (const std::optional<double> number = readers::PlainNumber(*flag)) return *number;
   return IsNot(name, flag, "a number");
+}
+
+absl::StatusOr<std::optional<double>> OptionalNumberFlag(std::string_view name, const Flag& flag) {
+  TALLYMARK_ASSIGN_OR_RETURN(number, NumberFlag(name, flag, 0));
+  return flag ? std::optional(number) : std::nullopt;
 }
 
 absl::StatusOr<absl::Duration> DurationFlag(std::string_view name, const Flag& flag,

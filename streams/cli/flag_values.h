@@ -15,6 +15,7 @@
 namespace tallymark::cli {
 
 absl::StatusOr<double> NumberFlag(std::string_view name, const Flag& flag, double otherwise);
+absl::StatusOr<std::optional<double>> OptionalNumberFlag(std::string_view name, const Flag& flag);
 absl::StatusOr<absl::Duration> DurationFlag(std::string_view name, const Flag& flag,
                                             absl::Duration otherwise);
 // A whole number from 1 up.

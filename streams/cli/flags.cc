@@ -2,45 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/examples.h"
 #include "tallymark/internal/text.h"
 
 namespace tallymark::cli {
 namespace {
-
-constexpr const char* kOverview = R"(Examples:
-  tallymark eval sales.csv --task regression --truth actual --pred forecast
-  tallymark eval part1.csv --task binary --truth label --score p --save part1.state
-  tallymark merge part*.state --format json
-  tallymark watch log.jsonl --task regression --truth y --pred p --time t --window 1h
-
-Run tallymark COMMAND --help for a command's flags.
-Exit status: 0 done, 1 bad data or state, 2 bad usage, 3 an alert fired.)";
-
-constexpr const char* kEvalExamples = R"(Examples:
-  tallymark eval sales.csv --task regression --truth actual --pred forecast --metrics all
-  tallymark eval mail.csv --task binary --truth class --positive spam --score p --threshold 0.8
-  tallymark eval pets.csv --task multiclass --truth species --score cat,dog,fish --metrics all
-  tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
-  tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
-  gzip -dc logits.csv.gz | tallymark eval - --task binary --truth y --score z --score-kind logit
-
-Rows with a missing value (empty, NA, NaN, null) are skipped and counted.
-Any other bad row stops the run, unless --skip-bad.)";
-
-constexpr const char* kMergeExamples = R"(Examples:
-  tallymark merge part*.state --save total.state
-  tallymark merge total.state --metrics roc_auc,log_loss --format json
-
-The result has the bytes of one pass over all the rows, in whatever order the states come.)";
-
-constexpr const char* kWatchExamples = R"(Examples:
-  tail -F log.jsonl | tallymark watch --task regression --truth y --pred p --last 1000 --every 100
-  tallymark watch log.csv --task regression --truth y --pred p --time t --window 1h --step 5m \
-      --alert 'rmse>3' --min-rows 100
-  consumer | tallymark watch --task binary --truth clicked --score p --time t --window 1h \
-      --id request --wait 10m --default-label 0 --listen 9464 --checkpoint clicks.state
-
-A duration D is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
 
 const CLI::IsMember kTasks({"regression", "binary", "multiclass"});
 
@@ -48,6 +14,16 @@ const CLI::IsMember kTasks({"regression", "binary", "multiclass"});
 void AddList(CLI::App& app, const std::string& flag, std::vector<std::string>& list,
              const std::string& type, const std::string& help) {
   app.add_option(flag, list, help)->type_name(type)->delimiter(',')->allow_extra_args(false);
+}
+
+CLI::Option* AddValue(CLI::App& app, const std::string& flag, auto& value, const std::string& type,
+                      const std::string& help) {
+  return app.add_option(flag, value, help)->type_name(type);
+}
+
+void AddState(CLI::App& app, const std::string& name, std::string& file) {
+  AddValue(app, name, file, "STATE", "A saved state or checkpoint; - is standard input")
+      ->required();
 }
 
 void AddFormat(CLI::App& app, std::string& format) {
@@ -75,6 +51,9 @@ void AddInput(CLI::App& app, InputFlags& flags) {
                  "Instead of --pred, the column of scores; for multiclass one for each class, "
                  "named after it")
       ->type_name("COL");
+  app.add_option("--versus", flags.versus,
+                 "A second model's predictions, to set against the first's row by row")
+      ->type_name("COL");
   app.add_option("--weight", flags.weight, "The column of row weights, from 0 to 1e15")
       ->type_name("COL");
   AddList(app, "--metrics", flags.metrics, "NAME,...",
@@ -90,10 +69,19 @@ void AddInput(CLI::App& app, InputFlags& flags) {
       ->type_name("T");
   app.add_option("--beta", flags.beta, "Binary: the weight of recall in fbeta (default: 1)")
       ->type_name("B");
-  app.add_option("--bins", flags.bins, "Areas are exact up to N distinct scores (default: 16384)")
+  app.add_option("--bins", flags.bins,
+                 "Areas and quantiles are exact up to N distinct values (default: 16384)")
       ->type_name("N");
   app.add_option("--top-k", flags.top_k, "Multiclass: the k of top_k_accuracy (default: 2)")
       ->type_name("K");
+  AddValue(app, "--calibration-bins", flags.calibration_bins, "N",
+           "The ranges of probability, for --metrics calibration (default: 10)");
+  AddValue(app, "--quantile", flags.quantile, "Q", "For mean_pinball_loss (default: 0.5)");
+  AddValue(app, "--huber-delta", flags.huber_delta, "E", "For huber_loss (default: 1)");
+  AddValue(app, "--tweedie-power", flags.tweedie_power, "P",
+           "For mean_tweedie_deviance (default: 0)");
+  app.add_flag("--intervals", flags.intervals, "Also give confidence intervals");
+  AddValue(app, "--confidence", flags.confidence, "C", "The same, at this level (default: 0.95)");
   app.add_option("--decimal", flags.decimal, "The decimal mark, where a file leaves it in doubt")
       ->type_name("")
       ->check(CLI::IsMember({"point", "comma"}));
@@ -158,7 +146,8 @@ void Describe(CLI::App& app, WatchFlags& flags) {
       ->type_name("STATE");
   app.add_option("--alert", flags.alerts,
                  "Announce, and exit with 3, when a window meets a rule such as 'rmse>3' or "
-                 "'recall<0.8,rows>=500'")
+                 "'recall<0.8,rows>=500'; with --intervals, 'rmse_ci_lower>3' asks that the whole "
+                 "interval is past 3")
       ->type_name("RULE")
       ->allow_extra_args(false);
   app.add_option("--min-rows", flags.min_rows,
@@ -180,7 +169,52 @@ void Describe(CLI::App& app, MetricsFlags& flags) {
   app.add_option("--task", flags.task, "Only the metrics of this task")
       ->type_name("")
       ->check(kTasks);
-  app.footer("Example:\n  tallymark metrics --task binary");
+  app.add_flag("--paired", flags.paired, "Those of two models, as with --versus");
+  app.footer(kMetricsExamples);
+}
+
+void Describe(CLI::App& app, CurveFlags& flags) {
+  AddState(app, "state", flags.file);
+  AddValue(app, "--kind", flags.kind, "", "ROC, precision-recall or calibration")
+      ->required()
+      ->check(CLI::IsMember({"roc", "pr", "calibration"}));
+  AddValue(app, "--class", flags.of_class, "NAME", "Multiclass: only this class against the rest");
+  app.footer(kCurveExamples);
+}
+
+void Describe(CLI::App& app, ThresholdFlags& flags) {
+  AddState(app, "state", flags.file);
+  AddValue(app, "--threshold", flags.threshold, "T", "This threshold (default: the state's own)");
+  AddValue(app, "--best", flags.best, "", "Or the threshold that is best by this")
+      ->check(CLI::IsMember({"f1", "fbeta", "informedness", "cost"}));
+  AddValue(app, "--min-precision", flags.min_precision, "P",
+           "Or that of the best recall at this precision or more");
+  AddValue(app, "--max-fpr", flags.max_fpr, "F",
+           "Or that of the best recall at this false positive rate or less");
+  AddValue(app, "--beta", flags.beta, "B", "For --best fbeta (default: the state's)");
+  AddValue(app, "--fp-cost", flags.fp_cost, "C",
+           "For --best cost: of a false positive (default: 1)");
+  AddValue(app, "--fn-cost", flags.fn_cost, "C",
+           "For --best cost: of a false negative (default: 1)");
+  AddValue(app, "--prevalence", flags.prevalence, "P",
+           "Also give precision and npv where this share of rows is positive");
+  app.footer(kThresholdExamples);
+}
+
+void Describe(CLI::App& app, CompareFlags& flags) {
+  AddState(app, "a", flags.a);
+  AddState(app, "b", flags.b);
+  app.footer(kCompareExamples);
+}
+
+void Describe(CLI::App& app, ReportFlags& flags) {
+  AddState(app, "state", flags.file);
+  AddValue(app, "--output", flags.output, "FILE", "The page; - is standard output")->required();
+  AddValue(app, "--title", flags.title, "TEXT", "Its heading");
+  AddValue(app, "--rank-by", flags.rank_by, "NAME", "The metric that finds the worst slices");
+  AddValue(app, "--min-rows", flags.min_rows, "N",
+           "The fewest rows of a slice that is ranked (default: 30)");
+  app.footer(kReportExamples);
 }
 
 template <class Flags>
@@ -188,7 +222,7 @@ void AddCommand(CLI::App& app, const std::string& name, const std::string& help,
   const auto flags = std::make_shared<Flags>();
   CLI::App& command = *app.add_subcommand(name, help);
   Describe(command, *flags);
-  AddFormat(command, flags->format);
+  if constexpr (requires { flags->format; }) AddFormat(command, flags->format);
   // Else an unset shell variable would pass for an absent flag, or name a nameless column.
   for (CLI::Option* option : command.get_options()) {
     option->check(
@@ -208,6 +242,12 @@ Command ParseFlags(int argc, const char* const* argv) {
   AddCommand<MergeFlags>(app, "merge", "Combine saved states, and show their metrics", chosen);
   AddCommand<WatchFlags>(app, "watch", "Follow a file or pipe, and print each window as it closes",
                          chosen);
+  AddCommand<CurveFlags>(app, "curve", "Print a state's ROC, precision-recall or calibration curve",
+                         chosen);
+  AddCommand<ThresholdFlags>(app, "threshold", "Choose a threshold from a state, or try one",
+                             chosen);
+  AddCommand<CompareFlags>(app, "compare", "Show what changed between two states", chosen);
+  AddCommand<ReportFlags>(app, "report", "Write a state as one HTML page", chosen);
   AddCommand<MetricsFlags>(app, "metrics", "List the metrics, with their aliases and formulas",
                            chosen);
   app.footer(kOverview);

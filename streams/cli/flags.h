@@ -21,6 +21,8 @@ struct InputFlags {
   std::string task;
   std::string truth;
   Flag pred, score, weight, positive, score_kind, decimal, threshold, beta, bins, top_k;
+  Flag versus, quantile, huber_delta, tweedie_power, calibration_bins, confidence;
+  bool intervals = false;
   std::vector<std::string> metrics, by;
   Flag max_slices;
   Flag time, time_unit, window, step;
@@ -54,11 +56,39 @@ struct MergeFlags {
 
 struct MetricsFlags {
   std::optional<std::string> task;
+  bool paired = false;
   std::string format = "table";
 };
 
+struct CurveFlags {
+  std::string file;
+  std::string kind;
+  Flag of_class;
+  std::string format = "table";
+};
+
+struct ThresholdFlags {
+  std::string file;
+  Flag threshold, best, min_precision, max_fpr;
+  Flag beta, fp_cost, fn_cost, prevalence;
+  std::string format = "table";
+};
+
+struct CompareFlags {
+  std::string a, b;
+  std::string format = "table";
+};
+
+struct ReportFlags {
+  std::string file;
+  std::string output;
+  std::string title = "Model quality";
+  Flag rank_by, min_rows;
+};
+
 // An ExitStatus if there is nothing left to do: help or a complaint has been printed.
-using Command = std::variant<ExitStatus, EvalFlags, MergeFlags, MetricsFlags, WatchFlags>;
+using Command = std::variant<ExitStatus, EvalFlags, MergeFlags, MetricsFlags, WatchFlags,
+                             CurveFlags, ThresholdFlags, CompareFlags, ReportFlags>;
 
 Command ParseFlags(int argc, const char* const* argv);
 

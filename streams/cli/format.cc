@@ -10,20 +10,11 @@ namespace tallymark::cli {
 using internal::Cat;
 using internal::Join;
 
-std::vector<Part> PartsOf(const Section& section) {
-  const Breakdown<Report>& reports = section.reports;
-  std::vector<Part> parts = {{"total", {}, &reports.total}};
-  for (const auto& [key, report] : reports.slices) parts.push_back({"slice", key, &report});
-  if (reports.overflow) parts.push_back({"overflow", {}, &*reports.overflow});
-  return parts;
-}
-
-std::string PartName(const Section& section, const Part& part) {
-  if (part.scope == "overflow") return "(overflow)";
+std::string KeyText(const std::vector<std::string>& names, const SliceKey& key) {
   std::vector<std::string> pairs;
-  for (size_t i = 0; i < part.key.values().size(); ++i) {
-    pairs.push_back(Cat(internal::Printable(section.reports.keys[i]), "=\"",
-                        internal::Printable(part.key.values()[i]), "\""));
+  for (size_t i = 0; i < key.values().size(); ++i) {
+    pairs.push_back(
+        Cat(internal::Printable(names[i]), "=\"", internal::Printable(key.values()[i]), "\""));
   }
   return Join(pairs, " ");
 }

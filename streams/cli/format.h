@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/result.h"
+#include "cli/sheet.h"
 
 namespace tallymark::cli {
 
@@ -23,6 +24,14 @@ std::string AsTable(const std::vector<ListedMetric>& list);
 std::string AsCsv(const std::vector<ListedMetric>& list);
 std::string AsJson(const std::vector<ListedMetric>& list);
 
+std::string AsTable(const Sheets& sheets);
+std::string AsCsv(const Sheets& sheets);
+std::string AsJson(const Curves& curves);
+
+std::string AsTable(const Breakdown<Comparison>& compared);
+std::string AsCsv(const Breakdown<Comparison>& compared);
+std::string AsJson(const Breakdown<Comparison>& compared);
+
 template <class Shown>
 std::string Format(const Shown& shown, std::string_view format) {
   if (format == "json") return AsJson(shown);
@@ -31,16 +40,40 @@ std::string Format(const Shown& shown, std::string_view format) {
 
 // What the formats and the messages share.
 
-// One report of a Section.
-struct Part {
+// One report of a section.
+template <class T>
+struct PartOf {
   std::string_view scope;  // "total", "slice" or "overflow"
   SliceKey key;
-  const Report* report;
+  const T* report;
 };
-std::vector<Part> PartsOf(const Section& section);
+using Part = PartOf<Report>;
+
+template <class T>
+std::vector<PartOf<T>> PartsOf(const SectionOf<T>& section) {
+  const Breakdown<T>& reports = section.reports;
+  std::vector<PartOf<T>> parts = {{"total", {}, &reports.total}};
+  for (const auto& [key, report] : reports.slices) parts.push_back({"slice", key, &report});
+  if (reports.overflow) parts.push_back({"overflow", {}, &*reports.overflow});
+  return parts;
+}
+
+// The whole, and then its windows.
+template <class T>
+std::vector<const SectionOf<T>*> SectionsOf(const ResultOf<T>& result) {
+  std::vector<const SectionOf<T>*> sections = {&result.whole};
+  for (size_t i = 0; result.windows && i < result.windows->size(); ++i)
+    sections.push_back(&(*result.windows)[i]);
+  return sections;
+}
+
+std::string KeyText(const std::vector<std::string>& names, const SliceKey& key);
 
 // Such as region="eu" model="v2", or (overflow). Empty for the total.
-std::string PartName(const Section& section, const Part& part);
+template <class T>
+std::string PartName(const SectionOf<T>& section, const PartOf<T>& part) {
+  return part.scope == "overflow" ? "(overflow)" : KeyText(section.reports.keys, part.key);
+}
 
 std::string TimeText(absl::Time time);
 // Six digits, but counts in full.

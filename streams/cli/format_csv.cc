@@ -24,14 +24,41 @@ std::string UserText(std::string_view text) {
   return Cat(like_formula ? "'" : "", internal::AsUtf8(text));
 }
 
-std::string Header(const Section& section, bool timed) {
+// The columns that say which rows a line is about, and their cells.
+Cells PlaceHeadings(const std::vector<std::string>& keys, bool timed) {
   Cells cells;
   if (timed) cells = {"start", "end"};
-  if (!section.reports.keys.empty()) cells.emplace_back("scope");
-  for (const std::string& key : section.reports.keys) cells.push_back(UserText(key));
+  if (!keys.empty()) cells.emplace_back("scope");
+  for (const std::string& key : keys) cells.push_back(UserText(key));
+  return cells;
+}
+
+template <class T>
+Cells Place(const SectionOf<T>& section, const PartOf<T>& part, bool timed) {
+  Cells cells(timed ? 2 : 0);
+  if (section.period) cells = {TimeText(section.period->start), TimeText(section.period->end)};
+  if (!section.reports.keys.empty()) cells.emplace_back(part.scope);
+  for (size_t i = 0; i < section.reports.keys.size(); ++i)
+    cells.push_back(part.key.values().empty() ? "" : UserText(part.key.values()[i]));
+  return cells;
+}
+
+std::string CellText(const Sheet::Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return UserText(*text);
+  const auto& number = std::get<std::optional<double>>(cell);
+  return number ? Cat(*number) : "";
+}
+
+std::string Header(const Section& section, bool timed) {
+  Cells cells = PlaceHeadings(section.reports.keys, timed);
   cells.insert(cells.end(), {"rows", "rejected"});
-  for (const Report::Entry& entry : section.reports.total.metrics)
+  for (const Report::Entry& entry : section.reports.total.metrics) {
     cells.emplace_back(entry.info.name);
+    if (!entry.interval_method.empty()) {
+      cells.insert(cells.end(),
+                   {Cat(entry.info.name, kLowerSuffix), Cat(entry.info.name, kUpperSuffix)});
+    }
+  }
   cells.emplace_back("notes");
   return Line(cells);
 }
@@ -39,17 +66,19 @@ std::string Header(const Section& section, bool timed) {
 // `notes` go on the total's line.
 std::string Lines(const Section& section, bool timed, Cells notes = {}) {
   std::string text;
-  for (const auto& [scope, key, report] : PartsOf(section)) {
-    Cells cells(timed ? 2 : 0);
-    if (section.period) cells = {TimeText(section.period->start), TimeText(section.period->end)};
-    if (!section.reports.keys.empty()) cells.emplace_back(scope);
-    for (size_t i = 0; i < section.reports.keys.size(); ++i)
-      cells.push_back(key.values().empty() ? "" : UserText(key.values()[i]));
+  for (const Part& part : PartsOf(section)) {
+    const Report* report = part.report;
+    Cells cells = Place(section, part, timed);
     cells.insert(cells.end(), {Cat(report->rows), Cat(report->rejected.total())});
     if (report->rejected.total() > 0)
       notes.push_back(Cat("rejected: ", RejectionsText(report->rejected)));
     for (const Report::Entry& entry : report->metrics) {
-      cells.push_back(entry.value ? Cat(*entry.value) : "");
+      cells.push_back(CellText(entry.value));
+      if (entry.interval) {
+        cells.insert(cells.end(), {Cat(entry.interval->lower), Cat(entry.interval->upper)});
+      } else if (!entry.interval_method.empty()) {
+        cells.resize(cells.size() + 2);
+      }
       if (!entry.note.empty()) notes.push_back(Cat(entry.info.name, ": ", entry.note));
     }
     cells.push_back(Join(std::exchange(notes, {}), " | "));
@@ -79,6 +108,31 @@ std::string AsCsv(const Update& update) {
   if (update.join) notes.push_back(JoinText(*update.join));
   return (update.is_first ? Header(update.window, timed) : "") + Lines(update.window, timed, notes);
 }
+
+// A part's notes go on its first line, which it has for them even without rows.
+std::string AsCsv(const Sheets& sheets) {
+  const bool timed = sheets.windows.has_value();
+  const Sheet& total = sheets.whole.reports.total;
+  Cells headings = PlaceHeadings(sheets.whole.reports.keys, timed);
+  headings.insert(headings.end(), total.columns.begin(), total.columns.end());
+  headings.emplace_back("notes");
+  std::string text = Line(headings);
+  for (const SectionOf<Sheet>* section : SectionsOf(sheets)) {
+    for (const PartOf<Sheet>& part : PartsOf(*section)) {
+      const Sheet& sheet = *part.report;
+      for (size_t row = 0; row < std::max<size_t>(sheet.rows.size(), 1); ++row) {
+        Cells cells = Place(*section, part, timed);
+        for (size_t i = 0; i < sheet.columns.size(); ++i)
+          cells.push_back(sheet.rows.empty() ? "" : CellText(sheet.rows[row][i]));
+        cells.push_back(row == 0 ? UserText(Join(sheet.notes, " | ")) : "");
+        text += Line(cells);
+      }
+    }
+  }
+  return text;
+}
+
+std::string AsCsv(const Breakdown<Comparison>& compared) { return AsCsv(SheetsOf(compared)); }
 
 std::string AsCsv(const std::vector<ListedMetric>& list) {
   std::string text = Line({"task", "name", "aliases", "default", "formula"});

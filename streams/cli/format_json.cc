@@ -47,55 +47,120 @@ void AddClasses(const ClassTable& table, Json& json) {
   }
 }
 
-// Appends the report's fields to those of `json`.
-Json With(const Report& report, Json json = Json::object()) {
-  Json metrics = Json::object();
-  Json notes = Json::object();
-  for (const Report::Entry& entry : report.metrics) {
-    const std::string name(entry.info.name);
-    metrics[name] = Number(entry.value);
-    if (!entry.note.empty()) notes[name] = entry.note;
-  }
+Json ToJson(const MetricValue& value) {
+  if (!value.interval) return {};
+  return {{"ci_lower", Number(value.interval->lower)},
+          {"ci_upper", Number(value.interval->upper)},
+          {"standard_error", Number(value.interval->standard_error)},
+          {"effective_rows", Number(value.interval->effective_rows)},
+          {"method", value.interval_method}};
+}
+
+// These append their fields to those of `json`.
+
+void Add(const Report& report, Json& json) {
   json["task"] = Name(report.task);
   json["rows"] = report.rows;
   json["rejected"] = ToJson(report.rejected);
-  json["metrics"] = std::move(metrics);
-  json["notes"] = std::move(notes);
+  json["metrics"] = Json::object();
+  json["notes"] = Json::object();
+  if (report.confidence) {
+    json["confidence"] = *report.confidence;
+    json["intervals"] = Json::object();
+  }
+  for (const Report::Entry& entry : report.metrics) {
+    const std::string name(entry.info.name);
+    json["metrics"][name] = Number(entry.value);
+    if (!entry.note.empty()) json["notes"][name] = entry.note;
+    if (!entry.interval_method.empty()) json["intervals"][name] = ToJson(entry);
+    if (entry.baseline) json["baselines"][name] = *entry.baseline;
+  }
   if (report.classes) AddClasses(*report.classes, json);
-  return json;
 }
 
-Json ToJson(const Section& section) {
-  const Breakdown<Report>& reports = section.reports;
-  Json json = Json::object();
-  if (section.period)
-    json = {{"start", TimeText(section.period->start)}, {"end", TimeText(section.period->end)}};
-  json = With(reports.total, std::move(json));
+void Add(const Sheet& sheet, Json& json) {
+  Json points = Json::array();
+  for (const std::vector<Sheet::Cell>& row : sheet.rows) {
+    Json& point = points.emplace_back();
+    for (size_t i = 0; i < row.size(); ++i) {
+      const auto* text = std::get_if<std::string>(&row[i]);
+      point[sheet.columns[i]] = text != nullptr ? Json(AsUtf8(*text)) : Number(std::get<0>(row[i]));
+    }
+  }
+  json["points"] = std::move(points);
+  json["notes"] = sheet.notes;
+}
+
+void Add(const Comparison& comparison, Json& json) {
+  json["rows"] = {{"a", comparison.rows_a}, {"b", comparison.rows_b}};
+  if (comparison.confidence) json["confidence"] = *comparison.confidence;
+  for (const auto& [info, a, b, difference] : comparison.changes) {
+    Json& change = json["metrics"][std::string(info.name)];
+    change = {{"a", Number(a)}, {"b", Number(b)}, {"difference", Number(difference.value)}};
+    if (!difference.interval_method.empty()) change["interval"] = ToJson(difference);
+    if (!difference.note.empty()) change["note"] = difference.note;
+  }
+  json["drift"] = Json::object();
+  for (const Comparison::Drift& drift : comparison.drift) {
+    Json& figures = json["drift"][AsUtf8(drift.of)];
+    for (const auto& [name, value] : {std::pair("psi", &drift.psi),
+                                      {"ks", &drift.ks},
+                                      {"ks_low", &drift.ks_low},
+                                      {"ks_high", &drift.ks_high}}) {
+      figures[name] = Number(value->value);
+      if (!value->note.empty()) figures["notes"][name] = value->note;
+    }
+  }
+  json["notes"] = comparison.notes;
+}
+
+template <class T>
+void Add(const Breakdown<T>& reports, Json& json) {
+  Add(reports.total, json);
   if (!reports.keys.empty()) json["slices"] = Json::array();
   for (const auto& [key, report] : reports.slices) {
-    Json slice;
+    Json& slice = json["slices"].emplace_back();
     for (size_t i = 0; i < reports.keys.size(); ++i)
       slice["key"][AsUtf8(reports.keys[i])] = AsUtf8(key.values()[i]);
-    json["slices"].push_back(With(report, std::move(slice)));
+    Add(report, slice);
   }
-  if (reports.overflow) json["overflow"] = With(*reports.overflow);
-  return json;
+  if (reports.overflow) Add(*reports.overflow, json["overflow"]);
+}
+
+template <class T>
+void Add(const SectionOf<T>& section, Json& json) {
+  if (section.period) {
+    json["start"] = TimeText(section.period->start);
+    json["end"] = TimeText(section.period->end);
+  }
+  Add(section.reports, json);
+}
+
+template <class T>
+void Add(const ResultOf<T>& result, Json& json) {
+  Add(result.whole, json);
+  if (result.join) json["join"] = ToJson(*result.join);
+  if (!result.windows) return;
+  Json& windows = json["windows"] = Json::array();
+  for (const SectionOf<T>& window : *result.windows) Add(window, windows.emplace_back());
+}
+
+std::string Document(const auto& shown, Json json = {}) {
+  Add(shown, json);
+  return json.dump(2) + '\n';
 }
 
 }  // namespace
 
-std::string AsJson(const Result& result) {
-  Json json = ToJson(result.whole);
-  if (result.join) json["join"] = ToJson(*result.join);
-  if (result.windows) {
-    Json& windows = json["windows"] = Json::array();
-    for (const Section& window : *result.windows) windows.push_back(ToJson(window));
-  }
-  return json.dump(2) + '\n';
-}
+std::string AsJson(const Result& result) { return Document(result); }
+
+std::string AsJson(const Curves& curves) { return Document(curves, {{"kind", curves.kind}}); }
+
+std::string AsJson(const Breakdown<Comparison>& compared) { return Document(compared); }
 
 std::string AsJson(const Update& update) {
-  Json json = ToJson(update.window);
+  Json json;
+  Add(update.window, json);
   json["stream"]["rejected"] = ToJson(update.rejected);
   if (update.join) json["stream"]["join"] = ToJson(*update.join);
   if (!update.alerts.empty()) json["alerts"] = update.alerts;

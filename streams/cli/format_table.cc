@@ -14,6 +14,7 @@ using Cells = std::vector<std::string>;
 using Grid = std::vector<Cells>;
 
 constexpr size_t kMetricsAcross = 7;
+constexpr size_t kIntervalsAcross = 3;
 
 size_t Characters(const std::string& utf8) {
   return static_cast<size_t>(
@@ -37,13 +38,48 @@ std::string Aligned(const Grid& grid) {
   return text;
 }
 
+// A threshold is given in full, since a rounded one would give other figures.
+std::string ValueText(std::string_view name, const std::optional<double>& value) {
+  return name == "threshold" && value ? Cat(*value) : Rounded(value);
+}
+
+std::string IntervalText(const MetricValue& value, std::string_view space) {
+  if (!value.interval) return "";
+  return Cat(space, "[", Rounded(value.interval->lower), ",", space, Rounded(value.interval->upper),
+             "]");
+}
+
 std::string Listed(const Report& report) {
   Grid grid;
-  for (const Report::Entry& entry : report.metrics)
-    grid.push_back({Cat(entry.info.name), Rounded(entry.value), entry.note});
+  for (const Report::Entry& entry : report.metrics) {
+    MetricValue remarks = entry;
+    if (entry.baseline)
+      remarks.Remark(Cat("always naming the commonest class gives ", Rounded(entry.baseline)));
+    Cells& row = grid.emplace_back();
+    row = {Cat(entry.info.name), ValueText(entry.info.name, entry.value), remarks.note};
+    if (report.confidence) row.insert(row.end() - 1, IntervalText(entry, " "));
+  }
   return Cat(Name(report.task), ": ", internal::Counted(report.rows, "row"),
              report.rejected.total() > 0 ? "; rejected: " : "", RejectionsText(report.rejected),
+             report.confidence ? Cat("; ", Rounded(100 * *report.confidence),
+                                     "% confidence intervals in brackets")
+                               : "",
              "\n\n", Aligned(grid));
+}
+
+std::string Listed(const Sheet& sheet) {
+  Grid grid = {sheet.columns};
+  for (const std::vector<Sheet::Cell>& row : sheet.rows) {
+    Cells& cells = grid.emplace_back();
+    for (size_t i = 0; i < row.size(); ++i) {
+      const auto* text = std::get_if<std::string>(&row[i]);
+      cells.push_back(text != nullptr ? internal::Printable(*text)
+                                      : ValueText(sheet.columns[i], std::get<0>(row[i])));
+    }
+  }
+  std::string text = sheet.rows.empty() ? "" : Aligned(grid);
+  for (const std::string& note : sheet.notes) text += Cat("note: ", note, "\n");
+  return text;
 }
 
 // Each class's figures and, while it fits, its row of the confusion matrix.
@@ -76,8 +112,9 @@ std::string Across(const Cells& headings, const std::vector<Line>& lines) {
   if (lines.empty()) return "";
   std::string text;
   const std::vector<Report::Entry>& metrics = lines.front().report->metrics;
-  for (size_t first = 0; first < metrics.size(); first += kMetricsAcross) {
-    const size_t end = std::min(first + kMetricsAcross, metrics.size());
+  const size_t across = lines.front().report->confidence ? kIntervalsAcross : kMetricsAcross;
+  for (size_t first = 0; first < metrics.size(); first += across) {
+    const size_t end = std::min(first + across, metrics.size());
     Grid grid = {headings};
     grid[0].emplace_back("rows");
     for (size_t i = first; i < end; ++i) grid[0].emplace_back(metrics[i].info.name);
@@ -85,7 +122,8 @@ std::string Across(const Cells& headings, const std::vector<Line>& lines) {
       Cells& row = grid.emplace_back(names);
       row.push_back(Cat(report->rows));
       for (size_t i = first; i < end; ++i)
-        row.push_back(Rounded(report->metrics[i].value) +
+        row.push_back(ValueText(metrics[i].info.name, report->metrics[i].value) +
+                      IntervalText(report->metrics[i], " ") +
                       (report->metrics[i].note.empty() ? "" : "*"));
     }
     text += '\n' + Aligned(grid);
@@ -131,7 +169,7 @@ std::string AsTable(const Update& update) {
       words.push_back(Cat(TimeText(window.period->start), " to ", TimeText(window.period->end)));
     words.push_back(Cat("rows=", part.report->rows));
     for (const Report::Entry& entry : part.report->metrics)
-      words.push_back(Cat(entry.info.name, "=", Rounded(entry.value)));
+      words.push_back(Cat(entry.info.name, "=", Rounded(entry.value), IntervalText(entry, "")));
     if (part.scope == "total" && update.join)
       words.push_back(Cat("label_coverage=", Rounded(update.join->coverage())));
     if (part.scope == "total" && update.rejected.total() > 0)
@@ -139,6 +177,27 @@ std::string AsTable(const Update& update) {
     text += Join(words, "  ") + '\n';
   }
   return text;
+}
+
+std::string AsTable(const Sheets& sheets) {
+  std::string text;
+  for (const SectionOf<Sheet>* section : SectionsOf(sheets)) {
+    for (const PartOf<Sheet>& part : PartsOf(*section)) {
+      Cells place;
+      if (const std::optional<Period>& period = section->period)
+        place.push_back(Cat(TimeText(period->start), " to ", TimeText(period->end)));
+      if (part.scope != "total") place.push_back(PartName(*section, part));
+      text += Cat(place.empty() ? "" : Cat("\n", Join(place, "  "), "\n"), Listed(*part.report));
+    }
+  }
+  return text;
+}
+
+std::string AsTable(const Breakdown<Comparison>& compared) {
+  const std::optional<double>& confidence = compared.total.confidence;
+  return Cat("b less a",
+             confidence ? Cat(", with ", Rounded(100 * *confidence), "% confidence intervals") : "",
+             "\n\n", AsTable(SheetsOf(compared)));
 }
 
 std::string AsTable(const std::vector<ListedMetric>& list) {

@@ -1,7 +1,6 @@
 #include "cli/input.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
+#include "cli/accumulator_flags.h"
 #include "cli/console.h"
 #include "cli/flag_values.h"
 #include "cli/variants.h"
@@ -12,69 +11,6 @@ namespace tallymark::cli {
 namespace {
 
 using internal::Cat;
-
-absl::StatusOr<AnyAccumulator> MakeRegression(const InputFlags& flags) {
-  TALLYMARK_RETURN_IF_ERROR(
-      NoneOf({{"--score", flags.score},
-              {"--positive", flags.positive},
-              {"--score-kind", flags.score_kind},
-              {"--threshold", flags.threshold},
-              {"--beta", flags.beta},
-              {"--bins", flags.bins}},
-             "is for classifiers, as with --task binary; regression takes --truth and --pred"));
-  if (!flags.pred) return UsageError("name the column of predictions with --pred");
-  return Wrap<AnyAccumulator>(Regression::Create({.metrics = flags.metrics}));
-}
-
-absl::Status CheckPredictionColumns(const InputFlags& flags) {
-  if (flags.pred.has_value() == flags.score.has_value())
-    return UsageError("give either --score, for scores, or --pred, for predicted labels");
-  if (flags.score) return absl::OkStatus();
-  return NoneOf({{"--score-kind", flags.score_kind},
-                 {"--threshold", flags.threshold},
-                 {"--bins", flags.bins},
-                 {"--top-k", flags.top_k}},
-                "needs --score, since --pred gives labels");
-}
-
-absl::StatusOr<AnyAccumulator> MakeMulticlass(const InputFlags& flags) {
-  TALLYMARK_RETURN_IF_ERROR(NoneOf(
-      {{"--positive", flags.positive}, {"--threshold", flags.threshold}, {"--beta", flags.beta}},
-      "is for --task binary"));
-  TALLYMARK_RETURN_IF_ERROR(CheckPredictionColumns(flags));
-  TALLYMARK_ASSIGN_OR_RETURN(bins, CountFlag("--bins", flags.bins, kDefaultBins));
-  TALLYMARK_ASSIGN_OR_RETURN(top_k, CountFlag("--top-k", flags.top_k, MulticlassOptions().top_k));
-  MulticlassOptions options = {.metrics = flags.metrics,
-                               .top_k = static_cast<uint32_t>(top_k),
-                               .bins = static_cast<uint32_t>(bins)};
-  if (flags.score) options.classes = absl::StrSplit(*flags.score, ',');
-  for (std::string& name : options.classes) absl::StripAsciiWhitespace(&name);
-  if (flags.score_kind) options.score_kind = ScoreKindNamed(*flags.score_kind);
-  return Wrap<AnyAccumulator>(Multiclass::Create(options));
-}
-
-absl::StatusOr<AnyAccumulator> MakeBinary(const InputFlags& flags) {
-  TALLYMARK_RETURN_IF_ERROR(CheckPredictionColumns(flags));
-  if (flags.positive && readers::IsMissing(readers::Trimmed(*flags.positive))) {
-    return UsageError(Cat("--positive: ", internal::Quoted(*flags.positive),
-                          " stands for a missing value, so it cannot be a label"));
-  }
-  TALLYMARK_ASSIGN_OR_RETURN(bins, CountFlag("--bins", flags.bins, kDefaultBins));
-  TALLYMARK_ASSIGN_OR_RETURN(beta, NumberFlag("--beta", flags.beta, 1));
-  TALLYMARK_ASSIGN_OR_RETURN(threshold, NumberFlag("--threshold", flags.threshold, 0));
-  BinaryOptions options = {
-      .metrics = flags.metrics, .beta = beta, .bins = static_cast<uint32_t>(bins)};
-  if (flags.threshold) options.threshold = threshold;
-  if (flags.score_kind) options.score_kind = ScoreKindNamed(*flags.score_kind).value();
-  if (flags.pred) options.score_kind = ScoreKind::kLabel;
-  return Wrap<AnyAccumulator>(Binary::Create(options));
-}
-
-absl::StatusOr<AnyAccumulator> MakeAccumulator(const InputFlags& flags) {
-  if (flags.task == Name(Task::kMulticlass)) return MakeMulticlass(flags);
-  TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--top-k", flags.top_k}}, "is for --task multiclass"));
-  return flags.task == Name(Task::kBinary) ? MakeBinary(flags) : MakeRegression(flags);
-}
 
 absl::StatusOr<AnyState> WithSlices(const InputFlags& flags, const AnyAccumulator& accumulator) {
   if (flags.by.empty()) {
@@ -115,7 +51,8 @@ absl::StatusOr<std::optional<Truth>> DefaultLabel(const InputFlags& flags,
         settings.task == Task::kBinary
             ? readers::LabelReader(flags.positive).Read(*flags.default_label)
             : NumberFlag("--default-label", flags.default_label, 0);
-    if (truth.ok() && !accumulator.Check(AnyRow(NumericRow(*truth, 0))))
+    if (truth.ok() && !accumulator.Check(settings.paired ? AnyRow(PairedRow(*truth, 0, 0))
+                                                         : AnyRow(NumericRow(*truth, 0))))
       return std::optional<Truth>(*truth);
   }
   return UsageError(
@@ -128,6 +65,7 @@ readers::Schema SchemaOf(const InputFlags& flags, const Settings& settings) {
   schema.truth = flags.truth;
   schema.has_class_scores = !settings.classes.empty();
   if (!schema.has_class_scores) schema.prediction = flags.pred ? flags.pred : flags.score;
+  schema.rival = flags.versus;
   schema.weight = flags.weight;
   schema.time = flags.time;
   schema.id = flags.id;

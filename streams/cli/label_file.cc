@@ -26,7 +26,7 @@ void SetTruth(const Truth& truth, readers::Row& row) {
 absl::StatusOr<LabelFile> LabelFile::Read(const std::string& path, const Input& input,
                                           bool skip_bad) {
   readers::Schema schema = input.schema;
-  schema.prediction = schema.weight = schema.time = std::nullopt;
+  schema.prediction = schema.rival = schema.weight = schema.time = std::nullopt;
   schema.keys.clear();
   schema.has_class_scores = false;
   LabelFile file;

@@ -1,4 +1,4 @@
-#include "cli/checkpoint.h"
+
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/format.h"
@@ -11,13 +11,10 @@ namespace {
 using internal::Printable;
 
 absl::StatusOr<Tally> Load(const std::string& path, const std::vector<std::string>& metrics) {
-  TALLYMARK_ASSIGN_OR_RETURN(bytes, ReadStateFile(path == "-" ? "/dev/stdin" : path));
-  absl::StatusOr<Tally> state = Tally::Parse(MergeablePart(bytes));
-  if (state.ok() && !metrics.empty()) {
-    state = state->Narrow(metrics);
-    if (absl::IsInvalidArgument(state.status()))
-      return UsageError(internal::Message(state.status()));
-  }
+  absl::StatusOr<Tally> state = LoadTally(path);
+  if (!state.ok() || metrics.empty()) return state;
+  state = state->Narrow(metrics);
+  if (absl::IsInvalidArgument(state.status())) return UsageError(internal::Message(state.status()));
   if (!state.ok()) return internal::InContext(Printable(path), state.status());
   return state;
 }

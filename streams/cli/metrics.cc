@@ -2,6 +2,7 @@
 #include "cli/format.h"
 #include "tallymark/binary.h"
 #include "tallymark/multiclass.h"
+#include "tallymark/paired.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::cli {
@@ -21,9 +22,14 @@ void List(const Accumulator& with_scores, const std::optional<std::string>& only
 
 absl::Status Run(const MetricsFlags& flags) {
   std::vector<ListedMetric> list;
-  List(Regression(), flags.task, list);
-  List(Binary(), flags.task, list);
-  List(*Multiclass::Create({.classes = {"a", "b"}}), flags.task, list);
+  if (flags.paired) {
+    List(PairedRegression(), flags.task, list);
+    List(PairedBinary(), flags.task, list);
+  } else {
+    List(Regression(), flags.task, list);
+    List(Binary(), flags.task, list);
+    List(*Multiclass::Create({.classes = {"a", "b"}}), flags.task, list);
+  }
   return Print(Format(list, flags.format));
 }
 

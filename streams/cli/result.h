@@ -19,18 +19,23 @@ struct Period {
   absl::Time end;
 };
 
-// The reports on all rows, or on a window of them.
-struct Section {
-  Breakdown<Report> reports;
+// What was read from all rows, or from a window of them.
+template <class T>
+struct SectionOf {
+  Breakdown<T> reports;
   std::optional<Period> period = std::nullopt;
 };
 
-// Of eval or merge.
-struct Result {
-  Section whole;
-  std::optional<std::vector<Section>> windows = std::nullopt;
+// What was read from a whole state.
+template <class T>
+struct ResultOf {
+  SectionOf<T> whole;
+  std::optional<std::vector<SectionOf<T>>> windows = std::nullopt;
   std::optional<JoinCounts> join = std::nullopt;
 };
+
+using Section = SectionOf<Report>;
+using Result = ResultOf<Report>;
 
 // One window from watch, with the counts of the stream so far.
 struct Update {

@@ -38,13 +38,9 @@ std::string Tally::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
 }
 
-Result Tally::Compute() const {
+AnyState Tally::Total() const {
   const auto* windows = std::get_if<Windows>(&held_);
-  if (windows == nullptr) return {{ReportBySlice(std::get<AnyState>(held_))}};
-  Result result = {{ReportBySlice(windows->Total())}, std::vector<Section>()};
-  windows->ForEachOpenWindow(
-      [&](const Window<AnyState>& window) { result.windows->push_back(SectionOf(window)); });
-  return result;
+  return windows != nullptr ? windows->Total() : std::get<AnyState>(held_);
 }
 
 void RejectIn(AnyState& state, const readers::Row& row, Rejection reason) {
@@ -57,7 +53,7 @@ void RejectIn(Windows& windows, const readers::Row& row, Rejection reason) {
           : windows.Reject(reason);
 }
 
-Section SectionOf(const Window<AnyState>& window) {
+Section ReportOn(const Window<AnyState>& window) {
   return {ReportBySlice(window.state), Period{window.start, window.end}};
 }
 

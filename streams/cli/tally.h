@@ -28,8 +28,33 @@ class Tally {
   absl::StatusOr<Tally> Narrow(const std::vector<std::string>& metrics) const;
   std::string Serialize() const;
 
-  // All rows, and each open window.
-  Result Compute() const;
+  // All rows, whatever their windows.
+  AnyState Total() const;
+
+  // Applies read(accumulator) to all rows and to each open window, slice by slice.
+  template <class Function>
+  auto Read(Function read) const {
+    ResultOf<std::invoke_result_t<Function, AnyAccumulator>> result = {{Total().BreakDown(read)}};
+    if (const auto* windows = std::get_if<Windowed<AnyState>>(&held_)) {
+      result.windows.emplace();
+      windows->ForEachOpenWindow([&](const Window<AnyState>& window) {
+        result.windows->push_back({window.state.BreakDown(read), Period{window.start, window.end}});
+      });
+    }
+    return result;
+  }
+
+  // The same for a function that may fail, because of the options and never the rows.
+  template <class Function,
+            class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
+  absl::StatusOr<ResultOf<T>> TryRead(Function read) const {
+    TALLYMARK_RETURN_IF_ERROR(read(Total().Empty().Total()).status());
+    return Read([&](const AnyAccumulator& each) { return read(each).value(); });
+  }
+
+  Result Compute() const {
+    return Read([](const AnyAccumulator& each) { return each.Compute(); });
+  }
 
  private:
   std::variant<AnyState, Windowed<AnyState>> held_;
@@ -39,7 +64,7 @@ class Tally {
 void RejectIn(AnyState& state, const readers::Row& row, Rejection reason);
 void RejectIn(Windowed<AnyState>& windows, const readers::Row& row, Rejection reason);
 
-Section SectionOf(const Window<AnyState>& window);
+Section ReportOn(const Window<AnyState>& window);
 
 }  // namespace tallymark::cli
 

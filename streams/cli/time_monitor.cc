@@ -16,6 +16,7 @@ std::string JoinFlags(const std::optional<LabelJoin>& join) {
   if (!join) return "none";
   const auto& [wait, max_pending, default_label, lateness] = join->options();
   return Cat("--wait ", internal::DurationText(wait), " --max-pending ", max_pending,
+             " --lateness ", internal::DurationText(lateness),
              default_label ? Cat(" --default-label ", *default_label) : "");
 }
 
@@ -121,7 +122,7 @@ class TimeMonitor final : public Monitor {
   }
 
   void Show(const Window<AnyState>& window) const {
-    emit_({SectionOf(window), windows_.rejected(), join_counts()});
+    emit_({ReportOn(window), windows_.rejected(), join_counts()});
   }
 
   Windows windows_;
@@ -145,6 +146,8 @@ absl::StatusOr<std::unique_ptr<Monitor>> MakeTimeMonitor(const WatchFlags& flags
   if (flags.input.id && input.schema.settings.task == Task::kMulticlass) {
     return UsageError("watch cannot join multiclass labels; use eval --labels");
   }
+  if (flags.input.id && flags.input.versus)
+    return UsageError("watch cannot join labels to two models; use eval --labels");
   if (flags.input.id && !flags.wait)
     return UsageError("--id needs --wait: how long a prediction waits for its label");
   TALLYMARK_ASSIGN_OR_RETURN(lateness,

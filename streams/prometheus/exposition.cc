@@ -96,6 +96,11 @@ void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page
       const std::string_view what =
           entry.info.formula.empty() ? entry.info.name : entry.info.formula;
       page.Gauge(entry.info.name, Cat("Over the window: ", what, "."), labels, *entry.value);
+      if (!entry.interval) continue;
+      page.Gauge(Cat(entry.info.name, kLowerSuffix), "The lower end of its confidence interval.",
+                 labels, entry.interval->lower);
+      page.Gauge(Cat(entry.info.name, kUpperSuffix), "The upper end of its confidence interval.",
+                 labels, entry.interval->upper);
     }
   };
   add({{"scope", "total"}}, reports.total);

@@ -16,6 +16,7 @@ RowDecoder::RowDecoder(const Schema& schema)
       columns_(schema.keys),
       truth_(Want(schema.truth)),
       prediction_(Want(schema.prediction)),
+      rival_(Want(schema.rival)),
       weight_(Want(schema.weight)),
       time_(Want(schema.time)),
       id_(Want(schema.id)),
@@ -42,7 +43,7 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   const bool only_truth = schema_.halves && has(truth_) && !has(prediction_);
   const bool only_prediction = schema_.halves && has(prediction_) && !has(truth_);
   for (const Column column :
-       {only_prediction ? Column() : truth_, only_truth ? Column() : prediction_,
+       {only_prediction ? Column() : truth_, only_truth ? Column() : prediction_, rival_,
         only_truth ? Column() : weight_, only_truth ? Column() : time_}) {
     if (column && !has(column)) return FaultIn(record, *column, Rejection::kMissing, "is missing");
   }
@@ -61,10 +62,14 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
             ReadValue(record, *truth_, binary ? &true_labels_ : nullptr, row.truth.emplace()))
       return fault;
   }
+  if (schema_.settings.paired) row.rival = 0;
   if (!prediction_ || only_truth) return std::nullopt;
   LabelReader* labels =
       schema_.settings.score_kind == ScoreKind::kLabel ? &predicted_labels_ : nullptr;
   if (auto fault = ReadValue(record, *prediction_, labels, row.prediction.emplace())) return fault;
+  if (rival_) {
+    if (auto fault = ReadValue(record, *rival_, labels, *row.rival)) return fault;
+  }
   return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
 }
 
@@ -116,10 +121,13 @@ std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, 
 Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row) const {
   // The column at fault, unless it is the weight's or the truth's.
   size_t scores = prediction_.value_or(0);
+  const auto is_at_fault = [&](double score) {
+    if (reason == Rejection::kInvalidProbability) return score < 0 || score > 1;
+    return reason == Rejection::kInfinite ? std::isinf(score) : std::isnan(score);
+  };
+  if (rival_ && is_at_fault(*row.rival)) scores = *rival_;
   for (size_t column = first_score_; column < columns_.size(); ++column) {
-    const double score = row.classes->scores[column - first_score_];
-    if (std::isnan(score) || (reason == Rejection::kInvalidProbability && (score < 0 || score > 1)))
-      scores = column;
+    if (is_at_fault(row.classes->scores[column - first_score_])) scores = column;
   }
   switch (reason) {
     case Rejection::kInvalidWeight:

@@ -21,6 +21,7 @@ namespace tallymark::readers {
 struct Schema {
   Settings settings;
   std::optional<std::string> truth, prediction, weight, time, id;
+  std::optional<std::string> rival;  // a second model's predictions
   std::vector<std::string> keys;
   // Whether each of settings.classes names a column of scores.
   bool has_class_scores = false;
@@ -35,6 +36,7 @@ struct Schema {
 // time and key, if they could be read.
 struct Row {
   std::optional<double> truth, prediction;
+  std::optional<double> rival;  // if the settings are paired; 0 without a column
   double weight = 1;
   // For a multiclass task, instead of those. What the file has no column for is
   // filled in with something valid.
@@ -86,7 +88,7 @@ class RowDecoder {
 
   Schema schema_;
   std::vector<std::string> columns_;  // the keys come first
-  Column truth_, prediction_, weight_, time_, id_;
+  Column truth_, prediction_, rival_, weight_, time_, id_;
   size_t first_score_ = columns_.size();  // the classes' scores come last
   absl::Time earliest_ = absl::InfiniteFuture();
   absl::Time latest_ = absl::InfinitePast();

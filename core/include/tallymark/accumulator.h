@@ -73,10 +73,31 @@ class ClassInput {
   internal::State state_;
 };
 
+// How a paired accumulator takes rows: with the predictions of two models.
+class PairedInput {
+ public:
+  using Row = PairedRow;
+
+  bool Add(Number truth, Number a, Number b, Number weight = 1) {
+    return state_.Add(PairedRow(truth, a, b, weight));
+  }
+  size_t AddBatch(Column truths, Column a, Column b, Column weights = {}) {
+    return state_.AddBatch(truths, a, weights, b);
+  }
+  std::optional<Rejection> Check(Number truth, Number a, Number b, Number weight = 1) const {
+    return state_.Check(PairedRow(truth, a, b, weight));
+  }
+
+ protected:
+  explicit PairedInput(internal::State state) : state_(std::move(state)) {}
+
+  internal::State state_;
+};
+
 template <Task ForTask>
 using InputOf = std::conditional_t<ForTask == Task::kMulticlass, ClassInput, NumericInput>;
 
-// The other members of Regression, Binary, Multiclass and MetricSet.
+// The other members of Regression, Binary, Multiclass, MetricSet and the paired two.
 //
 // An accumulator's bytes and metrics depend only on its options and on which
 // rows it holds: never on their order, the batch size, the tree of merges, the
@@ -86,9 +107,9 @@ using InputOf = std::conditional_t<ForTask == Task::kMulticlass, ClassInput, Num
 // be assigned to or destroyed. It is thread-compatible: const members may run
 // together, and any other needs the object to itself. Nothing throws but
 // std::bad_alloc. A call that fails names the cause and changes nothing.
-template <class Derived, Task ForTask>
-class Accumulator : public InputOf<ForTask> {
-  using InputOf<ForTask>::state_;
+template <class Derived, Task ForTask, class Input = InputOf<ForTask>>
+class Accumulator : public Input {
+  using Input::state_;
 
  public:
   using Options =
@@ -97,7 +118,7 @@ class Accumulator : public InputOf<ForTask> {
 
   // No rows, and the default options.
   Accumulator() : Accumulator(internal::State(Derived::catalog())) {}
-  explicit Accumulator(internal::State state) : InputOf<ForTask>(std::move(state)) {}
+  explicit Accumulator(internal::State state) : Input(std::move(state)) {}
 
   // Fails with kInvalidArgument for an unknown metric or an option out of range.
   static absl::StatusOr<Derived> Create(const Options& options) {
@@ -153,10 +174,25 @@ class Accumulator : public InputOf<ForTask> {
   }
 
  private:
+  friend class AccumulatorView;
   static absl::StatusOr<Derived> Wrap(absl::StatusOr<internal::State> state) {
     if (!state.ok()) return state.status();
     return Derived(*std::move(state));
   }
+};
+
+// The parameter type of functions that read any accumulator, as those of curves.h
+// do. Callers pass the accumulator itself.
+class AccumulatorView {
+ public:
+  template <class Derived, Task ForTask, class Input>
+  AccumulatorView(const Accumulator<Derived, ForTask, Input>& accumulator)
+      : state_(&accumulator.state_) {}
+
+  const internal::State& state() const { return *state_; }
+
+ private:
+  const internal::State* state_;
 };
 
 }  // namespace tallymark

@@ -4,6 +4,7 @@
 // The binary metrics as types, for MetricSet. N is TP + FP + FN + TN.
 
 #include "tallymark/binary_statistics.h"
+#include "tallymark/losses.h"
 #include "tallymark/metric.h"
 
 namespace tallymark {
@@ -30,56 +31,70 @@ struct TrueNegatives : BinaryMetric {
 
 struct Precision : BinaryMetric {
   static constexpr MetricInfo kInfo = {"precision", "TP/(TP+FP)", "ppv"};
+  using Sampling = intervals::Wilson<intervals::kTp, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseDiscoveryRate : BinaryMetric {
   static constexpr MetricInfo kInfo = {"fdr", "FP/(TP+FP)"};
+  using Sampling = intervals::Wilson<intervals::kFp, intervals::kTp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct NegativePredictiveValue : BinaryMetric {
   static constexpr MetricInfo kInfo = {"npv", "TN/(TN+FN)"};
+  using Sampling = intervals::Wilson<intervals::kTn, intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseOmissionRate : BinaryMetric {
   static constexpr MetricInfo kInfo = {"false_omission_rate", "FN/(TN+FN)"};
+  using Sampling = intervals::Wilson<intervals::kFn, intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Recall : BinaryMetric {
   static constexpr MetricInfo kInfo = {"recall", "TP/(TP+FN)", "tpr sensitivity hit_rate"};
+  using Sampling = intervals::Wilson<intervals::kTp, intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseNegativeRate : BinaryMetric {
   static constexpr MetricInfo kInfo = {"fnr", "FN/(TP+FN)", "miss_rate"};
+  using Sampling = intervals::Wilson<intervals::kFn, intervals::kTp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Specificity : BinaryMetric {
   static constexpr MetricInfo kInfo = {"specificity", "TN/(TN+FP)", "tnr selectivity"};
+  using Sampling = intervals::Wilson<intervals::kTn, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalsePositiveRate : BinaryMetric {
   static constexpr MetricInfo kInfo = {"fpr", "FP/(TN+FP)", "fall_out"};
+  using Sampling = intervals::Wilson<intervals::kFp, intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Prevalence : BinaryMetric {
   static constexpr MetricInfo kInfo = {"prevalence", "(TP+FN)/N", "pretest_probability"};
+  using Sampling =
+      intervals::Wilson<intervals::kTp | intervals::kFn, intervals::kFp | intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Accuracy : BinaryMetric {
   static constexpr MetricInfo kInfo = {"accuracy", "(TP+TN)/N"};
+  using Sampling =
+      intervals::Wilson<intervals::kTp | intervals::kTn, intervals::kFp | intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct ErrorRate : BinaryMetric {
   static constexpr MetricInfo kInfo = {"error_rate", "(FP+FN)/N"};
+  using Sampling =
+      intervals::Wilson<intervals::kFp | intervals::kFn, intervals::kTp | intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -90,11 +105,13 @@ struct BalancedAccuracy : BinaryMetric {
 
 struct ThreatScore : BinaryMetric {
   static constexpr MetricInfo kInfo = {"threat_score", "TP/(TP+FN+FP)", "csi jaccard"};
+  using Sampling = intervals::Wilson<intervals::kTp, intervals::kFp | intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct F1 : BinaryMetric {
   static constexpr MetricInfo kInfo = {"f1", "2TP/(2TP+FN+FP)"};
+  using Sampling = intervals::WilsonOfF1;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -155,17 +172,20 @@ struct DiagnosticOddsRatio : BinaryMetric {
 struct LogLoss : BinaryMetric {
   static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
                                        "cross_entropy"};
+  using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w);
 };
 
 struct Brier : BinaryMetric {
   static constexpr MetricInfo kInfo = {"brier", "mean (probability - label)^2"};
+  using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredProbabilityError& losses,
                              const statistics::Weight& w);
 };
 
 struct RocAuc : BinaryMetric {
   static constexpr MetricInfo kInfo = {"roc_auc", "the area under the ROC curve; ties count half"};
+  using Sampling = intervals::DeLong;
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
 
@@ -195,6 +215,45 @@ struct AveragePrecisionLow : BinaryMetric {
 
 struct AveragePrecisionHigh : BinaryMetric {
   static constexpr MetricInfo kInfo = {"average_precision_high",
+                                       "a certain upper bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
+};
+
+struct MajorityAccuracy : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"majority_accuracy",
+                                       "the accuracy of always naming the commonest class"};
+  static MetricValue Compute(const statistics::Confusion& confusion);
+};
+
+struct NormalizedEntropy : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"normalized_entropy",
+                                       "log_loss over that of always predicting the prevalence",
+                                       "normalised_entropy"};
+  static MetricValue Compute(const statistics::CrossEntropy& losses,
+                             const statistics::Confusion& confusion);
+};
+
+struct CalibrationError : BinaryMetric {
+  static constexpr MetricInfo kInfo = {
+      "expected_calibration_error",
+      "mean |positive rate - mean probability| over equal ranges of probability",
+      "ece calibration"};
+  static MetricValue Compute(const statistics::Calibration& table);
+};
+
+struct KsStatistic : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"ks_statistic", "max |TPR - FPR| over all thresholds", "ks"};
+  static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
+};
+
+struct KsStatisticLow : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"ks_statistic_low",
+                                       "a certain lower bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
+};
+
+struct KsStatisticHigh : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"ks_statistic_high",
                                        "a certain upper bound on it, given its bins"};
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };

@@ -27,6 +27,30 @@ struct Confusion {
   void Export(std::string_view id, Sums& sums) const;
 };
 
+// The same for the squares of the weights, which intervals need.
+struct SquaredConfusion : Confusion {
+  static constexpr std::string_view kId = "squared_confusion";
+  void Add(const Block& block);
+};
+
+// Three sums for each of calibration_bins equal ranges of probability, (low,
+// high], with 0 in the first. For a multiclass task, the probability is that of
+// the predicted class, and a row is positive if that is right.
+struct Calibration : SumList {
+  static constexpr std::string_view kId = "calibration";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbabilityOrLogit;
+  enum Part { kNegatives, kPositives, kProbabilities, kParts };
+
+  Calibration() = default;
+  explicit Calibration(const Settings& settings) : SumList(kParts * settings.calibration_bins) {}
+
+  void Add(const Block& block);
+
+  size_t bins() const { return sums.size() / kParts; }
+  double Edge(size_t bin) const;  // the lower one
+  const ExactSum& at(size_t bin, Part part) const { return sums[kParts * bin + part]; }
+};
+
 // The weighted sum of -ln(probability of the true class).
 struct CrossEntropy : MagnitudeSum {
   static constexpr std::string_view kId = "cross_entropy";

@@ -3,13 +3,14 @@
 
 // What a metric is, and helpers for writing one. docs/extending.md has examples.
 
-#include <any>
-#include <array>
 #include <concepts>
-#include <list>
+#include <span>
 #include <string_view>
 
+#include "tallymark/intervals.h"
+#include "tallymark/loss_statistics.h"
 #include "tallymark/options.h"
+#include "tallymark/reading.h"
 #include "tallymark/report.h"
 #include "tallymark/statistic.h"
 
@@ -17,7 +18,8 @@ namespace tallymark {
 
 // A metric has no state: it is a task, a name and a formula. The parameters of
 // its static Compute are the statistics that it needs, by const reference. It
-// may also take a Reading&.
+// may also take a Reading&. For a confidence interval, it has a member type
+// Sampling, like those of intervals.h.
 template <class M>
 concept Metric = requires {
   { M::kTask } -> std::convertible_to<Task>;
@@ -37,48 +39,26 @@ struct MulticlassMetric {
   static constexpr Task kTask = Task::kMulticlass;
 };
 
-// What the formulas of one report share.
-class Reading {
- public:
-  explicit Reading(const Settings& settings) : settings_(settings) {}
-
-  const Settings& settings() const { return settings_; }
-
-  // The report's one Summary, made from `sources` when first asked for.
-  template <class Summary, class... Sources>
-  const Summary& Shared(const Sources&... sources) {
-    for (const std::any& summary : summaries_) {
-      if (const auto* found = std::any_cast<Summary>(&summary)) return *found;
-    }
-    return summaries_.emplace_back().emplace<Summary>(sources...);
-  }
-
- private:
-  const Settings& settings_;
-  std::list<std::any> summaries_;
-};
-
 // sum / weight, rounded once; undefined without rows.
 MetricValue Mean(const ExactSum& sum, const statistics::Weight& weight);
 
 namespace internal {
 
-// The statistic of a MeanLoss, but for the loss itself.
-struct LossTotal {
-  statistics::SignedSum sum;
-  statistics::LeftOut left_out;
+MetricValue MeanOfLosses(const LossTotal& losses, const statistics::Weight& weight,
+                         std::string_view left_out = "outside its domain");
 
-  // Overwrites the losses.
-  void AddLosses(const Block& block, std::span<double> losses);
-  void Merge(const LossTotal& other);
-  absl::Status Subtract(const LossTotal& other);
-  bool CouldHold(uint64_t rows) const;
-  void Encode(Encoder& out) const;
-  void Decode(Decoder& in);
-  void Export(std::string_view id, Sums& sums) const;
+// The base of a metric that is the mean of a loss of loss_statistics.h.
+template <class Loss, Task ForTask = Task::kRegression,
+          intervals::Shape OfShape = intervals::Shape::kPositive>
+struct MeanOf {
+  static constexpr Task kTask = ForTask;
+  using Sampling = intervals::Mean<Loss, OfShape>;
+
+  static MetricValue Compute(const statistics::LossSum<Loss>& losses,
+                             const statistics::Weight& weight) {
+    return MeanOfLosses(losses, weight);
+  }
 };
-
-MetricValue MeanOfLosses(const LossTotal& losses, const statistics::Weight& weight);
 
 }  // namespace internal
 
@@ -97,22 +77,22 @@ struct MeanLoss {
   static constexpr Task kTask = ForTask;
   static constexpr ScoreUse kScoreUse = ScoreUse::kProbability;
 
-  struct Total : internal::LossTotal {
+  struct EachRow {
     static constexpr std::string_view kId = Derived::kInfo.name;
     static constexpr ScoreUse kScoreUse = Derived::kScoreUse;
 
-    void Add(const Block& block) {
-      std::array<double, Block::kMaxRows> losses;
+    static void Compute(const Block& block, std::span<double> losses) {
       const std::span<const double> truths = block.truths();
       const std::span<const double> predictions = block.predictions();
       for (size_t row = 0; row < truths.size(); ++row)
         losses[row] = Derived::Loss(truths[row], predictions[row]);
-      AddLosses(block, {losses.data(), truths.size()});
     }
   };
+  using Total = statistics::LossSum<EachRow>;
+  using Sampling = intervals::Mean<EachRow, intervals::Shape::kSigned>;
 
   static MetricValue Compute(const Total& losses, const statistics::Weight& weight) {
-    return internal::MeanOfLosses(losses, weight);
+    return internal::MeanOfLosses(losses, weight, "whose loss is NaN");
   }
 };
 

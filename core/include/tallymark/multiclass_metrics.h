@@ -3,7 +3,8 @@
 
 // The multiclass metrics as types, for MetricSet.
 
-#include "tallymark/binary_statistics.h"
+#include "tallymark/binary_metrics.h"
+#include "tallymark/losses.h"
 #include "tallymark/metric.h"
 #include "tallymark/multiclass_statistics.h"
 
@@ -11,6 +12,7 @@ namespace tallymark::multiclass {
 
 struct Accuracy : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"accuracy", "the share of rows predicted right"};
+  using Sampling = intervals::Mean<losses::Hit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
@@ -85,6 +87,7 @@ struct F1Weighted : MulticlassMetric {
 struct LogLoss : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
                                        "cross_entropy"};
+  using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w,
                              const statistics::Unnormalized& off);
 };
@@ -92,6 +95,7 @@ struct LogLoss : MulticlassMetric {
 struct Brier : MulticlassMetric {
   static constexpr MetricInfo kInfo = {
       "brier", "mean sum of (probability - 1 if true)^2; half that for 2 classes"};
+  using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredClassError& losses,
                              const statistics::Weight& w, const statistics::Unnormalized& off,
                              Reading& reading);
@@ -100,6 +104,7 @@ struct Brier : MulticlassMetric {
 struct TopKAccuracy : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"top_k_accuracy",
                                        "the share of rows whose class is among the top k scores"};
+  using Sampling = intervals::Mean<losses::TopKHit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::TopKHits& hits, const statistics::Weight& w);
 };
 
@@ -143,6 +148,18 @@ struct AveragePrecisionMacroHigh : MulticlassMetric {
                                        "a certain upper bound on it, given its bins"};
   static MetricValue Compute(const statistics::ClassHistograms& scores,
                              const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct MajorityAccuracy : MulticlassMetric {
+  static constexpr MetricInfo kInfo = tallymark::MajorityAccuracy::kInfo;
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
+struct CalibrationError : tallymark::CalibrationError {
+  static constexpr Task kTask = Task::kMulticlass;
+  static constexpr MetricInfo kInfo = {
+      "expected_calibration_error",
+      "mean |accuracy - mean top probability| over equal ranges of that", "ece calibration"};
 };
 
 }  // namespace tallymark::multiclass

@@ -27,11 +27,25 @@ std::optional<ScoreKind> ScoreKindNamed(std::string_view name);
 
 inline constexpr uint32_t kDefaultBins = 16384;
 inline constexpr uint32_t kMaxBins = 1 << 24;
+inline constexpr uint32_t kDefaultCalibrationBins = 10;
+inline constexpr uint32_t kMaxCalibrationBins = 1000;
+inline constexpr double kDefaultConfidence = 0.95;
 
 struct RegressionOptions {
   // Names or aliases, in any order; "all" for every metric, and "default" or an
   // empty list for the default ones.
   std::vector<std::string> metrics = {};
+  // The quantile that the model predicts, from 0 to 1, for mean_pinball_loss.
+  double quantile = 0.5;
+  // The error past which huber_loss is linear.
+  double huber_delta = 1;
+  // For mean_tweedie_deviance: from -100 to 0, or from 1 to 100.
+  double tweedie_power = 0;
+  // The most distinct absolute errors kept for their quantiles, as for a binary task.
+  uint32_t bins = kDefaultBins;
+  // Whether to keep what confidence intervals need. Giving `confidence` implies it.
+  bool intervals = false;
+  std::optional<double> confidence = std::nullopt;  // kDefaultConfidence unless set
 };
 
 struct BinaryOptions {
@@ -47,6 +61,11 @@ struct BinaryOptions {
   // The most distinct scores kept for ROC AUC and average precision, from 2 to
   // kMaxBins. Up to this many, both are exact; past it, they come with bounds.
   uint32_t bins = kDefaultBins;
+  // Into how many equal parts calibration cuts the probabilities from 0 to 1.
+  uint32_t calibration_bins = kDefaultCalibrationBins;
+  // As for regression.
+  bool intervals = false;
+  std::optional<double> confidence = std::nullopt;
 };
 
 struct MulticlassOptions {
@@ -60,6 +79,10 @@ struct MulticlassOptions {
   uint32_t top_k = 2;
   // For each class's histogram, as for a binary task.
   uint32_t bins = kDefaultBins;
+  // As for a binary task.
+  uint32_t calibration_bins = kDefaultCalibrationBins;
+  bool intervals = false;
+  std::optional<double> confidence = std::nullopt;
 };
 
 // A state's options besides its metrics, checked and with defaults filled in.
@@ -72,6 +95,12 @@ struct Settings {
   uint32_t bins = kDefaultBins;
   uint32_t top_k = 2;
   std::vector<std::string> classes = {};  // sorted
+  double quantile = 0.5;
+  double huber_delta = 1;
+  double tweedie_power = 0;
+  uint32_t calibration_bins = kDefaultCalibrationBins;
+  std::optional<double> confidence = std::nullopt;  // absent without intervals
+  bool paired = false;                              // as in paired.h
 };
 
 }  // namespace tallymark

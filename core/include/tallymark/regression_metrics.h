@@ -5,6 +5,7 @@
 // prediction p, and SST is sum (y - mean y)^2. The variants of R^2 are numbered
 // as by Kvalseth (1985).
 
+#include "tallymark/losses.h"
 #include "tallymark/metric.h"
 #include "tallymark/regression_statistics.h"
 
@@ -12,33 +13,39 @@ namespace tallymark {
 
 struct Mse : RegressionMetric {
   static constexpr MetricInfo kInfo = {"mse", "mean (y - p)^2"};
+  using Sampling = intervals::Mean<losses::Squared>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Rmse : RegressionMetric {
   static constexpr MetricInfo kInfo = {"rmse", "sqrt(mse)"};
+  using Sampling = intervals::Mean<losses::Squared, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Mae : RegressionMetric {
   static constexpr MetricInfo kInfo = {"mae", "mean |y - p|"};
+  using Sampling = intervals::Mean<losses::Absolute>;
   static MetricValue Compute(const statistics::AbsoluteError& e, const statistics::Weight& w);
 };
 
 struct Mape : RegressionMetric {
   static constexpr MetricInfo kInfo = {"mape", "mean |(y - p)/y|, a fraction, where y != 0"};
+  using Sampling = intervals::Mean<losses::Relative>;
   static MetricValue Compute(const statistics::RelativeError& r, const statistics::Weight& w,
                              const statistics::ZeroTruths& zeros);
 };
 
 struct Rmspe : RegressionMetric {
   static constexpr MetricInfo kInfo = {"rmspe", "sqrt(mean ((y - p)/y)^2), where y != 0"};
+  using Sampling = intervals::Mean<losses::SquaredRelative, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredRelativeError& rr,
                              const statistics::Weight& w, const statistics::ZeroTruths& zeros);
 };
 
 struct Rmsle : RegressionMetric {
   static constexpr MetricInfo kInfo = {"rmsle", "sqrt(msle)"};
+  using Sampling = intervals::Mean<losses::SquaredLog, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredLogError& ll, const statistics::Weight& w,
                              const statistics::OutsideLogDomain& outside);
 };
@@ -51,6 +58,7 @@ struct R2 : RegressionMetric {
 
 struct Msle : RegressionMetric {
   static constexpr MetricInfo kInfo = {"msle", "mean (ln(1 + y) - ln(1 + p))^2, where y, p > -1"};
+  using Sampling = intervals::Mean<losses::SquaredLog>;
   static MetricValue Compute(const statistics::SquaredLogError& ll, const statistics::Weight& w,
                              const statistics::OutsideLogDomain& outside);
 };
@@ -107,6 +115,7 @@ struct R2Eighth : RegressionMetric {
 
 struct Bias : RegressionMetric {
   static constexpr MetricInfo kInfo = {"bias", "mean (p - y)"};
+  using Sampling = intervals::Mean<losses::Excess, intervals::Shape::kSigned>;
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::Prediction& p);
 };
@@ -118,7 +127,84 @@ struct Wape : RegressionMetric {
 
 struct Smape : RegressionMetric {
   static constexpr MetricInfo kInfo = {"smape", "mean 2|y - p| / (|y| + |p|), with 0/0 as 0"};
+  using Sampling = intervals::Mean<losses::Symmetric>;
   static MetricValue Compute(const statistics::SymmetricError& s, const statistics::Weight& w);
+};
+
+struct MaxError : RegressionMetric {
+  static constexpr MetricInfo kInfo = {"max_error", "max |y - p|"};
+  static MetricValue Compute(const statistics::LargestError& e);
+};
+
+namespace internal {
+
+enum class Bound { kNone, kLow, kHigh };
+
+MetricValue ErrorQuantile(const statistics::ErrorHistogram& errors, int percent, Bound bound,
+                          Reading& reading);
+
+template <class Quantile, int Percent, Bound OfBound>
+struct QuantileBound : RegressionMetric {
+  static constexpr std::string_view kOf = Quantile::kInfo.name;
+  static constexpr std::string_view kSuffix = OfBound == Bound::kLow ? "_low" : "_high";
+  static constexpr MetricInfo kInfo = {kJoined<kOf, kSuffix>,
+                                       OfBound == Bound::kLow
+                                           ? "a certain lower bound on it, given its bins"
+                                           : "a certain upper bound on it, given its bins"};
+  static MetricValue Compute(const statistics::ErrorHistogram& errors, Reading& reading) {
+    return ErrorQuantile(errors, Percent, OfBound, reading);
+  }
+};
+
+// A quantile of |y - p|. Its members Low and High are metrics too.
+template <class Derived, int Percent>
+struct QuantileOfErrors : RegressionMetric {
+  using Low = QuantileBound<Derived, Percent, Bound::kLow>;
+  using High = QuantileBound<Derived, Percent, Bound::kHigh>;
+  static MetricValue Compute(const statistics::ErrorHistogram& errors, Reading& reading) {
+    return ErrorQuantile(errors, Percent, Bound::kNone, reading);
+  }
+};
+
+}  // namespace internal
+
+struct MedianError : internal::QuantileOfErrors<MedianError, 50> {
+  static constexpr MetricInfo kInfo = {"median_absolute_error", "the median of |y - p|",
+                                       "p50_absolute_error"};
+};
+
+struct P90Error : internal::QuantileOfErrors<P90Error, 90> {
+  static constexpr MetricInfo kInfo = {"p90_absolute_error", "the 90th percentile of |y - p|"};
+};
+
+struct P99Error : internal::QuantileOfErrors<P99Error, 99> {
+  static constexpr MetricInfo kInfo = {"p99_absolute_error", "the 99th percentile of |y - p|"};
+};
+
+struct PinballLoss : internal::MeanOf<losses::Pinball> {
+  static constexpr MetricInfo kInfo = {
+      "mean_pinball_loss", "mean max(q (y - p), (1 - q)(p - y)), for q = quantile", "pinball"};
+};
+
+struct HuberLoss : internal::MeanOf<losses::Huber> {
+  static constexpr MetricInfo kInfo = {"huber_loss",
+                                       "mean (y - p)^2 / 2, but linear past huber_delta", "huber"};
+};
+
+struct PoissonDeviance : internal::MeanOf<losses::Poisson> {
+  static constexpr MetricInfo kInfo = {"mean_poisson_deviance",
+                                       "mean 2(y ln(y/p) - y + p), where y >= 0, p > 0",
+                                       "poisson_deviance"};
+};
+
+struct GammaDeviance : internal::MeanOf<losses::Gamma> {
+  static constexpr MetricInfo kInfo = {
+      "mean_gamma_deviance", "mean 2(ln(p/y) + y/p - 1), where y, p > 0", "gamma_deviance"};
+};
+
+struct TweedieDeviance : internal::MeanOf<losses::Tweedie> {
+  static constexpr MetricInfo kInfo = {"mean_tweedie_deviance",
+                                       "the mean deviance for tweedie_power", "tweedie_deviance"};
 };
 
 }  // namespace tallymark

@@ -5,8 +5,10 @@
 // Each sum is over weight * term. A loss is rounded to 53 bits before it is
 // weighted; the moments of y and p are never rounded.
 
+#include <optional>
 #include <string_view>
 
+#include "tallymark/internal/budgeted_histogram.h"
 #include "tallymark/statistic.h"
 
 namespace tallymark::statistics {
@@ -56,6 +58,30 @@ struct SquaredLogError : MagnitudeSum {
 // 2 |y - p| / (|y| + |p|)
 struct SymmetricError : MagnitudeSum {
   static constexpr std::string_view kId = "symmetric_error";
+  void Add(const Block& block);
+};
+
+// The largest |y - p|. It cannot be subtracted from.
+struct LargestError {
+  static constexpr std::string_view kId = "largest_error";
+
+  std::optional<double> largest;
+
+  void Add(const Block& block);
+  void Merge(const LargestError& other);
+  absl::Status Subtract(const LargestError& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+};
+
+// The weight of the rows by the bits of |y - p|, all on the negative side.
+struct ErrorHistogram : internal::BudgetedHistogram {
+  static constexpr std::string_view kId = "error_histogram";
+
+  ErrorHistogram() = default;
+  explicit ErrorHistogram(const Settings& settings) : BudgetedHistogram(settings.bins) {}
+
   void Add(const Block& block);
 };
 

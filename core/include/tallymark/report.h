@@ -24,6 +24,19 @@ struct MetricInfo {
   bool IsNamed(std::string_view name_or_alias) const;
 };
 
+// A confidence interval: how far the metric may be from its value on all the rows
+// that these were drawn from. That is sampling error, and has nothing to do with
+// the binning error that the metrics ending in _low and _high bound.
+struct Interval {
+  double lower, upper;
+  double standard_error;
+  double effective_rows;  // as many rows of equal weight would be worth these
+};
+
+// How the ends of an interval are named, after their metric.
+inline constexpr std::string_view kLowerSuffix = "_ci_lower";
+inline constexpr std::string_view kUpperSuffix = "_ci_upper";
+
 // What a formula gives.
 struct MetricValue {
   // Absent when the metric is undefined, as 0/0 is. It may be infinite.
@@ -31,6 +44,12 @@ struct MetricValue {
   // Why it is undefined or infinite, which rows it leaves out, or that its
   // bounds are wide. Usually empty.
   std::string note = {};
+  // "wilson", "delong" or "t", if intervals were asked for and the metric has one.
+  std::string_view interval_method = {};
+  // Absent even then if the value is not finite, or the rows are too few or alike.
+  std::optional<Interval> interval = std::nullopt;
+  // For accuracy, that of always naming the commonest class.
+  std::optional<double> baseline = std::nullopt;
 
   static MetricValue Undefined(std::string_view why);
 
@@ -67,9 +86,11 @@ struct Report {
   // For a multiclass task, if a chosen metric keeps the confusion matrix.
   std::optional<ClassTable> classes = std::nullopt;
 
-  // The value of a metric, by name or alias. Fails with kNotFound if the report
-  // has no such metric, and with kFailedPrecondition and the reason if it is
-  // undefined.
+  std::optional<double> confidence = std::nullopt;  // of the intervals, if there are any
+
+  // The value of a metric, by name or alias, or an end of its interval, such as
+  // "rmse_ci_lower". Fails with kNotFound if the report has no such figure, and
+  // with kFailedPrecondition and the reason if it is undefined.
   absl::StatusOr<double> Get(std::string_view name) const;
 
   // Null if the report has no such metric.

@@ -29,6 +29,19 @@ struct NumericRow {
   double truth, prediction, weight;
 };
 
+// A row with the predictions of two models, for paired.h.
+struct PairedRow {
+  PairedRow(Number row_truth, Number row_a, Number row_b, Number row_weight = 1)
+      : truth(row_truth.value()), a(row_a.value()), b(row_b.value()), weight(row_weight.value()) {}
+
+  auto Apply(auto function) const { return function(truth, a, b, weight); }
+
+  void Encode(Encoder& out) const;
+  static PairedRow Decode(Decoder& in);
+
+  double truth, a, b, weight;
+};
+
 // A class is known by its name. An integer stands for its decimal digits.
 struct ClassName {
   template <std::convertible_to<std::string_view> Text>

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "tallymark/block.h"
@@ -44,6 +45,19 @@ enum class ScoreUse {
   kProbability,
 };
 
+namespace internal {
+
+template <class S>
+consteval ScoreUse ScoreUseOf() {
+  if constexpr (requires { S::kScoreUse; }) {
+    return S::kScoreUse;
+  } else {
+    return ScoreUse::kDecision;
+  }
+}
+
+}  // namespace internal
+
 namespace statistics {
 
 // A weighted sum of terms that are not negative. With kId and Add, a statistic.
@@ -70,6 +84,19 @@ struct SignedSum {
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
   void Export(std::string_view id, Sums& sums) const;
+};
+
+// A fixed number of sums.
+struct SumList {
+  explicit SumList(size_t count = 0) : sums(count) {}
+
+  void Merge(const SumList& other);
+  absl::Status Subtract(const SumList& other);
+  bool CouldHold(uint64_t rows) const;
+  void Encode(Encoder& out) const;
+  void Decode(Decoder& in);
+
+  std::vector<ExactSum> sums;
 };
 
 // The rows outside a metric's domain.

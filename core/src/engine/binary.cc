@@ -15,7 +15,8 @@ const internal::Catalog& Binary::catalog() {
       ThreatScore, F1, FBeta, Markedness, Informedness, Mcc, Kappa, FowlkesMallows,
       PrevalenceThreshold, PositiveLikelihoodRatio, NegativeLikelihoodRatio, DiagnosticOddsRatio,
       LogLoss, Brier, RocAuc, RocAucLow, RocAucHigh, AveragePrecision, AveragePrecisionLow,
-      AveragePrecisionHigh>;
+      AveragePrecisionHigh, MajorityAccuracy, NormalizedEntropy, CalibrationError, KsStatistic,
+      KsStatisticLow, KsStatisticHigh>;
 }
 
 }  // namespace tallymark

@@ -54,6 +54,12 @@ std::optional<size_t> Find(const Catalog& catalog, std::string_view name) {
   return std::nullopt;
 }
 
+Settings For(const Catalog& catalog, Settings settings) {
+  settings.paired = catalog.paired;
+  if (catalog.paired && !settings.confidence) settings.confidence = kDefaultConfidence;
+  return settings;
+}
+
 // "all" stands for those of `all` that the kind of score can give.
 absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
                               const std::vector<std::string>& names, const Indexes& all) {
@@ -73,7 +79,8 @@ absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
     const std::optional<size_t> metric = Find(catalog, name);
     if (!metric) {
       return absl::InvalidArgumentError(
-          Cat("there is no ", Name(catalog.task), " metric ", Quoted(name), "; there are ",
+          Cat("there is no ", catalog.paired ? "paired " : "", Name(catalog.task), " metric ",
+              Quoted(name), "; there are ",
               Join(NamesOf(catalog, FirstMetrics(catalog.metrics.size())))));
     }
     if (!possible(*metric)) {
@@ -88,13 +95,14 @@ absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
   }
   std::sort(chosen.begin(), chosen.end());
   chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-  return Config{&catalog, settings, std::move(chosen)};
+  return Config{&catalog, For(catalog, settings), std::move(chosen)};
 }
 
 }  // namespace
 
 Config Config::Default(const Catalog& catalog) {
-  Config config = {&catalog, DefaultSettings(catalog.task), FirstMetrics(catalog.defaults)};
+  Config config = {&catalog, For(catalog, DefaultSettings(catalog.task)),
+                   FirstMetrics(catalog.defaults)};
   std::erase_if(config.metrics, [&](size_t metric) {
     return !CanGive(config.settings.score_kind, catalog.score_uses[metric]);
   });

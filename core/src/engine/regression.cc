@@ -10,7 +10,10 @@ namespace tallymark {
 const internal::Catalog& Regression::catalog() {
   return internal::kCatalogOf<7, Mse, Rmse, Mae, Mape, Rmspe, Rmsle, R2, Msle, R2Second, R2Third,
                               ExplainedVariance, R2Sixth, Pearson, R2Seventh, R2Eighth, Bias, Wape,
-                              Smape>;
+                              Smape, MaxError, MedianError, MedianError::Low, MedianError::High,
+                              P90Error, P90Error::Low, P90Error::High, P99Error, P99Error::Low,
+                              P99Error::High, PinballLoss, HuberLoss, PoissonDeviance,
+                              GammaDeviance, TweedieDeviance>;
 }
 
 }  // namespace tallymark

@@ -11,6 +11,14 @@ void NumericRow::Encode(Encoder& out) const {
 
 NumericRow NumericRow::Decode(Decoder& in) { return {in.Double(), in.Double(), in.Double()}; }
 
+void PairedRow::Encode(Encoder& out) const {
+  for (const double value : {truth, a, b, weight}) out.Double(value);
+}
+
+PairedRow PairedRow::Decode(Decoder& in) {
+  return {in.Double(), in.Double(), in.Double(), in.Double()};
+}
+
 void ClassRow::Encode(Encoder& out) const {
   out.Bytes(truth);
   out.Bytes(prediction);

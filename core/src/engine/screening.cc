@@ -9,7 +9,7 @@ namespace tallymark::internal {
 namespace {
 
 struct Copies {
-  BlockColumn truths, predictions, weights;
+  BlockColumn truths, predictions, weights, rivals;
 };
 
 // A block of a column: in place if it is doubles that fill whole vectors.
@@ -29,6 +29,7 @@ bool AllWeights(Condition condition, const BlockRows& rows) {
 // weight is 0.
 bool AllGood(Workspace& work) {
   const BlockRows& rows = work.rows();
+  if (rows.rivals != nullptr) return false;
   if (rows.weights != nullptr && !AllWeights(Condition::kGoodWeight, rows)) return false;
   // A distance is finite only if both of its ends are.
   if (work.settings().task == Task::kRegression) return work.distance().range.all_finite();
@@ -44,20 +45,27 @@ BlockRows Sift(const Settings& settings, const BlockRows& rows, Copies& copies,
                Rejections& rejected) {
   size_t kept = 0;
   for (size_t row = 0; row < rows.size; ++row) {
-    const double weight = rows.weights != nullptr ? rows.weights[row] : 1;
-    if (!IsGoodRow(settings, rows.truths[row], rows.predictions[row], weight)) {
-      ++rejected[WhyBad(settings, rows.truths[row], rows.predictions[row], weight)];
+    const double weight = rows.weight(row);
+    const double rival = (rows.rivals != nullptr ? rows.rivals : rows.predictions)[row];
+    if (const auto reason =
+            CheckPair(settings, rows.truths[row], rows.predictions[row], rival, weight)) {
+      ++rejected[*reason];
     } else if (!IsZero(weight)) {
+      copies.rivals[kept] = rival;
       copies.truths[kept] = rows.truths[row];
       copies.predictions[kept] = rows.predictions[row];
       copies.weights[kept++] = weight;
     }
   }
   for (size_t row = kept; row < Padded(kept); ++row) {
-    copies.truths[row] = copies.predictions[row] = copies.weights[row] = 0;
+    copies.truths[row] = copies.predictions[row] = copies.weights[row] = copies.rivals[row] = 0;
   }
-  return {copies.truths.data(), copies.predictions.data(),
-          rows.weights != nullptr ? copies.weights.data() : nullptr, kept};
+  return {copies.truths.data(),
+          copies.predictions.data(),
+          rows.weights != nullptr ? copies.weights.data() : nullptr,
+          kept,
+          {},
+          rows.rivals != nullptr ? copies.rivals.data() : nullptr};
 }
 
 }  // namespace
@@ -72,8 +80,15 @@ Rejection WhyBad(const Settings& settings, double truth, double prediction, doub
   return Rejection::kUnknownLabel;
 }
 
-Rejections Feed(const Settings& settings, Column truths, Column predictions, Column weights,
-                FeatureSet& set) {
+std::optional<Rejection> CheckPair(const Settings& settings, double truth, double a, double b,
+                                   double weight) {
+  const double worse = IsNan(b) || IsGoodRow(settings, truth, a, weight) ? b : a;
+  if (IsGoodRow(settings, truth, worse, weight)) return std::nullopt;
+  return WhyBad(settings, truth, worse, weight);
+}
+
+Rejections Feed(const Settings& settings, const Columns& columns, FeatureSet& set) {
+  const auto& [truths, predictions, weights, rivals] = columns;
   const DefaultFloatMode mode;
   Rejections rejected;
   Copies copies;
@@ -82,7 +97,10 @@ Rejections Feed(const Settings& settings, Column truths, Column predictions, Col
     const size_t size = std::min(Block::kMaxRows, truths.size() - first);
     BlockRows rows = {Load(truths, first, size, copies.truths),
                       Load(predictions, first, size, copies.predictions),
-                      Load(weights, first, size, copies.weights), size};
+                      Load(weights, first, size, copies.weights),
+                      size,
+                      {},
+                      Load(rivals, first, size, copies.rivals)};
     if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
       rows.weights = nullptr;
     work.Reset(rows);

@@ -28,9 +28,17 @@ inline bool IsGoodRow(const Settings& settings, double truth, double prediction,
 // For a row that is not good.
 Rejection WhyBad(const Settings& settings, double truth, double prediction, double weight);
 
-// Adds the good rows of columns of one length to `set`, and counts the others.
-Rejections Feed(const Settings& settings, Column truths, Column predictions, Column weights,
-                FeatureSet& set);
+// Why a row with two predictions is not good, if it is not.
+std::optional<Rejection> CheckPair(const Settings& settings, double truth, double a, double b,
+                                   double weight);
+
+// Of one length. The last two may be absent.
+struct Columns {
+  Column truths, predictions, weights, rivals;
+};
+
+// Adds the good rows to `set`, and counts the others.
+Rejections Feed(const Settings& settings, const Columns& columns, FeatureSet& set);
 
 }  // namespace tallymark::internal
 

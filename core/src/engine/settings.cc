@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
-#include <map>
 
 #include "exact/double_bits.h"
 #include "tallymark/internal/status.h"
@@ -13,51 +12,51 @@
 namespace tallymark::internal {
 namespace {
 
-absl::Status CheckBins(uint32_t bins) {
-  if (bins >= 2 && bins <= kMaxBins) return absl::OkStatus();
-  return absl::InvalidArgumentError(Cat("bins must be from 2 to ", kMaxBins, ", but is ", bins));
+constexpr double kLargest = std::numeric_limits<double>::max();
+
+absl::Status Require(bool holds, std::string_view option, std::string_view rule, auto value) {
+  if (holds) return absl::OkStatus();
+  return absl::InvalidArgumentError(Cat(option, " must be ", rule, ", but is ", value));
 }
 
-// The options that a task's states hold, by name.
-std::map<std::string_view, Encoder> Encoded(const Settings& settings) {
-  std::map<std::string_view, Encoder> options;
-  if (settings.task == Task::kRegression) return options;
-  options["bins"].Unsigned(settings.bins);
-  options["score_kind"].Bytes(Name(settings.score_kind));
-  if (settings.task == Task::kBinary) {
-    options["beta"].Double(settings.beta);
-    options["threshold"].Double(settings.threshold);
-    return options;
-  }
-  options["top_k"].Unsigned(settings.top_k);
-  options["classes"].Unsigned(settings.classes.size());
-  for (const std::string& name : settings.classes) options["classes"].Bytes(name);
-  return options;
+bool IsTweediePower(double power) {
+  return MagnitudeBits(power) <= Bits(100) &&
+         (IsZero(power) || (Bits(power) & kSignBit) != 0 || Bits(power) >= Bits(1));
 }
 
-absl::Status DecodeOption(std::string_view name, Decoder in, Settings& settings) {
-  if (name == "beta") settings.beta = in.Double();
-  if (name == "bins") settings.bins = static_cast<uint32_t>(in.Unsigned());
-  if (name == "threshold") settings.threshold = in.Double();
-  if (name == "top_k") settings.top_k = static_cast<uint32_t>(in.Unsigned());
-  if (name == "classes") {
-    for (size_t count = in.Length(); count > 0; --count) settings.classes.emplace_back(in.Bytes());
+absl::Status CheckThreshold(const Settings& s) {
+  if (s.score_kind == ScoreKind::kLabel && Bits(s.threshold) != Bits(0.5))
+    return absl::InvalidArgumentError("a threshold needs scores, not predicted labels");
+  if (IsNan(s.threshold)) return absl::InvalidArgumentError("the threshold is not a number");
+  // Infinity is the one threshold at which a probability of 1 is negative.
+  if (s.score_kind == ScoreKind::kProbability && !IsBetweenZeroAnd(1, s.threshold) &&
+      Bits(s.threshold) != kInfinityBits) {
+    return absl::InvalidArgumentError(
+        Cat("the threshold ", s.threshold, " is not a probability, from 0 to 1"));
   }
-  if (name == "score_kind") {
-    const std::string_view kind_name = in.Bytes();
-    const std::optional<ScoreKind> kind = ScoreKindNamed(kind_name);
-    if (!kind) return UnknownInState("score kind", kind_name);
-    settings.score_kind = *kind;
-  }
-  return in.Finish();
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Settings> Checked(const Settings& s) {
-  if (s.task == Task::kBinary)
-    return SettingsOf(BinaryOptions{{}, s.score_kind, s.threshold, s.beta, s.bins});
-  if (s.task == Task::kMulticlass)
-    return SettingsOf(MulticlassOptions{{}, s.classes, s.score_kind, s.top_k, s.bins});
-  return s;
+absl::Status CheckClasses(const Settings& s) {
+  if (s.score_kind == ScoreKind::kLabel && !s.classes.empty())
+    return absl::InvalidArgumentError("classes are listed only for scores");
+  if (s.score_kind != ScoreKind::kLabel && s.classes.size() < 2)
+    return absl::InvalidArgumentError("scores need at least 2 classes");
+  if (!s.classes.empty() && s.classes.front().empty())
+    return absl::InvalidArgumentError("a class has no name");
+  if (const auto twice = std::adjacent_find(s.classes.begin(), s.classes.end());
+      twice != s.classes.end()) {
+    return absl::InvalidArgumentError(Cat("the class ", Quoted(*twice), " is named twice"));
+  }
+  return absl::OkStatus();
+}
+
+// Adds the options that every task has.
+absl::StatusOr<Settings> WithCommon(Settings settings, const auto& options) {
+  settings.bins = options.bins;
+  settings.confidence = options.confidence;
+  if (options.intervals && !options.confidence) settings.confidence = kDefaultConfidence;
+  return Checked(std::move(settings));
 }
 
 }  // namespace
@@ -67,101 +66,93 @@ Settings DefaultSettings(Task task) {
           .score_kind = task == Task::kMulticlass ? ScoreKind::kLabel : ScoreKind::kProbability};
 }
 
-absl::StatusOr<Settings> SettingsOf(const RegressionOptions& /*options*/) {
-  return DefaultSettings(Task::kRegression);
+absl::StatusOr<Settings> Checked(Settings s) {
+  std::sort(s.classes.begin(), s.classes.end());
+  for (double* option : {&s.threshold, &s.beta, &s.quantile, &s.tweedie_power}) {
+    if (IsZero(*option)) *option = 0;
+  }
+  const double confidence = s.confidence.value_or(kDefaultConfidence);
+  for (const absl::Status& status : {
+           s.task == Task::kMulticlass ? CheckClasses(s) : CheckThreshold(s),
+           Require(IsBetweenZeroAnd(kLargest, s.beta), "beta", "finite and not negative", s.beta),
+           Require(s.bins >= 2 && s.bins <= kMaxBins, "bins", Cat("from 2 to ", kMaxBins), s.bins),
+           Require(s.top_k > 0, "top_k", "at least 1", s.top_k),
+           Require(s.calibration_bins >= 1 && s.calibration_bins <= kMaxCalibrationBins,
+                   "calibration_bins", Cat("from 1 to ", kMaxCalibrationBins), s.calibration_bins),
+           Require(!IsZero(confidence) && Bits(confidence) < Bits(1), "confidence",
+                   "between 0 and 1, such as 0.95", confidence),
+           Require(IsBetweenZeroAnd(1, s.quantile), "quantile", "from 0 to 1", s.quantile),
+           Require(!IsZero(s.huber_delta) && IsBetweenZeroAnd(kLargest, s.huber_delta),
+                   "huber_delta", "positive and finite", s.huber_delta),
+           Require(IsTweediePower(s.tweedie_power), "tweedie_power",
+                   "from -100 to 0, or from 1 to 100", s.tweedie_power),
+       }) {
+    TALLYMARK_RETURN_IF_ERROR(status);
+  }
+  return s;
+}
+
+absl::StatusOr<Settings> SettingsOf(const RegressionOptions& options) {
+  return WithCommon({.task = Task::kRegression,
+                     .quantile = options.quantile,
+                     .huber_delta = options.huber_delta,
+                     .tweedie_power = options.tweedie_power},
+                    options);
 }
 
 absl::StatusOr<Settings> SettingsOf(const BinaryOptions& options) {
   const bool bounded =
       options.score_kind == ScoreKind::kProbability || options.score_kind == ScoreKind::kLabel;
-  const double threshold = options.threshold.value_or(bounded ? 0.5 : 0);
-  if (options.score_kind == ScoreKind::kLabel && Bits(threshold) != Bits(0.5)) {
-    return absl::InvalidArgumentError("a threshold needs scores, not predicted labels");
-  }
-  if (IsNan(threshold)) return absl::InvalidArgumentError("the threshold is not a number");
-  // Infinity is the one threshold at which a probability of 1 is negative.
-  if (bounded && !IsBetweenZeroAnd(1, threshold) && Bits(threshold) != kInfinityBits) {
-    return absl::InvalidArgumentError(
-        Cat("the threshold ", threshold, " is not a probability, from 0 to 1"));
-  }
-  if (!IsBetweenZeroAnd(std::numeric_limits<double>::max(), options.beta)) {
-    return absl::InvalidArgumentError(
-        Cat("beta must be finite and not negative, but is ", options.beta));
-  }
-  TALLYMARK_RETURN_IF_ERROR(CheckBins(options.bins));
-  const auto unsigned_zero = [](double x) { return IsZero(x) ? 0.0 : x; };
-  return Settings{Task::kBinary, options.score_kind, unsigned_zero(threshold),
-                  unsigned_zero(options.beta), options.bins};
+  return WithCommon({.task = Task::kBinary,
+                     .score_kind = options.score_kind,
+                     .threshold = options.threshold.value_or(bounded ? 0.5 : 0),
+                     .beta = options.beta,
+                     .calibration_bins = options.calibration_bins},
+                    options);
 }
 
 absl::StatusOr<Settings> SettingsOf(const MulticlassOptions& options) {
-  std::vector<std::string> classes = options.classes;
-  std::sort(classes.begin(), classes.end());
-  const ScoreKind kind =
-      options.score_kind.value_or(classes.empty() ? ScoreKind::kLabel : ScoreKind::kProbability);
-  if (kind == ScoreKind::kLabel && !classes.empty())
-    return absl::InvalidArgumentError("classes are listed only for scores");
-  if (kind != ScoreKind::kLabel && classes.size() < 2)
-    return absl::InvalidArgumentError("scores need at least 2 classes");
-  if (!classes.empty() && classes.front().empty())
-    return absl::InvalidArgumentError("a class has no name");
-  if (const auto twice = std::adjacent_find(classes.begin(), classes.end());
-      twice != classes.end()) {
-    return absl::InvalidArgumentError(Cat("the class ", Quoted(*twice), " is named twice"));
+  const ScoreKind usual = options.classes.empty() ? ScoreKind::kLabel : ScoreKind::kProbability;
+  return WithCommon({.task = Task::kMulticlass,
+                     .score_kind = options.score_kind.value_or(usual),
+                     .top_k = options.top_k,
+                     .classes = options.classes,
+                     .calibration_bins = options.calibration_bins},
+                    options);
+}
+
+std::vector<std::string> Differences(const Settings& a, const Settings& b) {
+  std::vector<std::string> found;
+  const auto add = [&](std::string_view what, const auto& ours, const auto& theirs) {
+    found.emplace_back(Message(StatesDiffer(what, ours, theirs)));
+  };
+  if (a.score_kind != b.score_kind) add("score kind", Name(a.score_kind), Name(b.score_kind));
+  for (const auto& option : kRealOptions) {
+    if (Bits(a.*option.value) != Bits(b.*option.value))
+      add(option.name, a.*option.value, b.*option.value);
   }
-  if (options.top_k == 0) return absl::InvalidArgumentError("top_k must be at least 1");
-  TALLYMARK_RETURN_IF_ERROR(CheckBins(options.bins));
-  return Settings{.task = Task::kMulticlass,
-                  .score_kind = kind,
-                  .bins = options.bins,
-                  .top_k = options.top_k,
-                  .classes = std::move(classes)};
+  for (const auto& option : kWholeOptions) {
+    if (a.*option.value != b.*option.value) add(option.name, a.*option.value, b.*option.value);
+  }
+  if (Bits(a.confidence.value_or(0)) != Bits(b.confidence.value_or(0))) {
+    const auto text = [](const Settings& s) {
+      return s.confidence ? Cat("confidence ", *s.confidence) : "none";
+    };
+    add("intervals", text(a), text(b));
+  }
+  if (a.classes != b.classes) {
+    std::vector<std::string> unshared;
+    std::set_symmetric_difference(a.classes.begin(), a.classes.end(), b.classes.begin(),
+                                  b.classes.end(), std::back_inserter(unshared));
+    found.push_back(
+        Cat("the states differ in classes: only one has scores for ", Quoted(unshared.front())));
+  }
+  return found;
 }
 
 absl::Status Match(const Settings& a, const Settings& b) {
-  if (a.score_kind != b.score_kind)
-    return StatesDiffer("score kind", Name(a.score_kind), Name(b.score_kind));
-  if (Bits(a.threshold) != Bits(b.threshold))
-    return StatesDiffer("threshold", a.threshold, b.threshold);
-  if (Bits(a.beta) != Bits(b.beta)) return StatesDiffer("beta", a.beta, b.beta);
-  if (a.bins != b.bins) return StatesDiffer("bins", a.bins, b.bins);
-  if (a.top_k != b.top_k) return StatesDiffer("top_k", a.top_k, b.top_k);
-  if (a.classes == b.classes) return absl::OkStatus();
-  std::vector<std::string> unshared;
-  std::set_symmetric_difference(a.classes.begin(), a.classes.end(), b.classes.begin(),
-                                b.classes.end(), std::back_inserter(unshared));
-  return absl::FailedPreconditionError(
-      Cat("the states differ in classes: only one has scores for ", Quoted(unshared.front())));
-}
-
-void Encode(const Settings& settings, Encoder& out) {
-  std::map<std::string_view, Encoder> options = Encoded(settings);
-  out.Unsigned(options.size());
-  for (auto& [name, value] : options) {
-    out.Bytes(name);
-    out.Bytes(std::move(value).Finish());
-  }
-}
-
-absl::StatusOr<Settings> DecodeSettings(Task task, Decoder& in) {
-  Settings settings = DefaultSettings(task);
-  const std::map<std::string_view, Encoder> known = Encoded(settings);
-  for (size_t count = in.Length(); count > 0; --count) {
-    const std::string_view name = in.Bytes();
-    const Decoder value(in.Bytes());
-    if (!in.ok()) return in.Finish();
-    if (!known.contains(name)) return UnknownInState("option", name);
-    TALLYMARK_RETURN_IF_ERROR(DecodeOption(name, value, settings));
-  }
-  absl::StatusOr<Settings> checked = Checked(settings);
-  if (!checked.ok()) return DamagedState(Message(checked.status()));
-  return checked;
-}
-
-absl::Status UnknownInState(std::string_view what, std::string_view name) {
-  return absl::UnimplementedError(
-      Cat("the state has the ", what, " ", Quoted(name),
-          ", which is unknown here: it is too new, or comes from another set of metrics"));
+  const std::vector<std::string> found = Differences(a, b);
+  return found.empty() ? absl::OkStatus() : absl::FailedPreconditionError(found.front());
 }
 
 }  // namespace tallymark::internal

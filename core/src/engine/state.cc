@@ -17,6 +17,27 @@ namespace {
 // that has taken this many single rows is worth a buffer.
 constexpr uint32_t kAddsBeforeBuffering = 128;
 
+// What any formula gives, with no NaN left and each gap explained.
+MetricValue Settled(MetricValue result) {
+  if (result.value && IsNan(*result.value)) {
+    result.value.reset();
+    result.note = MetricValue::Undefined("its formula gives NaN").note;
+  }
+  if (!result.value || !IsFinite(*result.value)) {
+    if (result.value && !result.note.starts_with("infinite"))
+      result.Remark("infinite: beyond the range of a double");
+    result.interval.reset();
+  } else if (result.interval && IsFinite(result.interval->lower + result.interval->upper)) {
+    // Rounding must not leave the value outside.
+    result.interval->lower = std::min(result.interval->lower, *result.value);
+    result.interval->upper = std::max(result.interval->upper, *result.value);
+  } else if (!result.interval_method.empty()) {
+    result.interval.reset();
+    result.Remark("no interval: the rows are too few, too alike or too extreme");
+  }
+  return result;
+}
+
 }  // namespace
 
 struct State::Buffer {
@@ -24,6 +45,7 @@ struct State::Buffer {
 
   size_t size = 0;
   std::array<double, kRows> truths, predictions, weights;
+  std::vector<double> rivals;  // empty unless the rows are paired
 };
 
 std::span<const MetricInfo> MetricsOf(const Catalog& catalog) { return catalog.metrics; }
@@ -81,8 +103,33 @@ bool State::Add(double truth, double prediction, double weight) {
   ++rows_;
   if (buffer_ == nullptr) {
     AddUnbuffered(truth, prediction, weight);
-    return true;
+  } else {
+    AddToBuffer(truth, prediction, weight);
   }
+  return true;
+}
+
+std::optional<Rejection> State::Check(const PairedRow& row) const {
+  return CheckPair(settings(), row.truth, row.a, row.b, row.weight);
+}
+
+bool State::Add(const PairedRow& row) {
+  if (const std::optional<Rejection> reason = Check(row)) {
+    Reject(*reason);
+    return false;
+  }
+  ++rows_;
+  if (buffer_ == nullptr) {
+    AddUnbuffered(row.truth, row.a, row.weight, std::array{row.b});
+  } else {
+    buffer_->rivals.resize(Buffer::kRows);
+    buffer_->rivals[buffer_->size] = row.b;
+    AddToBuffer(row.truth, row.a, row.weight);
+  }
+  return true;
+}
+
+inline void State::AddToBuffer(double truth, double prediction, double weight) {
   Buffer& buffer = *buffer_;
   buffer.truths[buffer.size] = truth;
   buffer.predictions[buffer.size] = prediction;
@@ -91,11 +138,11 @@ bool State::Add(double truth, double prediction, double weight) {
     AddBufferedRowsOf(*this);
     buffer.size = 0;
   }
-  return true;
 }
 
-[[gnu::noinline]] void State::AddUnbuffered(double truth, double prediction, double weight) {
-  Feed(settings(), std::array{truth}, std::array{prediction}, std::array{weight}, *set_);
+[[gnu::noinline]] void State::AddUnbuffered(double truth, double prediction, double weight,
+                                            Column rival) {
+  Feed(settings(), {std::array{truth}, std::array{prediction}, std::array{weight}, rival}, *set_);
   if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
 }
 
@@ -105,7 +152,9 @@ void State::AddBufferedRowsOf(const State& source) {
   if (!source.HasBufferedRows()) return;
   const Buffer& buffer = *source.buffer_;
   const auto filled = [&](const auto& column) { return std::span(column).first(buffer.size); };
-  Feed(settings(), filled(buffer.truths), filled(buffer.predictions), filled(buffer.weights),
+  Feed(settings(),
+       {filled(buffer.truths), filled(buffer.predictions), filled(buffer.weights),
+        settings().paired ? filled(buffer.rivals) : Column()},
        *set_);
 }
 
@@ -115,14 +164,15 @@ void State::Compact() {
   unbuffered_adds_ = 0;
 }
 
-size_t State::AddBatch(Column truths, Column predictions, Column weights) {
+size_t State::AddBatch(Column truths, Column predictions, Column weights, Column rivals) {
   if (predictions.size() != truths.size() ||
-      (weights.present() && weights.size() != truths.size())) {
+      (weights.present() && weights.size() != truths.size()) ||
+      (settings().paired && rivals.size() != truths.size())) {
     rejected_[Rejection::kUnequalLengths] +=
-        std::max({truths.size(), predictions.size(), weights.size()});
+        std::max({truths.size(), predictions.size(), weights.size(), rivals.size()});
     return 0;
   }
-  return CountBatch(truths.size(), Feed(settings(), truths, predictions, weights, *set_));
+  return CountBatch(truths.size(), Feed(settings(), {truths, predictions, weights, rivals}, *set_));
 }
 
 size_t State::AddBatch(std::span<const ClassRow> rows) {
@@ -197,6 +247,13 @@ absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) con
   return narrow;
 }
 
+AnyStatistic* State::Find(std::string_view id) const {
+  for (AnyStatistic* statistic : set_->Statistics()) {
+    if (statistic->id() == id) return statistic;
+  }
+  return nullptr;
+}
+
 Sums State::ComputeSums() const {
   if (HasBufferedRows()) return State(*this).ComputeSums();
   const DefaultFloatMode mode;
@@ -212,14 +269,10 @@ Report State::Compute() const {
   report.metrics.reserve(config_->metrics.size());
   Reading reading(settings());
   for (const size_t metric : config_->metrics) {
-    MetricValue result = set_->Compute(metric, reading);
-    if (result.value && IsNan(*result.value))
-      result = MetricValue::Undefined("its formula gives NaN");
-    if (result.value && !IsFinite(*result.value) && !result.note.starts_with("infinite")) {
-      result.Remark("infinite: beyond the range of a double");
-    }
-    report.metrics.push_back({std::move(result), config_->catalog->metrics[metric]});
+    report.metrics.push_back(
+        {Settled(set_->Compute(metric, reading)), config_->catalog->metrics[metric]});
   }
+  report.confidence = settings().confidence;
   for (const AnyStatistic* statistic : set_->Statistics()) statistic->Describe(report);
   return report;
 }

@@ -65,6 +65,10 @@ absl::Status DecodeStatistics(Decoder& in, const StatisticList& statistics) {
 
 }  // namespace
 
+std::string KindOf(const Catalog& catalog) {
+  return Cat(catalog.paired ? "paired_" : "", Name(catalog.task));
+}
+
 std::string State::Serialize() const {
   if (HasBufferedRows()) return State(*this).Serialize();
   const DefaultFloatMode mode;
@@ -73,11 +77,11 @@ std::string State::Serialize() const {
   out.Unsigned(rows_);
   EncodeRejections(rejected_, out);
   EncodeStatistics(set_->Statistics(), out);
-  return Seal({Name(settings().task), std::move(out).Finish()});
+  return Seal({KindOf(*config_->catalog), std::move(out).Finish()});
 }
 
 absl::StatusOr<State> State::Parse(const Catalog& catalog, std::string_view bytes) {
-  const absl::StatusOr<std::string_view> body = UnsealAs(Name(catalog.task), bytes);
+  const absl::StatusOr<std::string_view> body = UnsealAs(KindOf(catalog), bytes);
   if (!body.ok()) return body.status();
   Decoder in(*body);
   absl::StatusOr<State> state = Create(Config::Decode(catalog, in));

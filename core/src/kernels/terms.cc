@@ -48,6 +48,11 @@ HWY_NOINLINE Series LogDistances(const double* y, const double* p, size_t rows, 
   return TabulateLogs(rows, out, split, [](size_t /*row*/, Doubles log) HWY_ATTR { return log; });
 }
 
+HWY_NOINLINE Series LogsOfOnePlus(const double* a, size_t rows, double* out) {
+  const auto split = [=](size_t row) HWY_ATTR { return SplitForLog(All(1), At(a, row), All(0)); };
+  return TabulateLogs(rows, out, split, [](size_t /*row*/, Doubles log) HWY_ATTR { return log; });
+}
+
 // The true class has the probability 0 + p or 1 - p.
 HWY_NOINLINE Series ProbabilityLogLosses(const double* labels, const double* p, size_t rows,
                                          double* out) {
@@ -98,6 +103,8 @@ Series ComputeTermsKernel(Term term, const double* a, const double* b, size_t ro
       return Apply<Distance>(a, b, rows, out);
     case Term::kExponential:
       return Apply<Exponential>(a, a, rows, out);
+    case Term::kLogOfOnePlus:
+      return LogsOfOnePlus(a, rows, out);
     case Term::kRelativeError:
       return Apply<RelativeError>(a, b, rows, out);
     case Term::kSymmetricError:

@@ -15,6 +15,7 @@ enum class Term {
   kMagnitude,           // |a|
   kDistance,            // |a - b|
   kExponential,         // e^a, for a <= 0
+  kLogOfOnePlus,        // ln(1 + a), for 0 <= a <= 2^1000
   kRelativeError,       // b / |a|, or 0 where a is 0; b is a distance
   kSymmetricError,      // 2 |a - b| / (|a| + |b|), or 0 where both are 0
   kLogDistance,         // |ln(1 + a) - ln(1 + b)|, or 0 where a or b <= -1

@@ -1,15 +1,9 @@
 #ifndef TALLYMARK_METRICS_AREAS_H_
 #define TALLYMARK_METRICS_AREAS_H_
 
-#include "tallymark/internal/budgeted_histogram.h"
-#include "tallymark/report.h"
+#include "metrics/bounded.h"
 
 namespace tallymark::internal {
-
-// An estimate, and bounds that are certain to hold the true value.
-struct Bounded {
-  MetricValue low, estimate, high;
-};
 
 // The areas under the ROC and precision-recall curves. The estimates take the
 // rows of a bin as tied; the bounds allow for any order within it.

@@ -112,7 +112,14 @@ MetricValue Prevalence::Compute(const statistics::Confusion& confusion) {
 
 MetricValue Accuracy::Compute(const statistics::Confusion& confusion) {
   const Matrix m(confusion);
-  return m.Ratio(m.tp + m.tn, m.all);
+  MetricValue accuracy = m.Ratio(m.tp + m.tn, m.all);
+  accuracy.baseline = MajorityAccuracy::Compute(confusion).value;
+  return accuracy;
+}
+
+MetricValue MajorityAccuracy::Compute(const statistics::Confusion& confusion) {
+  const Matrix m(confusion);
+  return m.Ratio((m.positive - m.negative).sign() > 0 ? m.positive : m.negative, m.all);
 }
 
 MetricValue ErrorRate::Compute(const statistics::Confusion& confusion) {

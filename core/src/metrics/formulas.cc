@@ -6,6 +6,14 @@
 
 namespace tallymark::internal {
 
+Dyadic Exactly(const FixedWeight& weight) {
+  Dyadic::Integer integer;
+  for (const absl::uint128 half : {weight.whole, weight.fraction}) {
+    integer = (integer << 64 | absl::Uint128High64(half)) << 64 | absl::Uint128Low64(half);
+  }
+  return {integer, -FixedWeight::kFractionBits};
+}
+
 MetricValue Ratio(const Dyadic& a, const Dyadic& b, std::string_view why_zero, Root root) {
   if (b.sign() > 0) return {root == Root::kYes ? RootOfQuotient(a, b) : Quotient(a, b)};
   if (a.sign() <= 0) return MetricValue::Undefined(why_zero);

@@ -6,12 +6,15 @@
 #include <string_view>
 
 #include "exact/dyadic.h"
+#include "tallymark/internal/fixed_weight.h"
 #include "tallymark/report.h"
 #include "tallymark/statistic.h"
 
 namespace tallymark::internal {
 
 inline constexpr std::string_view kNoRows = "no rows with any weight";
+
+Dyadic Exactly(const FixedWeight& weight);
 
 enum class Root { kNo, kYes };
 

@@ -85,7 +85,19 @@ MetricValue MeanArea(const statistics::ClassHistograms& scores,
 }  // namespace
 
 MetricValue Accuracy::Compute(const statistics::ClassConfusion& confusion, Reading& reading) {
-  return ShareRight(reading.Shared<ClassMargins>(confusion));
+  MetricValue accuracy = ShareRight(reading.Shared<ClassMargins>(confusion));
+  accuracy.baseline = MajorityAccuracy::Compute(confusion, reading).value;
+  return accuracy;
+}
+
+MetricValue MajorityAccuracy::Compute(const statistics::ClassConfusion& confusion,
+                                      Reading& reading) {
+  const auto& margins = reading.Shared<ClassMargins>(confusion);
+  Dyadic most;
+  for (const Class& each : margins.classes) {
+    if ((each.actual - most).sign() > 0) most = each.actual;
+  }
+  return internal::Ratio(most, margins.total, internal::kNoRows);
 }
 
 MetricValue BalancedAccuracy::Compute(const statistics::ClassConfusion& confusion,

@@ -142,6 +142,10 @@ MetricValue Wape::Compute(const statistics::AbsoluteError& e, const statistics::
   return internal::Ratio(Dyadic(e.total), Dyadic(y.magnitude), kNoNonzeroTruth);
 }
 
+MetricValue MaxError::Compute(const statistics::LargestError& e) {
+  return e.largest ? MetricValue{e.largest} : MetricValue::Undefined(internal::kNoRows);
+}
+
 MetricValue Smape::Compute(const statistics::SymmetricError& s, const statistics::Weight& w) {
   return MeanOver(s.total, w, Root::kNo);
 }

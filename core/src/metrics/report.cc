@@ -37,6 +37,18 @@ const Report::Entry* Report::Find(std::string_view name) const {
 
 absl::StatusOr<double> Report::Get(std::string_view name) const {
   const Entry* entry = Find(name);
+  for (const auto& [suffix, end] :
+       {std::pair(kLowerSuffix, &Interval::lower), {kUpperSuffix, &Interval::upper}}) {
+    if (entry != nullptr || !name.ends_with(suffix)) continue;
+    const Entry* metric = Find(name.substr(0, name.size() - suffix.size()));
+    if (metric == nullptr) continue;
+    if (metric->interval) return *metric->interval.*end;
+    if (!metric->interval_method.empty())
+      return absl::FailedPreconditionError(Cat(name, " is undefined: ", metric->note));
+    return absl::NotFoundError(
+        Cat(metric->info.name,
+            confidence ? " has no interval" : " has no interval unless --intervals is given"));
+  }
   if (entry == nullptr) {
     std::vector<std::string_view> names;
     names.reserve(metrics.size());

@@ -12,7 +12,7 @@ namespace {
 
 using internal::Condition;
 using internal::Form;
-using internal::Term;
+
 using internal::Workspace;
 
 struct Cell {
@@ -27,13 +27,16 @@ constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositi
                                          {&Confusion::fn, Condition::kFalseNegative, "fn"},
                                          {&Confusion::tn, Condition::kTrueNegative, "tn"}}};
 
-bool HasLogits(const Block& block) { return block.settings().score_kind == ScoreKind::kLogit; }
-
 }  // namespace
 
 void Confusion::Add(const Block& block) {
   for (const Cell& cell : kCells)
     block.workspace().AddWeightWhere(cell.condition, this->*cell.weight);
+}
+
+void SquaredConfusion::Add(const Block& block) {
+  for (const Cell& cell : kCells)
+    block.workspace().AddWeightWhere(cell.condition, this->*cell.weight, Form::kSquare);
 }
 
 void Confusion::Merge(const Confusion& other) {
@@ -66,22 +69,18 @@ void Confusion::Export(std::string_view id, Sums& sums) const {
 
 void CrossEntropy::Add(const Block& block) {
   Workspace& work = block.workspace();
-  work.AddWeighted({Form::kValue,
-                    work.Terms(HasLogits(block) ? Term::kLogitLogLoss : Term::kProbabilityLogLoss)},
-                   total);
+  work.AddWeighted({Form::kValue, work.LogLosses()}, total);
 }
 
 void SquaredProbabilityError::Add(const Block& block) {
   Workspace& work = block.workspace();
-  work.AddWeighted(
-      {Form::kSquare, work.Terms(HasLogits(block) ? Term::kLogitDistance : Term::kDistance)},
-      total);
+  work.AddWeighted({Form::kSquare, work.ProbabilityErrors()}, total);
 }
 
 void ScoreHistogram::Add(const Block& block) {
   std::array<uint64_t, Block::kMaxRows> keys;
   const std::span<const double> scores = block.predictions();
-  if (block.settings().score_kind == ScoreKind::kProbability) {
+  if (internal::HasProbabilityKeys(block.settings())) {
     std::transform(scores.begin(), scores.end(), keys.begin(),
                    [](double p) { return internal::ProbabilityKey(p); });
   } else {

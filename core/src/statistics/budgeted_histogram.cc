@@ -9,6 +9,21 @@
 
 namespace tallymark::internal {
 
+BudgetedHistogram BudgetedHistogram::SideBySide(const BudgetedHistogram& a,
+                                                const BudgetedHistogram& b) {
+  BudgetedHistogram both(2 * kMaxBins);
+  both.shift_ = std::max(a.shift_, b.shift_);
+  both.rounded_rows_ = a.rounded_rows_ + b.rounded_rows_;
+  both.table_.Reserve(a.table_.size() + b.table_.size());
+  for (const bool is_b : {false, true}) {
+    const BudgetedHistogram& side = is_b ? b : a;
+    side.table_.ForEach([&](const Bin& bin) {
+      both.table_.Add(bin.key >> (both.shift_ - side.shift_), is_b, bin.weight[0] + bin.weight[1]);
+    });
+  }
+  return both;
+}
+
 void BudgetedHistogram::AddRows(std::span<const uint64_t> keys, std::span<const double> labels,
                                 std::span<const double> weights) {
   if (weights.empty()) table_.AddUnits(keys, shift_, labels);
@@ -36,8 +51,7 @@ absl::Status BudgetedHistogram::Subtract(const BudgetedHistogram& other) {
   if (shift_ > 0) {
     return absl::FailedPreconditionError(
         "the histogram has been coarsened to fit its budget of bins, which cannot be undone; use "
-        "more bins, or "
-        "narrow both states to metrics other than roc_auc and average_precision");
+        "more bins, or narrow both states to metrics that have no _low and _high bounds");
   }
   const auto not_held = [] {
     return absl::FailedPreconditionError("the other state has rows that this one lacks");

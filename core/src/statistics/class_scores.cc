@@ -1,11 +1,11 @@
-// The multiclass statistics that read scores. Sums over a row's classes run in
-// the order of their names, so each row's term is the same everywhere.
+// The multiclass statistics that read scores.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 
+#include "statistics/class_terms.h"
 #include "statistics/score_key.h"
 #include "tallymark/internal/status.h"
 #include "tallymark/multiclass_statistics.h"
@@ -23,14 +23,7 @@ void AddTerms(const Block& block, ExactSum& sum, Term term) {
 }  // namespace
 
 void SquaredClassError::Add(const Block& block) {
-  AddTerms(block, total, [](const ClassOutcome& row) {
-    double sum = 0;
-    for (size_t k = 0; k < row.scores.size(); ++k) {
-      const double error = row.scores[k] - (k == row.true_index ? 1 : 0);
-      sum += error * error;
-    }
-    return sum;
-  });
+  AddTerms(block, total, internal::SquaredClassError);
 }
 
 void Unnormalized::Add(const Block& block) {
@@ -45,18 +38,14 @@ void Unnormalized::Add(const Block& block) {
 
 void TopKHits::Add(const Block& block) {
   AddTerms(block, total, [top_k = block.settings().top_k](const ClassOutcome& row) {
-    const double own = row.ranking[row.true_index];
-    size_t ahead = 0;
-    for (size_t k = 0; k < row.ranking.size(); ++k)
-      ahead += row.ranking[k] > own || (row.ranking[k] == own && k < row.true_index) ? 1 : 0;
-    return ahead < top_k ? 1.0 : 0.0;
+    return internal::TopKHit(row, top_k);
   });
 }
 
 void ClassHistograms::Add(const Block& block) {
   const std::span<const ClassOutcome> rows = block.outcomes();
-  const auto key = block.settings().score_kind == ScoreKind::kRaw ? internal::ScoreKey
-                                                                  : internal::ProbabilityKey;
+  const auto key = internal::HasProbabilityKeys(block.settings()) ? internal::ProbabilityKey
+                                                                  : internal::ScoreKey;
   std::array<uint64_t, Block::kMaxRows> keys;
   std::array<double, Block::kMaxRows> labels;
   for (size_t k = 0; k < histograms.size(); ++k) {

@@ -1,5 +1,8 @@
 #include "tallymark/regression_statistics.h"
 
+#include <algorithm>
+
+#include "exact/double_bits.h"
 #include "statistics/workspace.h"
 
 namespace tallymark::statistics {
@@ -69,6 +72,38 @@ void SquaredLogError::Add(const Block& block) {
 void SymmetricError::Add(const Block& block) {
   Workspace& work = block.workspace();
   work.AddWeighted({Form::kValue, work.Terms(Term::kSymmetricError)}, total);
+}
+
+void LargestError::Add(const Block& block) {
+  Merge({std::ranges::max(std::span(block.workspace().distance().values, block.size()))});
+}
+
+void LargestError::Merge(const LargestError& other) { largest = std::max(largest, other.largest); }
+
+absl::Status LargestError::Subtract(const LargestError& /*other*/) {
+  return absl::FailedPreconditionError(
+      "a maximum cannot be undone; narrow both states to metrics other than max_error");
+}
+
+bool LargestError::CouldHold(uint64_t rows) const {
+  return !largest || (rows > 0 && internal::Bits(*largest) <= internal::kInfinityBits);
+}
+
+void LargestError::Encode(Encoder& out) const {
+  out.Unsigned(largest ? 1 : 0);
+  if (largest) out.Double(*largest);
+}
+
+void LargestError::Decode(Decoder& in) {
+  if (in.Unsigned() != 0) largest = in.Double();
+}
+
+void ErrorHistogram::Add(const Block& block) {
+  static constexpr std::array<double, Block::kMaxRows> kNegative = {};
+  std::array<uint64_t, Block::kMaxRows> keys;
+  std::ranges::transform(std::span(block.workspace().distance().values, block.size()), keys.begin(),
+                         internal::Bits);
+  AddRows({keys.data(), block.size()}, kNegative, block.weights());
 }
 
 void Truth::Add(const Block& block) {

@@ -3,9 +3,13 @@
 
 // Maps scores to 64-bit keys in the same order. Both zeros have one key.
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 
 #include "exact/double_bits.h"
+#include "tallymark/options.h"
 
 namespace tallymark::internal {
 
@@ -19,6 +23,28 @@ inline uint64_t ScoreKey(double score) {
 inline uint64_t ProbabilityKey(double p) {
   const uint64_t upper = 0 - ((Bits(0.5) - MagnitudeBits(p)) >> 63);
   return (MagnitudeBits(p) & ~upper) | ((2 * Bits(0.5) - Bits(1 - p)) & upper);
+}
+
+// The double, not negative, that has these bits; infinity for any above its own.
+inline double MagnitudeOfBits(uint64_t bits) {
+  return std::bit_cast<double>(std::min(bits, kInfinityBits));
+}
+
+// Whether a state's histograms have probability keys. A multiclass task turns
+// its logits into probabilities.
+inline bool HasProbabilityKeys(const Settings& settings) {
+  return settings.score_kind == ScoreKind::kProbability ||
+         (settings.score_kind == ScoreKind::kLogit && settings.task == Task::kMulticlass);
+}
+
+// The least score whose key is `key` or more; infinity if there is none.
+inline double LeastScore(uint64_t key, bool probability) {
+  if (!probability)
+    return key >= kSignBit ? MagnitudeOfBits(key - kSignBit) : -MagnitudeOfBits(kSignBit - key);
+  if (key <= Bits(0.5)) return MagnitudeOfBits(key);
+  if (key > 2 * Bits(0.5)) return HUGE_VAL;
+  const double p = 1 - MagnitudeOfBits(2 * Bits(0.5) - key);
+  return ProbabilityKey(p) >= key ? p : MagnitudeOfBits(Bits(p) + 1);
 }
 
 }  // namespace tallymark::internal

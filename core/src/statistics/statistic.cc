@@ -1,5 +1,7 @@
 #include "tallymark/statistic.h"
 
+#include <algorithm>
+
 #include "exact/dyadic.h"
 #include "statistics/workspace.h"
 #include "tallymark/internal/text.h"
@@ -62,6 +64,27 @@ void SignedSum::Export(std::string_view id, Sums& sums) const {
                            half(internal::Dyadic(magnitude) + internal::Dyadic(total)));
   sums.totals.emplace_back(internal::Cat(id, "_negative"),
                            half(internal::Dyadic(magnitude) - internal::Dyadic(total)));
+}
+
+void SumList::Merge(const SumList& other) {
+  for (size_t i = 0; i < sums.size(); ++i) sums[i].Merge(other.sums[i]);
+}
+
+absl::Status SumList::Subtract(const SumList& other) {
+  for (size_t i = 0; i < sums.size(); ++i) sums[i].Subtract(other.sums[i]);
+  return absl::OkStatus();
+}
+
+bool SumList::CouldHold(uint64_t rows) const {
+  return std::ranges::all_of(sums, [&](const ExactSum& sum) { return sum.CouldBeSumOf(rows); });
+}
+
+void SumList::Encode(Encoder& out) const {
+  for (const ExactSum& sum : sums) sum.Encode(out);
+}
+
+void SumList::Decode(Decoder& in) {
+  for (ExactSum& sum : sums) sum.Decode(in);
 }
 
 void LeftOut::Merge(const LeftOut& other) {

@@ -26,7 +26,7 @@ const Series& Workspace::relative_error() {
   return *relative_error_;
 }
 
-size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum) {
+size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum, Form form) {
   const Selection selection = {condition, rows_.truths, rows_.predictions, rows_.size,
                                settings_.threshold};
   const size_t count = CountSelected(selection);
@@ -35,7 +35,7 @@ size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum) {
     sum.AddScaled(count, 0);
   } else {
     WeighSelected(selection, rows_.weights, scratch());
-    AddUp({Form::kValue, {scratch(), weight()->range}}, nullptr, rows_.size, sum);
+    AddUp({form, {scratch(), weight()->range}}, nullptr, rows_.size, sum);
   }
   return count;
 }

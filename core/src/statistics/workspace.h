@@ -22,6 +22,9 @@ struct BlockRows {
   const double* weights;  // null when all are 1
   size_t size;
   std::span<const ClassOutcome> outcomes = {};
+  const double* rivals = nullptr;  // the second predictions of paired rows
+
+  double weight(size_t row) const { return weights != nullptr ? weights[row] : 1; }
 };
 
 // What stands behind a Block: its rows, and the columns that several statistics
@@ -55,15 +58,22 @@ class Workspace {
     return ComputeTerms(term, rows_.truths, rows_.predictions, rows_.size, scratch());
   }
 
+  // Likewise -ln(probability of the true class), and |label - probability|.
+  Series LogLosses() {
+    return Terms(HasLogits() ? Term::kLogitLogLoss : Term::kProbabilityLogLoss);
+  }
+  Series ProbabilityErrors() { return Terms(HasLogits() ? Term::kLogitDistance : Term::kDistance); }
+
   void AddWeighted(const Summand& summand, ExactSum& sum) {
     AddUp(summand, weight(), rows_.size, sum);
   }
 
-  // Adds the weight of the rows that meet the condition, and returns how many
-  // they are. Uses scratch(0).
-  size_t AddWeightWhere(Condition condition, ExactSum& sum);
+  // Adds the weight, or its square, of the rows that meet the condition, and returns
+  // how many they are. Uses scratch(0).
+  size_t AddWeightWhere(Condition condition, ExactSum& sum, Form form = Form::kValue);
 
  private:
+  bool HasLogits() const { return settings_.score_kind == ScoreKind::kLogit; }
   const Series& Measured(const double* values, std::optional<Series>& cache) const;
 
   const Settings& settings_;

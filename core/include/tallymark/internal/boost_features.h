@@ -18,6 +18,8 @@
 #include <boost/parameter/name.hpp>
 #include <memory>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "tallymark/internal/boxed_statistic.h"
 #include "tallymark/internal/feature_set.h"
@@ -30,28 +32,35 @@ namespace mp = boost::mp11;
 // NOLINTNEXTLINE(misc-definitions-in-headers)
 BOOST_PARAMETER_NAME((kReading, keywords)reading)
 
-// Holds a statistic only while a chosen metric needs it, so one that is switched
-// off costs a null pointer.
+// NOLINTNEXTLINE(misc-definitions-in-headers)
+BOOST_PARAMETER_NAME((kBoxes, keywords)boxes)
+
+// The statistics that are switched on.
+using Boxes = std::vector<std::unique_ptr<AnyStatistic>>;
+
+// Holds only a statistic's place among the Boxes. A Boost set pads every feature
+// to the alignment of the widest, so this way each costs a state one byte.
 template <class S>
 struct StatisticImpl : acc::accumulator_base {
   static_assert(Statistic<S>,
                 "A metric's Compute takes statistics, which have kId, Add, Merge, Encode and "
-                "Decode. Boost's own "
-                "cannot merge.");
-  using result_type = const S&;
+                "Decode. Boost's own cannot merge.");
+  using result_type = S&;
+  static constexpr uint8_t kOff = 255;
 
   explicit StatisticImpl(acc::dont_care /*unused*/) {}
-  StatisticImpl(const StatisticImpl& other)
-      : box(other.box ? std::make_unique<BoxedStatistic<S>>(*other.box) : nullptr) {}
 
   template <class Args>
   void operator()(const Args& args) {
-    if (box) box->value.Add(args[acc::sample]);
+    if (place != kOff) result(args).Add(args[acc::sample]);
   }
 
-  result_type result(acc::dont_care /*unused*/) const { return box->value; }
+  template <class Args>
+  result_type result(const Args& args) const {
+    return static_cast<BoxedStatistic<S>&>(*args[kBoxes][place]).value;
+  }
 
-  std::unique_ptr<BoxedStatistic<S>> box;
+  uint8_t place = kOff;
 };
 
 template <class S>
@@ -59,27 +68,46 @@ struct StatisticTag : acc::depends_on<> {
   using impl = boost::mpl::always<StatisticImpl<S>>;
 };
 
-template <class... Parameters>
-mp::mp_list<std::remove_cvref_t<Parameters>...> ParameterList(MetricValue (*)(Parameters...));
+template <class Result, class... Parameters>
+mp::mp_list<std::remove_cvref_t<Parameters>...> ParameterList(Result (*)(Parameters...));
+
+// A formula is a metric, or its Sampling.
+template <class Formula>
+using ParametersOf = decltype(ParameterList(&Formula::Compute));
+
+template <class Formula>
+using StatisticsOf = mp::mp_remove<ParametersOf<Formula>, Reading>;
 
 template <class M>
-using ParametersOf = decltype(ParameterList(&M::Compute));
+using SamplingStatisticsOf = StatisticsOf<typename M::Sampling>;
+
+// Those of a metric and of its interval.
+template <class M>
+using AllStatisticsOf = mp::mp_unique<
+    mp::mp_append<StatisticsOf<M>, mp::mp_eval_or<mp::mp_list<>, SamplingStatisticsOf, M>>>;
 
 template <class M>
-using StatisticsOf = mp::mp_remove<ParametersOf<M>, Reading>;
-
-template <class M, class Parameters = ParametersOf<M>>
-struct MetricImpl;
-
-template <class M, class... Parameters>
-struct MetricImpl<M, mp::mp_list<Parameters...>> : acc::accumulator_base {
+struct MetricImpl : acc::accumulator_base {
   using result_type = MetricValue;
 
   explicit MetricImpl(acc::dont_care /*unused*/) {}
 
   template <class Args>
   result_type result(const Args& args) const {
-    return M::Compute(Argument<Parameters>(args)...);
+    MetricValue result = Call<M>(args, ParametersOf<M>());
+    if constexpr (mp::mp_valid<SamplingStatisticsOf, M>::value) {
+      using Sampling = typename M::Sampling;
+      if (args[kReading].settings().confidence) {
+        result.interval_method = Sampling::kMethod;
+        if (result.value) result.interval = Call<Sampling>(args, ParametersOf<Sampling>());
+      }
+    }
+    return result;
+  }
+
+  template <class Formula, class Args, class... Parameters>
+  static auto Call(const Args& args, mp::mp_list<Parameters...> /*unused*/) {
+    return Formula::Compute(Argument<Parameters>(args)...);
   }
 
   template <class Parameter, class Args>
@@ -87,13 +115,14 @@ struct MetricImpl<M, mp::mp_list<Parameters...>> : acc::accumulator_base {
     if constexpr (std::is_same_v<Parameter, Reading>) {
       return args[kReading];
     } else {
-      return acc::extract_result<StatisticTag<Parameter>>(args[acc::accumulator]);
+      return acc::find_accumulator<StatisticTag<Parameter>>(args[acc::accumulator]).result(args);
     }
   }
 };
 
 template <class M>
-struct MetricTag : mp::mp_apply<acc::depends_on, mp::mp_transform<StatisticTag, StatisticsOf<M>>> {
+struct MetricTag
+    : mp::mp_apply<acc::depends_on, mp::mp_transform<StatisticTag, AllStatisticsOf<M>>> {
   using impl = boost::mpl::always<MetricImpl<M>>;
 };
 
@@ -107,36 +136,40 @@ class BoostFeatureSet final : public FeatureSet {
   static std::unique_ptr<FeatureSet> Make() { return std::make_unique<BoostFeatureSet>(); }
 
   std::unique_ptr<FeatureSet> Clone() const override {
-    return std::make_unique<BoostFeatureSet>(*this);
+    auto clone = std::make_unique<BoostFeatureSet>();
+    clone->set_ = set_;
+    clone->boxes_.reserve(boxes_.size());
+    for (const auto& box : boxes_) clone->boxes_.push_back(box->Clone());
+    return clone;
   }
 
   void Select(std::span<const size_t> metrics, const Settings& settings) override {
+    absl::InlinedVector<std::unique_ptr<AnyStatistic>, 24> chosen;
     VisitStatistics([&]<class S>(StatisticImpl<S>& statistic) {
+      static constexpr std::array kForValue = {mp::mp_contains<StatisticsOf<Metrics>, S>::value...};
       // depends_on makes a tag derive from the tags that it needs.
-      static constexpr std::array kNeeds = {
+      static constexpr std::array kForEither = {
           std::is_base_of_v<StatisticTag<S>, MetricTag<Metrics>>...};
-      if (std::none_of(metrics.begin(), metrics.end(),
-                       [](size_t metric) { return kNeeds[metric]; })) {
-        statistic.box.reset();
-      } else if (!statistic.box) {
-        statistic.box = std::make_unique<BoxedStatistic<S>>(settings);
-      }
+      const uint8_t was = std::exchange(statistic.place, statistic.kOff);
+      if (!AnyOf((settings.confidence ? kForEither : kForValue).data(), metrics)) return;
+      statistic.place = static_cast<uint8_t>(chosen.size());
+      chosen.push_back(was != statistic.kOff ? std::move(boxes_[was])
+                                             : std::make_unique<BoxedStatistic<S>>(settings));
     });
+    boxes_ = Boxes(std::move_iterator(chosen.begin()), std::move_iterator(chosen.end()));
   }
 
   StatisticList Statistics() const override {
     StatisticList list;
-    VisitStatistics([&](auto& statistic) {
-      if (statistic.box) list.push_back(statistic.box.get());
-    });
+    for (const auto& box : boxes_) list.push_back(box.get());
     return list;
   }
 
-  void Add(const Block& block) override { set_(block); }
+  void Add(const Block& block) override { set_(block, kBoxes = boxes_); }
 
   MetricValue Compute(size_t metric, Reading& reading) const override {
     static constexpr std::array kExtractors = {&Extract<Metrics>...};
-    return kExtractors[metric](set_, reading);
+    return kExtractors[metric](set_, boxes_, reading);
   }
 
  private:
@@ -145,18 +178,23 @@ class BoostFeatureSet final : public FeatureSet {
                            mp::mp_fold<mp::mp_list<Metrics...>, boost::mpl::vector<>, WithMetric>>;
 
   template <class M>
-  static MetricValue Extract(const Set& set, Reading& reading) {
-    return acc::extractor<MetricTag<M>>()(set, kReading = reading);
+  static MetricValue Extract(const Set& set, const Boxes& boxes, Reading& reading) {
+    return acc::extractor<MetricTag<M>>()(set, kBoxes = boxes, kReading = reading);
+  }
+
+  static bool AnyOf(const bool* needs, std::span<const size_t> metrics) {
+    return std::any_of(metrics.begin(), metrics.end(), [&](size_t i) { return needs[i]; });
   }
 
   template <class Function>
-  void VisitStatistics(const Function& function) const {
+  void VisitStatistics(const Function& function) {
     set_.visit([&](auto& feature) {
-      if constexpr (requires { feature.box; }) function(feature);
+      if constexpr (requires { feature.place; }) function(feature);
     });
   }
 
-  mutable Set set_;  // Boost has no const visit
+  Boxes boxes_;
+  Set set_;
 };
 
 template <class... Statistics>
@@ -181,9 +219,10 @@ struct CatalogEntries {
                 "The metrics of a set must be for one task.");
   static_assert(AllDiffer({First::kInfo.name, Others::kInfo.name...}),
                 "Two metrics have one name.");
-  static_assert(
-      IdsDiffer(mp::mp_unique<mp::mp_append<StatisticsOf<First>, StatisticsOf<Others>...>>()),
-      "Two statistics have one id.");
+  using Statistics =
+      mp::mp_unique<mp::mp_append<AllStatisticsOf<First>, AllStatisticsOf<Others>...>>;
+  static_assert(IdsDiffer(Statistics()), "Two statistics have one id.");
+  static_assert(mp::mp_size<Statistics>::value < 255, "A set has too many statistics.");
 
   static constexpr Task kTask = First::kTask;
   static constexpr std::array kInfos = {First::kInfo, Others::kInfo...};

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "tallymark/internal/feature_set.h"
+#include "tallymark/internal/state.h"
 
 namespace tallymark::internal {
 
@@ -16,6 +17,9 @@ class BoxedStatistic final : public AnyStatistic {
  public:
   explicit BoxedStatistic(const Settings& settings) : value(Make(settings)) {}
 
+  std::unique_ptr<AnyStatistic> Clone() const override {
+    return std::make_unique<BoxedStatistic>(*this);
+  }
   std::string_view id() const override { return S::kId; }
   void Merge(const AnyStatistic& other) override { value.Merge(Unbox(other)); }
   void Encode(Encoder& out) const override { value.Encode(out); }
@@ -61,13 +65,12 @@ class BoxedStatistic final : public AnyStatistic {
   }
 };
 
-template <class S>
-consteval ScoreUse ScoreUseOf() {
-  if constexpr (requires { S::kScoreUse; }) {
-    return S::kScoreUse;
-  } else {
-    return ScoreUse::kDecision;
-  }
+// The statistic of a state that has no buffered rows, as a copy has none. Null
+// if the state does not keep it.
+template <Statistic S>
+S* FindStatistic(const State& state) {
+  auto* box = dynamic_cast<BoxedStatistic<S>*>(state.Find(S::kId));
+  return box != nullptr ? &box->value : nullptr;
 }
 
 }  // namespace tallymark::internal

@@ -19,6 +19,10 @@ class BudgetedHistogram {
  public:
   explicit BudgetedHistogram(uint32_t budget = kDefaultBins) : budget_(budget) {}
 
+  // All of a's weight on the negative side and all of b's on the positive, at the
+  // larger of their shifts. It is for reading, and has no budget.
+  static BudgetedHistogram SideBySide(const BudgetedHistogram& a, const BudgetedHistogram& b);
+
   // Labels are 0 or 1. Weights are positive, or absent for all 1.
   void AddRows(std::span<const uint64_t> keys, std::span<const double> labels,
                std::span<const double> weights);
@@ -35,6 +39,8 @@ class BudgetedHistogram {
   int shift() const { return shift_; }
   // How many rows had a weight that FixedWeight rounded up.
   uint64_t rounded_rows() const { return rounded_rows_; }
+  // The most weight that this added.
+  double AddedByRounding() const { return FixedWeight{0, rounded_rows_}.Approximate(); }
 
  private:
   void Coarsen(int shift);

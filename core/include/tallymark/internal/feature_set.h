@@ -20,6 +20,7 @@ namespace tallymark::internal {
 class AnyStatistic {
  public:
   virtual ~AnyStatistic() = default;
+  virtual std::unique_ptr<AnyStatistic> Clone() const = 0;
   virtual std::string_view id() const = 0;
   virtual void Merge(const AnyStatistic& other) = 0;
   virtual absl::Status Subtract(const AnyStatistic& other) = 0;
@@ -55,6 +56,7 @@ struct Catalog {
   std::span<const ScoreUse> score_uses;  // for each metric
   size_t defaults;                       // how many, from the first, are the default
   std::unique_ptr<FeatureSet> (*make_set)();
+  bool paired = false;  // whether a row has two predictions
 };
 
 }  // namespace tallymark::internal

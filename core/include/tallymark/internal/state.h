@@ -19,11 +19,15 @@
 
 namespace tallymark::internal {
 
+class AnyStatistic;
 struct Catalog;
 struct Config;
 class FeatureSet;
 
 std::span<const MetricInfo> MetricsOf(const Catalog& catalog);
+
+// What the envelope of its states says that they are.
+std::string KindOf(const Catalog& catalog);
 
 // What an Accumulator holds, and all that it does: accumulator.h has the
 // contracts. Two states that meet always have the same catalog.
@@ -42,7 +46,10 @@ class State {
   ~State();
 
   bool Add(double truth, double prediction, double weight);
-  size_t AddBatch(Column truths, Column predictions, Column weights);
+  // `rivals` are the second predictions of paired rows.
+  size_t AddBatch(Column truths, Column predictions, Column weights, Column rivals = {});
+  bool Add(const PairedRow& row);
+  std::optional<Rejection> Check(const PairedRow& row) const;
   std::optional<Rejection> Check(double truth, double prediction, double weight) const;
   size_t AddBatch(std::span<const ClassRow> rows);
   std::optional<Rejection> Check(const ClassRow& row) const;
@@ -58,6 +65,9 @@ class State {
   Sums ComputeSums() const;
   std::string Serialize() const;
 
+  // For FindStatistic.
+  AnyStatistic* Find(std::string_view id) const;
+
   uint64_t rows() const { return rows_; }
   const Rejections& rejected() const { return rejected_; }
   const Settings& settings() const;
@@ -71,7 +81,8 @@ class State {
   size_t CountBatch(size_t rows, const Rejections& rejected);
   bool HasBufferedRows() const;
   void AddBufferedRowsOf(const State& source);
-  void AddUnbuffered(double truth, double prediction, double weight);
+  void AddUnbuffered(double truth, double prediction, double weight, Column rival = {});
+  void AddToBuffer(double truth, double prediction, double weight);
   // Names a statistic that cannot belong to a state with this many rows.
   std::optional<std::string_view> ImpossibleStatistic() const;
 

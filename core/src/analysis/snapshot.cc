@@ -1,0 +1,44 @@
+#include "analysis/snapshot.h"
+
+#include <algorithm>
+
+#include "statistics/score_key.h"
+#include "tallymark/binary_statistics.h"
+#include "tallymark/internal/text.h"
+#include "tallymark/multiclass_statistics.h"
+
+namespace tallymark::internal {
+
+absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) const {
+  const Settings& s = settings();
+  std::string why =
+      Cat("make it again with ", metric, " among its metrics (--metrics default,", metric, ")");
+  if (s.score_kind == ScoreKind::kRaw && metric == "calibration") why = "its scores are raw";
+  if (s.score_kind == ScoreKind::kLabel) why = "it was made from predicted labels, not scores";
+  if (s.task == Task::kRegression) why = "it is of a regression task";
+  if (s.paired) why = "it is of two models; evaluate each on its own";
+  return absl::FailedPreconditionError(Cat("the state has no ", what, ": ", why));
+}
+
+absl::StatusOr<const BudgetedHistogram*> Snapshot::Scores(std::string_view of_class) const {
+  if (settings().task != Task::kMulticlass) {
+    if (!of_class.empty()) return absl::InvalidArgumentError("only a multiclass task has classes");
+    if (const auto* scores = Find<statistics::ScoreHistogram>()) return scores;
+    return Lacks("histogram of scores", "roc_auc");
+  }
+  const auto* scores = Find<statistics::ClassHistograms>();
+  if (scores == nullptr) return Lacks("histograms of scores", "roc_auc_macro");
+  const std::vector<std::string>& classes = settings().classes;
+  const auto name = std::find(classes.begin(), classes.end(), of_class);
+  if (name == classes.end()) {
+    return absl::InvalidArgumentError(
+        Cat("there is no class ", Quoted(of_class), "; there are ", Printable(Join(classes))));
+  }
+  return &scores->histograms[static_cast<size_t>(name - classes.begin())];
+}
+
+double Snapshot::ThresholdOf(const Cut& cut) const {
+  return LeastScore(cut.least_key, HasProbabilityKeys(settings()));
+}
+
+}  // namespace tallymark::internal

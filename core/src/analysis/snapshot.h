@@ -1,0 +1,44 @@
+#ifndef TALLYMARK_ANALYSIS_SNAPSHOT_H_
+#define TALLYMARK_ANALYSIS_SNAPSHOT_H_
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "exact/default_float_mode.h"
+#include "metrics/cuts.h"
+#include "tallymark/accumulator.h"
+#include "tallymark/internal/boxed_statistic.h"
+
+namespace tallymark::internal {
+
+// An accumulator's statistics, for reading in the default floating-point mode.
+class Snapshot {
+ public:
+  explicit Snapshot(AccumulatorView accumulator) : state_(accumulator.state()) {}
+
+  const State& state() const { return state_; }
+  const Settings& settings() const { return state_.settings(); }
+
+  // Null if it is not kept.
+  template <Statistic S>
+  const S* Find() const {
+    return FindStatistic<S>(state_);
+  }
+
+  // The failure for a statistic that `metric` would have kept.
+  absl::Status Lacks(std::string_view what, std::string_view metric) const;
+
+  // Of a binary task, or of one class.
+  absl::StatusOr<const BudgetedHistogram*> Scores(std::string_view of_class = {}) const;
+
+  // The least score that the cut predicts positive.
+  double ThresholdOf(const Cut& cut) const;
+
+ private:
+  const DefaultFloatMode mode_;
+  const State state_;  // a copy, which has no buffered rows
+};
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_ANALYSIS_SNAPSHOT_H_

@@ -1,0 +1,75 @@
+#ifndef TALLYMARK_METRICS_PAIRED_METRICS_H_
+#define TALLYMARK_METRICS_PAIRED_METRICS_H_
+
+// The metrics of two models on the same rows. For a loss, they are its mean for
+// model a, that for model b, and the mean of b's less a's.
+
+#include <span>
+#include <string_view>
+
+#include "tallymark/internal/joined.h"
+#include "tallymark/losses.h"
+#include "tallymark/metric.h"
+
+namespace tallymark::internal {
+
+enum class Side { kA, kB, kDifference };
+
+using LossFunction = void (*)(const Block&, std::span<double>);
+
+// A row is in the domain only if it is so for both models.
+void PairedLosses(LossFunction loss, Side side, const Block& block, std::span<double> losses);
+
+template <Side OfSide>
+inline constexpr std::string_view kSideSuffix = OfSide == Side::kA   ? "_a"
+                                                : OfSide == Side::kB ? "_b"
+                                                                     : "_difference";
+
+template <class Loss, Side OfSide>
+struct PairedLoss {
+  static constexpr std::string_view kId = kJoined<Loss::kId, kSideSuffix<OfSide>>;
+  static constexpr ScoreUse kScoreUse = ScoreUseOf<Loss>();
+
+  static void Compute(const Block& block, std::span<double> losses) {
+    PairedLosses(Loss::Compute, OfSide, block, losses);
+  }
+};
+
+// `Single` is the metric for one model, which is the mean of `Loss`.
+template <class Single, class Loss, Side OfSide>
+struct PairedMean : MeanOf<PairedLoss<Loss, OfSide>, Single::kTask,
+                           OfSide == Side::kDifference         ? intervals::Shape::kSigned
+                           : std::is_same_v<Loss, losses::Hit> ? intervals::Shape::kRate
+                                                               : intervals::Shape::kPositive> {
+  static constexpr std::string_view kName = Single::kInfo.name;
+  static constexpr MetricInfo kInfo = {kJoined<kName, kSideSuffix<OfSide>>,
+                                       OfSide == Side::kA ? "of the first model"
+                                       : OfSide == Side::kB
+                                           ? "of the second model"
+                                           : "the second model's less the first's, row by row"};
+};
+
+// 1 where only b is right, and -1 where only a is.
+using HitDifference = PairedLoss<losses::Hit, Side::kDifference>;
+
+struct OnlyARight : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"only_a_right", "rows that only the first model gets right"};
+  static MetricValue Compute(const statistics::LossSum<HitDifference>& hits);
+};
+
+struct OnlyBRight : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"only_b_right",
+                                       "rows that only the second model gets right"};
+  static MetricValue Compute(const statistics::LossSum<HitDifference>& hits);
+};
+
+struct McNemar : BinaryMetric {
+  static constexpr MetricInfo kInfo = {
+      "mcnemar_p", "the chance of so uneven a split of those, if the models are equally accurate"};
+  static MetricValue Compute(const statistics::LossSum<HitDifference>& hits,
+                             const statistics::LossSpread<HitDifference>& spread);
+};
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_METRICS_PAIRED_METRICS_H_

@@ -1,0 +1,15 @@
+#ifndef TALLYMARK_CLI_ACCUMULATOR_FLAGS_H_
+#define TALLYMARK_CLI_ACCUMULATOR_FLAGS_H_
+
+#include "absl/status/statusor.h"
+#include "cli/any_accumulator.h"
+#include "cli/flags.h"
+
+namespace tallymark::cli {
+
+// The accumulator, without rows, that the flags ask for.
+absl::StatusOr<AnyAccumulator> MakeAccumulator(const InputFlags& flags);
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_ACCUMULATOR_FLAGS_H_

@@ -1,0 +1,71 @@
+#ifndef TALLYMARK_CLI_EXAMPLES_H_
+#define TALLYMARK_CLI_EXAMPLES_H_
+
+// The ends of the help pages.
+
+namespace tallymark::cli {
+
+inline constexpr const char* kOverview = R"(Examples:
+  tallymark eval sales.csv --task regression --truth actual --pred forecast
+  tallymark eval part1.csv --task binary --truth label --score p --save part1.state
+  tallymark merge part*.state --format json
+  tallymark watch log.jsonl --task regression --truth y --pred p --time t --window 1h
+  tallymark report part1.state --output report.html
+
+Run tallymark COMMAND --help for a command's flags.
+Exit status: 0 done, 1 bad data or state, 2 bad usage, 3 an alert fired.)";
+
+inline constexpr const char* kEvalExamples = R"(Examples:
+  tallymark eval sales.csv --task regression --truth actual --pred forecast --metrics all
+  tallymark eval mail.csv --task binary --truth class --positive spam --score p --threshold 0.8
+  tallymark eval pets.csv --task multiclass --truth species --score cat,dog,fish --metrics all
+  tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
+  tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
+  tallymark eval trial.csv --task binary --truth y --score champion --versus challenger
+  gzip -dc logits.csv.gz | tallymark eval - --task binary --truth y --score z --score-kind logit
+
+Rows with a missing value (empty, NA, NaN, null) are skipped and counted.
+Any other bad row stops the run, unless --skip-bad.)";
+
+inline constexpr const char* kMergeExamples = R"(Examples:
+  tallymark merge part*.state --save total.state
+  tallymark merge total.state --metrics roc_auc,log_loss --format json
+
+The result has the bytes of one pass over all the rows, in whatever order the states come.)";
+
+inline constexpr const char* kWatchExamples = R"(Examples:
+  tail -F log.jsonl | tallymark watch --task regression --truth y --pred p --last 1000 --every 100
+  tallymark watch log.csv --task regression --truth y --pred p --time t --window 1h --step 5m \
+      --alert 'rmse>3' --min-rows 100
+  consumer | tallymark watch --task binary --truth clicked --score p --time t --window 1h \
+      --id request --wait 10m --default-label 0 --listen 9464 --checkpoint clicks.state
+
+A duration D is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
+
+inline constexpr const char* kMetricsExamples = R"(Example:
+  tallymark metrics --task binary)";
+
+inline constexpr const char* kCurveExamples = R"(Examples:
+  tallymark curve clicks.state --kind roc --format csv
+  tallymark eval clicks.csv --task binary --truth y --score p --metrics default,calibration --save s
+  tallymark curve s --kind calibration)";
+
+inline constexpr const char* kThresholdExamples = R"(Examples:
+  tallymark threshold fraud.state --threshold 0.8 --prevalence 0.002
+  tallymark threshold fraud.state --best cost --fp-cost 1 --fn-cost 40
+  tallymark threshold fraud.state --min-precision 0.9
+Each slice and window gets its own best threshold.)";
+
+inline constexpr const char* kCompareExamples = R"(Example:
+  tallymark compare last_week.state this_week.state
+Differences have intervals if both states were made with --intervals. For two models on the
+same rows, eval --versus is sharper.)";
+
+inline constexpr const char* kReportExamples = R"(Example:
+  tallymark eval log.csv --task binary --truth y --score p --metrics all --intervals \
+      --by region --time t --window 1d --save week.state
+  tallymark report week.state --title 'Clicks, week 19' --output week.html)";
+
+}  // namespace tallymark::cli
+
+#endif  // TALLYMARK_CLI_EXAMPLES_H_
