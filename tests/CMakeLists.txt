@@ -11,9 +11,9 @@ target_compile_definitions(test_support PUBLIC FROZEN_DIR="${CMAKE_CURRENT_SOURC
 target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
 
 add_executable(core_test
-  core/accumulator_test.cc core/areas_test.cc core/exact_sum_test.cc core/format_test.cc
-  core/kernels_test.cc core/laws_test.cc core/metric_set_test.cc core/multiclass_test.cc
-  core/same_bytes_test.cc)
+  core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/coverage_test.cc
+  core/exact_sum_test.cc core/format_test.cc core/kernels_test.cc core/laws_test.cc
+  core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc core/same_bytes_test.cc)
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 

@@ -33,6 +33,39 @@ def mean(pairs):
     return over(sum(value * weight for value, weight in pairs), sum(weight for _, weight in pairs))
 
 
+def quantile(pairs, share):
+    pairs = sorted(pairs)
+    target, seen = share * sum(weight for _, weight in pairs), 0
+    for i, (value, weight) in enumerate(pairs):
+        seen += weight
+        if seen >= target:
+            return value if seen > target else (value + pairs[i + 1][0]) / 2
+    return None
+
+
+def with_bounds(exact):
+    return {name + end: value for name, value in exact.items() for end in ("", "_low", "_high")}
+
+
+def deviance(rows, power):
+    """Tweedie's, in decimals."""
+    r = decimal.Decimal(power)
+
+    def half(y, p):
+        if r == 1:
+            return (y * (y / p).ln() if y else 0) - y + p
+        if r == 2:
+            return (p / y).ln() + y / p - 1
+        first = y ** (2 - r) / (1 - r) / (2 - r) if y > 0 else 0
+        return first - y * p ** (1 - r) / (1 - r) + p ** (2 - r) / (2 - r)
+
+    return mean(
+        (2 * Fraction(half(to_decimal(Fraction(y)), to_decimal(Fraction(p)))), Fraction(w))
+        for y, p, w in rows
+        if p > 0 and (r < 0 or y > 0 or (y == 0 and r < 2))
+    )
+
+
 def regression(rows):
     rows = [tuple(map(Fraction, row)) for row in rows]
 
@@ -44,7 +77,18 @@ def regression(rows):
     covariance = average(lambda y, p: (y - y_mean) * (p - p_mean))
     mse, mae = average(lambda y, p: (y - p) ** 2), average(lambda y, p: abs(y - p))
     msle = average(lambda y, p: ln((1 + y) / (1 + p)) ** 2, lambda y, p: min(y, p) > -1)
-    return {
+    errors = [(abs(y - p), w) for y, p, w in rows]
+    quantiles = {
+        f"{name}_absolute_error": quantile(errors, Fraction(percent, 100))
+        for name, percent in [("median", 50), ("p90", 90), ("p99", 99)]
+    }
+    return with_bounds(quantiles) | {
+        "max_error": max(errors)[0],
+        "mean_pinball_loss": mae / 2,
+        "huber_loss": mean((e * e / 2 if e <= 1 else e - Fraction(1, 2), w) for e, w in errors),
+        "mean_poisson_deviance": deviance(rows, 1),
+        "mean_gamma_deviance": deviance(rows, 2),
+        "mean_tweedie_deviance": mse,
         "mse": mse,
         "rmse": root(mse),
         "mae": mae,
@@ -90,6 +134,7 @@ def confusion(rows, threshold, beta):
         "fpr": 1 - tnr,
         "prevalence": (tp + fn) / n,
         "accuracy": (tp + tn) / n,
+        "majority_accuracy": max(tp + fn, tn + fp) / n,
         "error_rate": (fp + fn) / n,
         "balanced_accuracy": (tpr + tnr) / 2,
         "threat_score": tp / (tp + fn + fp),
@@ -117,8 +162,12 @@ def areas(rows):
         step = sum(w for y, w in tied if y)
         tp, called = tp + step, called + sum(w for _, w in tied)
         steps.append((tp / called, step))
-    exact = {"roc_auc": auc, "average_precision": mean(steps)}
-    return {name + end: area for name, area in exact.items() for end in ("", "_low", "_high")}
+
+    def above(side, cut):
+        return mean((Fraction(s >= cut), w) for s, w in side)
+
+    ks = max(abs(above(positives, cut) - above(negatives, cut)) for _, cut, _ in rows)
+    return with_bounds({"roc_auc": auc, "average_precision": mean(steps), "ks_statistic": ks})
 
 
 def binary(rows, logits, threshold, beta):
@@ -133,7 +182,15 @@ def binary(rows, logits, threshold, beta):
         "log_loss": mean((Fraction(to_decimal(-ln(max(q, floor)))), w) for q, w in truths),
         "brier": mean((Fraction(to_decimal((1 - q) ** 2)), w) for q, w in truths),
     }
-    return confusion(rows, threshold, beta) | areas(rows) | losses
+    cells = confusion(rows, threshold, beta)
+    entropy = -sum(share * ln(share) for share in (cells["prevalence"], 1 - cells["prevalence"]))
+    gaps = [0] * 10
+    for y, s, w in rows:
+        p = to_decimal(true_class_probability(1, s))
+        gaps[sum(float(p) > edge / 10 for edge in range(1, 10))] += Fraction(w) * (y - Fraction(p))
+    losses["normalized_entropy"] = losses["log_loss"] / entropy
+    losses["expected_calibration_error"] = sum(map(abs, gaps)) / sum(w for _, w in truths)
+    return cells | areas(rows) | losses
 
 
 def nearest_double(value):

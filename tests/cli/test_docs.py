@@ -1,8 +1,10 @@
 """The manual shows the examples that are compiled and run, and lists every metric."""
 
+import os
 import re
+import subprocess
 
-from harness import ROOT, CommandTest
+from harness import BUILD, ROOT, CommandTest
 
 
 def squeezed(code):
@@ -22,8 +24,20 @@ class Docs(CommandTest):
         for snippet in snippets:
             self.assertTrue(any(squeezed(snippet) in example for example in examples), snippet)
 
+    def test_the_commands_of_the_decisions_page_run(self):
+        page = (ROOT / "docs/decisions.md").read_text()
+        (self.folder / "docs").symlink_to(ROOT / "docs")
+        subprocess.run(
+            ["bash", "-ec", "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))],
+            cwd=self.folder,
+            env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+        self.assertIn(b"Worst slices", self.bytes("week.html"))
+
     def test_every_metric_is_documented(self):
         page = (ROOT / "docs/metrics.md").read_text()
-        for metric in self.json("metrics"):
+        for metric in self.json("metrics") + self.json("metrics", "--paired"):
             for name in [metric["name"], *metric["aliases"]]:
                 self.assertIn(f"`{name}`", page)

@@ -10,6 +10,9 @@ from harness import BINARY, REGRESSION, ROOT, CommandTest
 # Those whose rows' terms are rounded, or that take more than one rounded step.
 ROUNDED = {
     "mse", "rmse", "mae", "mape", "rmspe", "rmsle", "msle", "wape", "smape", "r2", "r2_7",
+    "max_error", "mean_pinball_loss", "huber_loss", "mean_poisson_deviance", "mean_gamma_deviance",
+    "mean_tweedie_deviance", "normalized_entropy", "expected_calibration_error",
+    *oracle.with_bounds({f"{name}_absolute_error": 0 for name in ("median", "p90", "p99")}),
     "log_loss", "brier", "prevalence_threshold",
     "average_precision", "average_precision_low", "average_precision_high",
 }  # fmt: skip
@@ -63,6 +66,19 @@ class Oracle(CommandTest):
                 with self.subTest(name):
                     rows = [(*shape(), weight()) for _ in range(150)]
                     self.check(rows, REGRESSION, oracle.regression(rows))
+
+    def test_tweedie_deviance_near_and_far(self):
+        rng = random.Random(3)
+        for power in (-2.5, -1, 1, 1.2, 1.5, 2, 2.5, 3, 10):
+            for scale, spread in [(1, 1e-9), (1e6, 0.1), (1e-3, 0.4), (5, 3)]:
+                truths = [scale * rng.lognormvariate(0, 1) for _ in range(40)]
+                rows = [(y, y * rng.lognormvariate(0, spread), 1) for y in truths]
+                rows += [(0, scale, 1), (-scale, scale, 1), (scale, 0, 1)] * (spread > 1)
+                flags = ["--metrics", "tweedie_deviance", f"--tweedie-power={power}"]
+                ours = self.json("eval", self.table("y,p,w", rows), *REGRESSION, *flags)["metrics"]
+                with self.subTest(power=power, spread=spread):
+                    exact = float(oracle.deviance(rows, power))
+                    self.assertLess(abs(ours["mean_tweedie_deviance"] / exact - 1), 1e-13)
 
     def test_binary(self):
         rng = random.Random(2)

@@ -4,9 +4,12 @@
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
+#include "tallymark/comparison.h"
+#include "tallymark/curves.h"
 #include "tallymark/encoding.h"
 #include "tallymark/multiclass.h"
 #include "tallymark/regression.h"
+#include "tallymark/thresholds.h"
 
 namespace tallymark::test {
 namespace {
@@ -87,14 +90,17 @@ void ExpectAcceptedMutantsToWork(const Accumulator& empty) {
     ++accepted;
     ASSERT_TRUE(Succeeds(state->Merge(*state)));
     ASSERT_EQ(state->Compute().rows, state->rows());
+    ASSERT_TRUE(Succeeds(Compare(*state, *state)));
+    ASSERT_EQ(AtThreshold(*state, threshold::BestFBeta()).ok(), RocCurve(*state).ok());
     ASSERT_TRUE(Succeeds(Accumulator::Parse(state->Serialize())));
   }
   EXPECT_GT(accepted, 100);
 }
 
 TEST(Format, AStateThatParsesCanBeUsed) {
-  ExpectAcceptedMutantsToWork(*Regression::Create({.metrics = {"all"}}));
-  ExpectAcceptedMutantsToWork(*Binary::Create({.bins = 12}));
+  ExpectAcceptedMutantsToWork(
+      *Regression::Create({.metrics = {"all"}, .bins = 4, .intervals = true}));
+  ExpectAcceptedMutantsToWork(*Binary::Create({.metrics = {"all"}, .bins = 12, .intervals = true}));
   ExpectAcceptedMutantsToWork(
       *Multiclass::Create({.metrics = {"all"}, .classes = {"0", "1", "2"}, .bins = 4}));
 }

@@ -11,8 +11,30 @@ struct DefaultRegression : AccumulatorSubject<DefaultRegression> {
 };
 
 struct FullRegression : AccumulatorSubject<FullRegression> {
-  static Regression Make() { return *Regression::Create({.metrics = {"all"}}); }
+  static Regression Make() {
+    return *Regression::Create(
+        {.metrics = {"all"}, .tweedie_power = 1.5, .bins = 50, .intervals = true});
+  }
   static Regression Mismatched() { return {}; }
+};
+
+// All but max_error, which cannot subtract.
+struct SubtractableRegression : AccumulatorSubject<SubtractableRegression> {
+  static Regression Make() {
+    std::vector<std::string> metrics;
+    for (const MetricInfo& info : Regression::AvailableMetrics()) metrics.emplace_back(info.name);
+    std::erase(metrics, "max_error");
+    return *Regression::Create({.metrics = metrics, .intervals = true});
+  }
+  static Regression Mismatched() { return {}; }
+};
+
+template <ScoreKind Kind>
+struct FullBinary : AccumulatorSubject<FullBinary<Kind>> {
+  static Binary Make() {
+    return *Binary::Create({.metrics = {"all"}, .score_kind = Kind, .intervals = true});
+  }
+  static Binary Mismatched() { return *Binary::Create({.metrics = {"all"}, .score_kind = Kind}); }
 };
 
 template <ScoreKind Kind, uint32_t Bins = kDefaultBins>
@@ -25,10 +47,12 @@ struct BinaryOf : AccumulatorSubject<BinaryOf<Kind, Bins>> {
 };
 
 using Accumulators =
-    testing::Types<DefaultRegression, FullRegression, BinaryOf<ScoreKind::kProbability>,
-                   BinaryOf<ScoreKind::kProbability, 50>, BinaryOf<ScoreKind::kLogit>,
-                   BinaryOf<ScoreKind::kRaw, 9>, BinaryOf<ScoreKind::kLabel>>;
+    testing::Types<DefaultRegression, SubtractableRegression, FullBinary<ScoreKind::kLogit>,
+                   BinaryOf<ScoreKind::kProbability>, BinaryOf<ScoreKind::kProbability, 50>,
+                   BinaryOf<ScoreKind::kLogit>, BinaryOf<ScoreKind::kRaw, 9>,
+                   BinaryOf<ScoreKind::kLabel>>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, Laws, Accumulators);
+INSTANTIATE_TYPED_TEST_SUITE_P(WithMaximum, Laws, FullRegression);
 INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, SubtractionLaws, Accumulators);
 
 }  // namespace tallymark::test

@@ -15,7 +15,7 @@ struct MulticlassOf {
   static Multiclass Make(uint32_t top_k = 2) {
     const auto classes = Kind == ScoreKind::kLabel ? std::vector<std::string>()
                                                    : std::vector<std::string>{"2", "0", "1"};
-    return *Multiclass::Create({{"all"}, classes, Kind, top_k, Bins});
+    return *Multiclass::Create({{"all"}, classes, Kind, top_k, Bins, 5, /*intervals=*/true});
   }
   static Multiclass Mismatched() { return Make(1); }
   static std::vector<ClassRow> Rows(Spread spread, size_t count, uint64_t seed) {

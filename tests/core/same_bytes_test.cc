@@ -103,6 +103,29 @@ TEST(SameBytes, Regression) {
   ExpectFrozen("regression-dirty", EveryRegressionStatistic(), Spread::kDirty);
 }
 
+TEST(SameBytes, LossesQuantilesAndIntervals) {
+  const auto regression = [](double power) {
+    return *Regression::Create(
+        {.metrics = {"default", "bias", "smape", "max_error", "p90_absolute_error", "pinball",
+                     "huber", "poisson_deviance", "gamma_deviance", "tweedie_deviance"},
+         .quantile = 0.9,
+         .huber_delta = 0.5,
+         .tweedie_power = power,
+         .bins = 64,
+         .intervals = true});
+  };
+  ExpectFrozen("regression-losses", regression(1.5), Spread::kDirty);
+  ExpectFrozen("regression-losses-extreme", regression(-0.5), Spread::kExtreme);
+  const std::vector<std::string> metrics = {"default", "ece", "ks", "normalized_entropy"};
+  ExpectFrozen("binary-intervals",
+               *Binary::Create({metrics, ScoreKind::kLogit, {}, 1, 64, 7, true}),
+               Spread::kWeighted);
+  ExpectFrozen("multiclass-intervals",
+               *Multiclass::Create(
+                   {.metrics = {"default", "ece"}, .classes = {"0", "1", "2"}, .confidence = 0.9}),
+               Spread::kDirty);
+}
+
 TEST(SameBytes, Binary) {
   ExpectFrozen("binary-default", Binary(), Spread::kOrdinary);
   ExpectFrozen("binary-extreme", *Binary::Create({.threshold = 0x1p-1050, .bins = 64}),

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_format.h"
 #include "metrics/bounded.h"
 #include "metrics/cuts.h"
 #include "metrics/formulas.h"
 #include "statistics/score_key.h"
-#include "tallymark/internal/text.h"
+
 #include "tallymark/regression_metrics.h"
 
 namespace tallymark {
@@ -56,7 +57,7 @@ MetricValue internal::ErrorQuantile(const statistics::ErrorHistogram& errors, in
   MetricValue result = {ErrorBelow(above, cuts, errors.shift()).estimate};
   RemarkOnRounding(errors, result);
   if (errors.shift() > 0 && high - low > 2 * kWideBounds * *result.value && high > 1e-300)
-    RemarkOnWideBounds(ToText(low), ToText(high), "errors", result);
+    RemarkOnWideBounds(absl::StrFormat("%g", low), absl::StrFormat("%g", high), "errors", result);
   return result;
 }
 

@@ -55,8 +55,13 @@ def main() -> None:
     served = features[rows]
     served[4 * 144 :, sizes] *= 0.75
     probability = model.predict_proba(served)[:, 1].round(5)
+    size = np.array(["under 12", "12 to 14", "14 to 17", "17 or more"])
     write(
-        "degrading.csv", time=times.astype(str), malignant=malignant[rows], probability=probability
+        "degrading.csv",
+        time=times.astype(str),
+        malignant=malignant[rows],
+        probability=probability,
+        radius=size[np.digitize(features[rows, 0], [12, 14, 17])],
     )
 
     # From two measurements alone, so that the model makes mistakes.

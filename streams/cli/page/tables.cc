@@ -26,7 +26,7 @@ std::string Figure(const std::optional<double>& value) {
   if (std::isinf(*value)) return *value > 0 ? "∞" : "-∞";
   if (std::abs(*value) < 1000 || std::abs(*value) >= 1e15) return absl::StrFormat("%.4g", *value);
   std::string digits = absl::StrFormat("%.0f", *value);
-  for (size_t end = digits.size(); end > (*value < 0 ? 4 : 3);) digits.insert(end -= 3, ",");
+  for (size_t end = digits.size(); end > (*value < 0 ? 4 : 3);) digits.insert(end -= 3, 1, ',');
   return digits;
 }
 

@@ -3,14 +3,14 @@
 
 // Statistics and metrics as Boost.Accumulators features. Boost resolves their
 // dependencies into the smallest set of statistics, hands each block to each of
-// them once, and extracts them for the formulas.
+// them once, and hands them to the formulas.
 
 #include <algorithm>
 #include <array>
 #include <boost/accumulators/framework/accumulator_base.hpp>
 #include <boost/accumulators/framework/accumulator_set.hpp>
 #include <boost/accumulators/framework/depends_on.hpp>
-#include <boost/accumulators/framework/extractor.hpp>
+
 #include <boost/mp11/algorithm.hpp>
 #include <boost/mpl/always.hpp>
 #include <boost/mpl/push_back.hpp>
@@ -30,13 +30,21 @@ namespace acc = boost::accumulators;
 namespace mp = boost::mp11;
 
 // NOLINTNEXTLINE(misc-definitions-in-headers)
-BOOST_PARAMETER_NAME((kReading, keywords)reading)
-
-// NOLINTNEXTLINE(misc-definitions-in-headers)
 BOOST_PARAMETER_NAME((kBoxes, keywords)boxes)
 
 // The statistics that are switched on.
 using Boxes = std::vector<std::unique_ptr<AnyStatistic>>;
+
+// There must be one.
+inline AnyStatistic& WithId(std::string_view id, const Boxes& boxes) {
+  return **std::find_if(boxes.begin(), boxes.end(),
+                        [&](const auto& box) { return box->id() == id; });
+}
+
+template <class S>
+S& Unbox(AnyStatistic& box) {
+  return static_cast<BoxedStatistic<S>&>(box).value;
+}
 
 // Holds only a statistic's place among the Boxes. A Boost set pads every feature
 // to the alignment of the widest, so this way each costs a state one byte.
@@ -45,19 +53,14 @@ struct StatisticImpl : acc::accumulator_base {
   static_assert(Statistic<S>,
                 "A metric's Compute takes statistics, which have kId, Add, Merge, Encode and "
                 "Decode. Boost's own cannot merge.");
-  using result_type = S&;
+  using result_type = void;
   static constexpr uint8_t kOff = 255;
 
   explicit StatisticImpl(acc::dont_care /*unused*/) {}
 
   template <class Args>
   void operator()(const Args& args) {
-    if (place != kOff) result(args).Add(args[acc::sample]);
-  }
-
-  template <class Args>
-  result_type result(const Args& args) const {
-    return static_cast<BoxedStatistic<S>&>(*args[kBoxes][place]).value;
+    if (place != kOff) Unbox<S>(*args[kBoxes][place]).Add(args[acc::sample]);
   }
 
   uint8_t place = kOff;
@@ -86,37 +89,36 @@ template <class M>
 using AllStatisticsOf = mp::mp_unique<
     mp::mp_append<StatisticsOf<M>, mp::mp_eval_or<mp::mp_list<>, SamplingStatisticsOf, M>>>;
 
+template <class Parameter>
+Parameter& Argument(const Boxes& boxes, Reading& reading) {
+  if constexpr (std::is_same_v<Parameter, Reading>) {
+    return reading;
+  } else {
+    return Unbox<Parameter>(WithId(Parameter::kId, boxes));
+  }
+}
+
 template <class M>
 struct MetricImpl : acc::accumulator_base {
   using result_type = MetricValue;
+  using Formula = M;
 
   explicit MetricImpl(acc::dont_care /*unused*/) {}
 
-  template <class Args>
-  result_type result(const Args& args) const {
-    MetricValue result = Call<M>(args, ParametersOf<M>());
+  static MetricValue Compute(const Boxes& boxes, Reading& reading) {
+    MetricValue result = Call<M>(boxes, reading, ParametersOf<M>());
     if constexpr (mp::mp_valid<SamplingStatisticsOf, M>::value) {
       using Sampling = typename M::Sampling;
-      if (args[kReading].settings().confidence) {
-        result.interval_method = Sampling::kMethod;
-        if (result.value) result.interval = Call<Sampling>(args, ParametersOf<Sampling>());
-      }
+      if (!reading.settings().confidence) return result;
+      result.interval_method = Sampling::kMethod;
+      if (result.value) result.interval = Call<Sampling>(boxes, reading, ParametersOf<Sampling>());
     }
     return result;
   }
 
-  template <class Formula, class Args, class... Parameters>
-  static auto Call(const Args& args, mp::mp_list<Parameters...> /*unused*/) {
-    return Formula::Compute(Argument<Parameters>(args)...);
-  }
-
-  template <class Parameter, class Args>
-  static auto& Argument(const Args& args) {
-    if constexpr (std::is_same_v<Parameter, Reading>) {
-      return args[kReading];
-    } else {
-      return acc::find_accumulator<StatisticTag<Parameter>>(args[acc::accumulator]).result(args);
-    }
+  template <class Callee, class... Parameters>
+  static auto Call(const Boxes& boxes, Reading& reading, mp::mp_list<Parameters...> /*unused*/) {
+    return Callee::Compute(Argument<Parameters>(boxes, reading)...);
   }
 };
 
@@ -167,20 +169,22 @@ class BoostFeatureSet final : public FeatureSet {
 
   void Add(const Block& block) override { set_(block, kBoxes = boxes_); }
 
+  // Through visit, because each use of extract takes a second to compile.
   MetricValue Compute(size_t metric, Reading& reading) const override {
-    static constexpr std::array kExtractors = {&Extract<Metrics>...};
-    return kExtractors[metric](set_, boxes_, reading);
+    MetricValue (*compute)(const Boxes&, Reading&) = nullptr;
+    set_.visit([&]<class Feature>(const Feature& /*unused*/) {
+      if constexpr (requires { typename Feature::Formula; }) {
+        if (metric == mp::mp_find<mp::mp_list<Metrics...>, typename Feature::Formula>::value)
+          compute = Feature::Compute;
+      }
+    });
+    return compute(boxes_, reading);
   }
 
  private:
   using Set =
       acc::accumulator_set<Block,
                            mp::mp_fold<mp::mp_list<Metrics...>, boost::mpl::vector<>, WithMetric>>;
-
-  template <class M>
-  static MetricValue Extract(const Set& set, const Boxes& boxes, Reading& reading) {
-    return acc::extractor<MetricTag<M>>()(set, kBoxes = boxes, kReading = reading);
-  }
 
   static bool AnyOf(const bool* needs, std::span<const size_t> metrics) {
     return std::any_of(metrics.begin(), metrics.end(), [&](size_t i) { return needs[i]; });
@@ -194,7 +198,7 @@ class BoostFeatureSet final : public FeatureSet {
   }
 
   Boxes boxes_;
-  Set set_;
+  mutable Set set_;  // Boost has no const visit
 };
 
 template <class... Statistics>
