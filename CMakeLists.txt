@@ -4,6 +4,8 @@ project(tallymark VERSION 0.1.0 LANGUAGES CXX
 
 option(TALLYMARK_BUILD_CLI "Build the tallymark command" ${PROJECT_IS_TOP_LEVEL})
 option(TALLYMARK_BUILD_PROMETHEUS "Build tallymark::prometheus, as the command does anyway" OFF)
+option(TALLYMARK_BUILD_MPI "Build tallymark::mpi" OFF)
+option(TALLYMARK_BUILD_PYTHON "Build the Python package, which holds the command too" OFF)
 option(TALLYMARK_BUILD_TESTS "Build the tests and examples" OFF)
 option(TALLYMARK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TALLYMARK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
@@ -12,6 +14,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+if(TALLYMARK_BUILD_PYTHON)
+  set(TALLYMARK_BUILD_CLI ON)
+endif()
 if(TALLYMARK_BUILD_CLI)
   set(TALLYMARK_BUILD_PROMETHEUS ON)
 endif()
@@ -24,6 +29,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${TALLYMARK_WARNINGS_AS_ERRORS}>:-Werror>
   # GCC reports this falsely in the small-buffer types of Abseil and Boost.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+# Most of a build goes on parsing the same headers, so with CMAKE_UNITY_BUILD each target is one
+# translation unit. This keeps out of it the files that cannot share one, or are slow on their own.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+function(tallymark_compile_apart)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
 
 # Defines tallymark::NAME from the sources given, with the headers of include/. Each is exported
 # apart, so that a user of one does not need the dependencies of another.

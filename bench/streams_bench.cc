@@ -106,7 +106,7 @@ BENCHMARK(RecordSlicedWindows<false>)->Name("recorder/sliced_windows_by_text");
 BENCHMARK(AddToWindows<10>)->Name("windows/10_panes");
 BENCHMARK(AddToWindows<1000>)->Name("windows/1000_panes");
 
-[[maybe_unused]] const bool kCompared =
+[[maybe_unused]] const bool kStreamsCompared =
     Compare({{"recorder/one_writer", "boost/regression"},
              {"recorder/two_writers", "recorder/one_writer"},
              {"recorder/sliced_windows_by_handle", "recorder/sliced_windows_by_text"},

@@ -60,6 +60,9 @@ tallymark_library(core
   src/statistics/regression_statistics.cc
   src/statistics/statistic.cc
   src/statistics/workspace.cc)
+tallymark_compile_apart(
+  src/engine/binary.cc src/engine/multiclass.cc src/engine/paired.cc src/engine/regression.cc
+  src/kernels/selection.cc src/kernels/summation.cc src/kernels/terms.cc)
 target_include_directories(tallymark_core PRIVATE src)
 target_link_libraries(tallymark_core
   PUBLIC absl::flat_hash_map absl::inlined_vector absl::int128 absl::status absl::statusor

@@ -6,7 +6,8 @@ include(GoogleTest)
 
 add_library(test_support STATIC support/random_rows.cc)
 target_include_directories(test_support PUBLIC .)
-target_compile_options(test_support PUBLIC -ffp-contract=off)
+# Optimizing the tests themselves takes longer than running them.
+target_compile_options(test_support PUBLIC -ffp-contract=off -O0)
 target_compile_definitions(test_support PUBLIC FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
 target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
 
@@ -14,6 +15,7 @@ add_executable(core_test
   core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/coverage_test.cc
   core/exact_sum_test.cc core/format_test.cc core/kernels_test.cc core/laws_test.cc
   core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc core/same_bytes_test.cc)
+tallymark_compile_apart(core/metric_set_test.cc)
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
@@ -30,6 +32,12 @@ foreach(program core_test streams_test threads_test)
 endforeach()
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+if(TALLYMARK_BUILD_MPI)
+  add_executable(mpi_worker streams/mpi_worker.cc)
+  target_link_libraries(mpi_worker PRIVATE tallymark::mpi)
+else()
+  list(FILTER scripts EXCLUDE REGEX "test_mpi.py$")
+endif()
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest ${name}

@@ -16,4 +16,10 @@ tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
 add_executable(example_service service.cc)
 target_link_libraries(example_service PRIVATE tallymark::prometheus PkgConfig::httplib)
 
+# tests/cli/test_mpi.py runs this one.
+if(TALLYMARK_BUILD_MPI)
+  add_executable(example_ranks ranks.cc)
+  target_link_libraries(example_ranks PRIVATE tallymark::mpi)
+endif()
+
 add_test(NAME example.demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo.sh $<TARGET_FILE:tallymark_cli>)

@@ -2,8 +2,8 @@
 #define TALLYMARK_CLI_ACCUMULATOR_FLAGS_H_
 
 #include "absl/status/statusor.h"
-#include "cli/any_accumulator.h"
 #include "cli/flags.h"
+#include "dynamic/any_accumulator.h"
 
 namespace tallymark::cli {
 

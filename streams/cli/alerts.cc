@@ -22,8 +22,8 @@ std::optional<double> ValueOf(const std::string& name, const Report& report) {
 
 }  // namespace
 
-absl::StatusOr<Alerts::Comparison> Alerts::ParseComparison(std::string_view text,
-                                                           const Report& sample) {
+absl::StatusOr<Alerts::Condition> Alerts::ParseCondition(std::string_view text,
+                                                         const Report& sample) {
   const size_t sign = std::min(text.find_first_of("<>"), text.size());
   const bool or_equal = text.substr(sign).starts_with("<=") || text.substr(sign).starts_with(">=");
   const std::string_view number = text.substr(std::min(sign + (or_equal ? 2 : 1), text.size()));
@@ -37,7 +37,7 @@ absl::StatusOr<Alerts::Comparison> Alerts::ParseComparison(std::string_view text
       name != "rows" && absl::IsNotFound(known)) {
     return UsageError(Cat("--alert: ", internal::Message(known), "; see --metrics"));
   }
-  return Comparison{name, text[sign] == '>', or_equal, *limit};
+  return Condition{name, text[sign] == '>', or_equal, *limit};
 }
 
 absl::StatusOr<Alerts> Alerts::Parse(const std::vector<std::string>& rules, uint64_t min_rows,
@@ -47,7 +47,7 @@ absl::StatusOr<Alerts> Alerts::Parse(const std::vector<std::string>& rules, uint
   for (const std::string& text : rules) {
     Rule& rule = alerts.rules_.emplace_back(Rule{text, {}});
     for (const absl::string_view piece : absl::StrSplit(text, ',')) {
-      TALLYMARK_ASSIGN_OR_RETURN(comparison, ParseComparison({piece.data(), piece.size()}, sample));
+      TALLYMARK_ASSIGN_OR_RETURN(comparison, ParseCondition({piece.data(), piece.size()}, sample));
       rule.comparisons.push_back(comparison);
     }
   }
@@ -58,7 +58,7 @@ std::vector<std::string> Alerts::Check(const Section& window) const {
   std::vector<std::string> messages;
   for (const Part& part : PartsOf(window)) {
     const Report& report = *part.report;
-    const auto holds = [&](const Comparison& comparison) {
+    const auto holds = [&](const Condition& comparison) {
       const std::optional<double> value = ValueOf(comparison.name, report);
       if (!value || *value == comparison.limit) return value && comparison.or_equal;
       return (*value > comparison.limit) == comparison.above;

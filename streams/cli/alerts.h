@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cli/result.h"
+#include "dynamic/result.h"
 
 namespace tallymark::cli {
 
@@ -24,7 +24,7 @@ class Alerts {
   std::vector<std::string> Check(const Section& window) const;
 
  private:
-  struct Comparison {
+  struct Condition {
     std::string name;
     bool above;
     bool or_equal;
@@ -32,10 +32,10 @@ class Alerts {
   };
   struct Rule {
     std::string text;
-    std::vector<Comparison> comparisons;
+    std::vector<Condition> comparisons;
   };
 
-  static absl::StatusOr<Comparison> ParseComparison(std::string_view text, const Report& sample);
+  static absl::StatusOr<Condition> ParseCondition(std::string_view text, const Report& sample);
 
   std::vector<Rule> rules_;
   uint64_t min_rows_ = 1;

@@ -14,7 +14,7 @@ absl::StatusOr<Accumulators> Load(const std::string& path) {
   return tally.Total().BreakDown([](const AnyAccumulator& each) { return each; });
 }
 
-// A slice that one state lacks has no rows there.
+// A slice that one state lacks has no rows there, unless they are in its overflow.
 void AddSlices(const Accumulators& a, const Accumulators& b, Breakdown<Comparison>& compared) {
   const AnyAccumulator none_a = a.total.Empty();
   const AnyAccumulator none_b = b.total.Empty();
@@ -24,6 +24,10 @@ void AddSlices(const Accumulators& a, const Accumulators& b, Breakdown<Compariso
     pairs.try_emplace(key, none_a.view(), none_b.view()).first->second.second = slice.view();
   compared.keys = a.keys;
   for (const auto& [key, pair] : pairs) {
+    const auto may_hide = [](const Accumulators& all, AccumulatorView slice) {
+      return all.overflow && slice.state().rows() == 0;
+    };
+    if (may_hide(a, pair.first) || may_hide(b, pair.second)) continue;
     Comparison& slice = compared.slices.emplace_back(key, *Compare(pair.first, pair.second)).second;
     slice.notes.clear();  // they are those of the total
   }

@@ -8,8 +8,8 @@
 #include "cli/input.h"
 #include "cli/label_file.h"
 #include "cli/source.h"
-#include "cli/tally.h"
-#include "cli/variants.h"
+#include "dynamic/tally.h"
+#include "dynamic/variants.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "cli/tally.h"
+#include "dynamic/tally.h"
 
 namespace tallymark::cli {
 

@@ -7,10 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/result.h"
 #include "cli/sheet.h"
+#include "cli/update.h"
+#include "dynamic/result.h"
 
 namespace tallymark::cli {
+
+struct ListedMetric {
+  Task task;
+  MetricInfo info;
+  bool is_default;
+};
 
 std::string AsTable(const Result& result);
 std::string AsCsv(const Result& result);

@@ -102,13 +102,13 @@ std::string Classes(const std::optional<ClassTable>& table) {
   return Cat("\n", Aligned(grid), "\n", Aligned(matrix));
 }
 
-struct Line {
+struct NamedReport {
   Cells names;
   const Report* report;
 };
 
 // A line for each report, in as many tables as its metrics need.
-std::string Across(const Cells& headings, const std::vector<Line>& lines) {
+std::string Across(const Cells& headings, const std::vector<NamedReport>& lines) {
   if (lines.empty()) return "";
   std::string text;
   const std::vector<Report::Entry>& metrics = lines.front().report->metrics;
@@ -134,12 +134,12 @@ std::string Across(const Cells& headings, const std::vector<Line>& lines) {
 }  // namespace
 
 std::string AsTable(const Result& result) {
-  std::vector<Line> slices;
+  std::vector<NamedReport> slices;
   for (const Part& part : PartsOf(result.whole)) {
     if (part.scope != "total") slices.push_back({{PartName(result.whole, part)}, part.report});
   }
   const bool sliced = !result.whole.reports.keys.empty();
-  std::vector<Line> windows;
+  std::vector<NamedReport> windows;
   for (size_t i = 0; result.windows && i < result.windows->size(); ++i) {
     const Section& window = (*result.windows)[i];
     for (const Part& part : PartsOf(window)) {

@@ -3,7 +3,7 @@
 #include "cli/accumulator_flags.h"
 #include "cli/console.h"
 #include "cli/flag_values.h"
-#include "cli/variants.h"
+#include "dynamic/variants.h"
 #include "readers/times.h"
 #include "tallymark/internal/status.h"
 

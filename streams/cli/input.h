@@ -6,8 +6,8 @@
 #include <variant>
 
 #include "absl/status/statusor.h"
-#include "cli/any_state.h"
 #include "cli/flags.h"
+#include "dynamic/any_state.h"
 #include "readers/row_decoder.h"
 #include "tallymark/window_options.h"
 

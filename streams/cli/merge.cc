@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/format.h"
-#include "cli/tally.h"
+#include "dynamic/tally.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {

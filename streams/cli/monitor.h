@@ -8,8 +8,8 @@
 
 #include "cli/flags.h"
 #include "cli/input.h"
-#include "cli/result.h"
-#include "cli/tally.h"
+#include "cli/update.h"
+#include "dynamic/tally.h"
 
 namespace tallymark::cli {
 

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "cli/result.h"
+#include "dynamic/result.h"
 #include "tallymark/comparison.h"
 
 namespace tallymark::cli {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/any_state.h"
+#include "dynamic/any_state.h"
 #include "readers/row_decoder.h"
 
 namespace tallymark::cli {

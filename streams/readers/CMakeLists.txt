@@ -4,10 +4,13 @@ find_package(simdjson CONFIG REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY ${CMAKE_SHARED_LIBRARY_PREFIX}csv${CMAKE_SHARED_LIBRARY_SUFFIX} REQUIRED)
 
+# Values from text, which the Python package needs too.
+add_library(tallymark_cells STATIC cells.cc labels.cc times.cc)
+target_include_directories(tallymark_cells PUBLIC ..)
+target_link_libraries(tallymark_cells PUBLIC tallymark::streams PRIVATE FastFloat::fast_float)
+
 add_library(tallymark_readers STATIC
-  cells.cc csv_reader.cc csv_splitter.cc json_reader.cc labels.cc line_reader.cc record_reader.cc
-  row_decoder.cc times.cc)
-target_include_directories(tallymark_readers PUBLIC ..)
+  csv_reader.cc csv_splitter.cc json_reader.cc line_reader.cc record_reader.cc row_decoder.cc)
 target_include_directories(tallymark_readers SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(tallymark_readers
-  PUBLIC tallymark::streams PRIVATE ${CSV_LIBRARY} FastFloat::fast_float simdjson::simdjson)
+  PUBLIC tallymark_cells PRIVATE ${CSV_LIBRARY} simdjson::simdjson)

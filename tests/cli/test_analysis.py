@@ -74,6 +74,25 @@ class Analysis(CommandTest):
         self.assertIsNone(slices["new"]["drift"]["score"]["psi"])
         self.assertIn("psi of score", self.run_command("compare", "a", "b")[0])
 
+    def test_compare_omits_slices_that_may_be_in_an_overflow(self):
+        for name, keys in [("a", "xyz"), ("b", "zyx")]:
+            data = self.table("y,p,k", [(1, 0.5, key) for key in keys])
+            self.run_command("eval", data, *BINARY, "--by", "k", "--max-slices", 2, "--save", name)
+        self.assertEqual([s["key"] for s in self.json("compare", "a", "b")["slices"]], [{"k": "y"}])
+
+    def test_psi_sees_rows_leave_a_tied_score_either_way(self):
+        for score in (0.1, 0.5, 0.9):
+            self.run_command("eval", self.table("y,p", [(1, score)] * 20), *BINARY, "--save", score)
+        down, up = (self.json("compare", 0.5, to)["drift"]["score"]["psi"] for to in (0.1, 0.9))
+        self.assertEqual(down, up)
+        self.assertGreater(down, 1)
+
+    def test_equal_losses_give_no_interval(self):
+        data = self.table("y,p,q", [(1, 0.9, 0.1)] * 5)
+        result = self.json("eval", data, *BINARY, "--versus", "q", "--metrics", "accuracy")
+        self.assertEqual(result["metrics"]["accuracy_difference"], -1)
+        self.assertIsNone(result["intervals"]["accuracy_difference"])
+
     def test_intervals_in_each_format(self):
         interval = self.save(*REGRESSION, "--confidence", "0.9", *PARTS)["intervals"]["mae"]
         row = self.csv("merge", "s")[0]

@@ -25,7 +25,7 @@ onload = () => {
       foreign: all("script, img, link, iframe, [src], [href], [onerror]").length,
       title: page.title,
       sections: texts("h2"),
-      cards: Object.fromEntries(all(".card").map(card => [...card.children].map(c => c.textContent))),
+      cards: Object.fromEntries(all(".card").map(c => [...c.children].map(e => e.textContent))),
       rowHeadings: texts("section tbody th"),
       cells: all(".matrix td div").map(cell => cell.firstChild.textContent),
       drawn: all("figure").map(figure => figure.querySelector(".line").getBBox().width > 0),
@@ -78,7 +78,7 @@ class Report(CommandTest):
     def test_regression(self):
         data = self.table("y,p,k,t", self.rows())
         self.run_command("eval", data, *REGRESSION, *PARTS, "--save", "s")
-        page = self.look("--rank-by", "r2")
+        page = self.look("--rank-by", "explained_variance")
         self.assertEqual(page["sections"], ["Over time", "Worst slices"])
         self.assertEqual(page["rowHeadings"][0], MARKUP)
 
@@ -99,4 +99,6 @@ class Report(CommandTest):
         self.file(self.bytes("s"), "other")
         for output in ("s", "other", "data.csv"):
             self.assert_refused(["report", "s", "--output", output], "overwrite", status=2)
-        self.assert_refused(["report", "s", "--output", "-", "--rank-by", "tp"], "f1", status=2)
+        self.assert_refused(
+            ["report", "s", "--output", "-", "--rank-by", "tp"], "log_loss", status=2
+        )

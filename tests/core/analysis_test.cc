@@ -67,7 +67,9 @@ TEST(Thresholds, AReportedOneGivesTheReportedFigures) {
 }
 
 TEST(Thresholds, NoScoreIsBetterThanTheBest) {
-  const std::vector<Row> rows = RandomRows(Binary().settings(), Spread::kWeighted, 120, 5);
+  std::vector<Row> rows = RandomRows(Binary().settings(), Spread::kWeighted, 120, 5);
+  Random random(6);
+  for (Row& row : rows) row.truth = random.Uniform() < row.prediction ? 1 : 0;
   double f2 = 0, informedness = 0, cost = HUGE_VAL, by_precision = 0, by_fpr = 0;
   for (const Row& row : rows) {
     const Report at = Again({.beta = 2}, rows, row.prediction);
@@ -92,9 +94,10 @@ TEST(Thresholds, NoScoreIsBetterThanTheBest) {
 TEST(Thresholds, WithinASharedBinTheNearerEdgeIsTaken) {
   const Binary state = WithBatch(*Binary::Create({.score_kind = ScoreKind::kRaw, .bins = 2}),
                                  {{{0, 1}, {1, 1.2}, {0, 1.5}, {1, 1.7}}});
-  EXPECT_EQ(*AtThreshold(state, threshold::Near{1.2})->Get("threshold"), 1);
-  EXPECT_EQ(*AtThreshold(state, threshold::Near{1.3})->Get("threshold"), 1.5);
-  EXPECT_EQ(*AtThreshold(state, threshold::Near{7})->Get("threshold"), 7);
+  // The bins are [1, 1.25) and [1.5, 1.75).
+  EXPECT_EQ(*AtThreshold(state, threshold::Near{1.1})->Get("threshold"), 1);
+  EXPECT_EQ(*AtThreshold(state, threshold::Near{1.2})->Get("threshold"), 1.25);
+  EXPECT_EQ(*AtThreshold(state, threshold::Near{1.3})->Get("threshold"), 1.3);
 }
 
 TEST(Thresholds, AtAnotherPrevalence) {

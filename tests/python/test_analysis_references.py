@@ -1,13 +1,10 @@
 """The command's curves, intervals, tests and drift against scikit-learn, SciPy and statsmodels."""
 
-import json
-import subprocess
-
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from conftest import COMMAND
+
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import calibration, metrics
@@ -15,22 +12,6 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 BINARY = ["--task", "binary", "--truth", "y", "--score", "p", "--metrics", "all", "--intervals"]
-
-
-@pytest.fixture
-def run(tmp_path):
-    def run(*args, frame=None):
-        done = subprocess.run(
-            [COMMAND, *args, "--format", "json"],
-            input=frame.to_csv(index=False) if frame is not None else "",
-            cwd=tmp_path,
-            stdout=subprocess.PIPE,
-            text=True,
-            check=True,
-        )
-        return json.loads(done.stdout)
-
-    return run
 
 
 def scored(seed, skew=1):

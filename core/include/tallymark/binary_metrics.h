@@ -15,12 +15,14 @@ struct TruePositives : BinaryMetric {
 };
 
 struct FalsePositives : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fp", "negative rows predicted positive"};
+  static constexpr MetricInfo kInfo = {"fp", "negative rows predicted positive", "",
+                                       Better::kLower};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseNegatives : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fn", "positive rows predicted negative"};
+  static constexpr MetricInfo kInfo = {"fn", "positive rows predicted negative", "",
+                                       Better::kLower};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -30,49 +32,51 @@ struct TrueNegatives : BinaryMetric {
 };
 
 struct Precision : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"precision", "TP/(TP+FP)", "ppv"};
+  static constexpr MetricInfo kInfo = {"precision", "TP/(TP+FP)", "ppv", Better::kHigher};
   using Sampling = intervals::Wilson<intervals::kTp, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseDiscoveryRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fdr", "FP/(TP+FP)"};
+  static constexpr MetricInfo kInfo = {"fdr", "FP/(TP+FP)", "", Better::kLower};
   using Sampling = intervals::Wilson<intervals::kFp, intervals::kTp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct NegativePredictiveValue : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"npv", "TN/(TN+FN)"};
+  static constexpr MetricInfo kInfo = {"npv", "TN/(TN+FN)", "", Better::kHigher};
   using Sampling = intervals::Wilson<intervals::kTn, intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseOmissionRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"false_omission_rate", "FN/(TN+FN)"};
+  static constexpr MetricInfo kInfo = {"false_omission_rate", "FN/(TN+FN)", "", Better::kLower};
   using Sampling = intervals::Wilson<intervals::kFn, intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Recall : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"recall", "TP/(TP+FN)", "tpr sensitivity hit_rate"};
+  static constexpr MetricInfo kInfo = {"recall", "TP/(TP+FN)", "tpr sensitivity hit_rate",
+                                       Better::kHigher};
   using Sampling = intervals::Wilson<intervals::kTp, intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalseNegativeRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fnr", "FN/(TP+FN)", "miss_rate"};
+  static constexpr MetricInfo kInfo = {"fnr", "FN/(TP+FN)", "miss_rate", Better::kLower};
   using Sampling = intervals::Wilson<intervals::kFn, intervals::kTp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Specificity : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"specificity", "TN/(TN+FP)", "tnr selectivity"};
+  static constexpr MetricInfo kInfo = {"specificity", "TN/(TN+FP)", "tnr selectivity",
+                                       Better::kHigher};
   using Sampling = intervals::Wilson<intervals::kTn, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalsePositiveRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fpr", "FP/(TN+FP)", "fall_out"};
+  static constexpr MetricInfo kInfo = {"fpr", "FP/(TN+FP)", "fall_out", Better::kLower};
   using Sampling = intervals::Wilson<intervals::kFp, intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
@@ -85,66 +89,67 @@ struct Prevalence : BinaryMetric {
 };
 
 struct Accuracy : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"accuracy", "(TP+TN)/N"};
+  static constexpr MetricInfo kInfo = {"accuracy", "(TP+TN)/N", "", Better::kHigher};
   using Sampling =
       intervals::Wilson<intervals::kTp | intervals::kTn, intervals::kFp | intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct ErrorRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"error_rate", "(FP+FN)/N"};
+  static constexpr MetricInfo kInfo = {"error_rate", "(FP+FN)/N", "", Better::kLower};
   using Sampling =
       intervals::Wilson<intervals::kFp | intervals::kFn, intervals::kTp | intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct BalancedAccuracy : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"balanced_accuracy", "(TPR+TNR)/2"};
+  static constexpr MetricInfo kInfo = {"balanced_accuracy", "(TPR+TNR)/2", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct ThreatScore : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"threat_score", "TP/(TP+FN+FP)", "csi jaccard"};
+  static constexpr MetricInfo kInfo = {"threat_score", "TP/(TP+FN+FP)", "csi jaccard",
+                                       Better::kHigher};
   using Sampling = intervals::Wilson<intervals::kTp, intervals::kFp | intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct F1 : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"f1", "2TP/(2TP+FN+FP)"};
+  static constexpr MetricInfo kInfo = {"f1", "2TP/(2TP+FN+FP)", "", Better::kHigher};
   using Sampling = intervals::WilsonOfF1;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FBeta : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fbeta",
-                                       "(1+b^2)TP / ((1+b^2)TP + b^2 FN + FP), for b = beta"};
+  static constexpr MetricInfo kInfo = {
+      "fbeta", "(1+b^2)TP / ((1+b^2)TP + b^2 FN + FP), for b = beta", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion, Reading& reading);
 };
 
 struct Markedness : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"markedness", "PPV+NPV-1"};
+  static constexpr MetricInfo kInfo = {"markedness", "PPV+NPV-1", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Informedness : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"informedness", "TPR+TNR-1"};
+  static constexpr MetricInfo kInfo = {"informedness", "TPR+TNR-1", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Mcc : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"mcc",
-                                       "(TP TN - FP FN) / sqrt((TP+FP)(TP+FN)(TN+FP)(TN+FN))"};
+  static constexpr MetricInfo kInfo = {
+      "mcc", "(TP TN - FP FN) / sqrt((TP+FP)(TP+FN)(TN+FP)(TN+FN))", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct Kappa : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"kappa",
-                                       "2(TP TN - FP FN) / ((TP+FP)(TN+FP) + (TP+FN)(TN+FN))"};
+  static constexpr MetricInfo kInfo = {
+      "kappa", "2(TP TN - FP FN) / ((TP+FP)(TN+FP) + (TP+FN)(TN+FN))", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FowlkesMallows : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fowlkes_mallows", "sqrt(PPV TPR)"};
+  static constexpr MetricInfo kInfo = {"fowlkes_mallows", "sqrt(PPV TPR)", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -155,36 +160,37 @@ struct PrevalenceThreshold : BinaryMetric {
 };
 
 struct PositiveLikelihoodRatio : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"lr_plus", "TPR/FPR"};
+  static constexpr MetricInfo kInfo = {"lr_plus", "TPR/FPR", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct NegativeLikelihoodRatio : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"lr_minus", "FNR/TNR"};
+  static constexpr MetricInfo kInfo = {"lr_minus", "FNR/TNR", "", Better::kLower};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct DiagnosticOddsRatio : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"dor", "TP TN / (FP FN)"};
+  static constexpr MetricInfo kInfo = {"dor", "TP TN / (FP FN)", "", Better::kHigher};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct LogLoss : BinaryMetric {
   static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
-                                       "cross_entropy"};
+                                       "cross_entropy", Better::kLower};
   using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w);
 };
 
 struct Brier : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"brier", "mean (probability - label)^2"};
+  static constexpr MetricInfo kInfo = {"brier", "mean (probability - label)^2", "", Better::kLower};
   using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredProbabilityError& losses,
                              const statistics::Weight& w);
 };
 
 struct RocAuc : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"roc_auc", "the area under the ROC curve; ties count half"};
+  static constexpr MetricInfo kInfo = {"roc_auc", "the area under the ROC curve; ties count half",
+                                       "", Better::kHigher};
   using Sampling = intervals::DeLong;
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
@@ -203,7 +209,8 @@ struct RocAucHigh : BinaryMetric {
 
 struct AveragePrecision : BinaryMetric {
   static constexpr MetricInfo kInfo = {"average_precision",
-                                       "sum of recall step x precision, over distinct scores"};
+                                       "sum of recall step x precision, over distinct scores", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
 
@@ -228,7 +235,7 @@ struct MajorityAccuracy : BinaryMetric {
 struct NormalizedEntropy : BinaryMetric {
   static constexpr MetricInfo kInfo = {"normalized_entropy",
                                        "log_loss over that of always predicting the prevalence",
-                                       "normalised_entropy"};
+                                       "normalised_entropy", Better::kLower};
   static MetricValue Compute(const statistics::CrossEntropy& losses,
                              const statistics::Confusion& confusion);
 };
@@ -236,13 +243,14 @@ struct NormalizedEntropy : BinaryMetric {
 struct CalibrationError : BinaryMetric {
   static constexpr MetricInfo kInfo = {
       "expected_calibration_error",
-      "mean |positive rate - mean probability| over equal ranges of probability",
-      "ece calibration"};
+      "mean |positive rate - mean probability| over equal ranges of probability", "ece calibration",
+      Better::kLower};
   static MetricValue Compute(const statistics::Calibration& table);
 };
 
 struct KsStatistic : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"ks_statistic", "max |TPR - FPR| over all thresholds", "ks"};
+  static constexpr MetricInfo kInfo = {"ks_statistic", "max |TPR - FPR| over all thresholds", "ks",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
 

@@ -16,10 +16,11 @@
 namespace tallymark::intervals {
 
 enum class Shape {
-  kSigned,    // the mean of any loss
-  kPositive,  // the mean of one that is never negative
-  kRoot,      // the root of that
-  kRate,      // the mean of one that is 0 or 1
+  kSigned,          // the mean of any loss
+  kPositive,        // the mean of one that is never negative
+  kRoot,            // the root of that
+  kRate,            // the mean of one that is 0 or 1
+  kRateDifference,  // the mean of one that is -1, 0 or 1
 };
 
 std::optional<Interval> OfMean(const internal::LossMoments& moments, Shape shape,

@@ -11,82 +11,89 @@
 namespace tallymark::multiclass {
 
 struct Accuracy : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"accuracy", "the share of rows predicted right"};
+  static constexpr MetricInfo kInfo = {"accuracy", "the share of rows predicted right", "",
+                                       Better::kHigher};
   using Sampling = intervals::Mean<losses::Hit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct BalancedAccuracy : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"balanced_accuracy", "the mean recall of the true classes"};
+  static constexpr MetricInfo kInfo = {"balanced_accuracy", "the mean recall of the true classes",
+                                       "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct Mcc : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"mcc",
-                                       "the correlation of the true and the predicted class"};
+  static constexpr MetricInfo kInfo = {"mcc", "the correlation of the true and the predicted class",
+                                       "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct Kappa : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"kappa",
-                                       "(accuracy - chance agreement) / (1 - chance agreement)"};
+  static constexpr MetricInfo kInfo = {
+      "kappa", "(accuracy - chance agreement) / (1 - chance agreement)", "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct PrecisionMacro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"precision_macro", "the mean precision of the classes"};
+  static constexpr MetricInfo kInfo = {"precision_macro", "the mean precision of the classes", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct PrecisionMicro : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"precision_micro",
-                                       "precision over all classes' counts, which is accuracy"};
+                                       "precision over all classes' counts, which is accuracy", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct PrecisionWeighted : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"precision_weighted",
-                                       "the mean precision of the classes, by their support"};
+                                       "the mean precision of the classes, by their support", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct RecallMacro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"recall_macro", "the mean recall of the classes"};
+  static constexpr MetricInfo kInfo = {"recall_macro", "the mean recall of the classes", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct RecallMicro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"recall_micro",
-                                       "recall over all classes' counts, which is accuracy"};
+  static constexpr MetricInfo kInfo = {
+      "recall_micro", "recall over all classes' counts, which is accuracy", "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct RecallWeighted : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"recall_weighted",
-                                       "the mean recall of the classes, by their support"};
+  static constexpr MetricInfo kInfo = {
+      "recall_weighted", "the mean recall of the classes, by their support", "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct F1Macro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"f1_macro", "the mean f1 of the classes"};
+  static constexpr MetricInfo kInfo = {"f1_macro", "the mean f1 of the classes", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct F1Micro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"f1_micro",
-                                       "f1 over all classes' counts, which is accuracy"};
+  static constexpr MetricInfo kInfo = {"f1_micro", "f1 over all classes' counts, which is accuracy",
+                                       "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct F1Weighted : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"f1_weighted",
-                                       "the mean f1 of the classes, by their support"};
+  static constexpr MetricInfo kInfo = {
+      "f1_weighted", "the mean f1 of the classes, by their support", "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct LogLoss : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
-                                       "cross_entropy"};
+                                       "cross_entropy", Better::kLower};
   using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w,
                              const statistics::Unnormalized& off);
@@ -94,7 +101,8 @@ struct LogLoss : MulticlassMetric {
 
 struct Brier : MulticlassMetric {
   static constexpr MetricInfo kInfo = {
-      "brier", "mean sum of (probability - 1 if true)^2; half that for 2 classes"};
+      "brier", "mean sum of (probability - 1 if true)^2; half that for 2 classes", "",
+      Better::kLower};
   using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredClassError& losses,
                              const statistics::Weight& w, const statistics::Unnormalized& off,
@@ -103,14 +111,15 @@ struct Brier : MulticlassMetric {
 
 struct TopKAccuracy : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"top_k_accuracy",
-                                       "the share of rows whose class is among the top k scores"};
+                                       "the share of rows whose class is among the top k scores",
+                                       "", Better::kHigher};
   using Sampling = intervals::Mean<losses::TopKHit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::TopKHits& hits, const statistics::Weight& w);
 };
 
 struct RocAucMacro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"roc_auc_macro",
-                                       "the mean roc_auc of each class against the rest"};
+  static constexpr MetricInfo kInfo = {
+      "roc_auc_macro", "the mean roc_auc of each class against the rest", "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassHistograms& scores,
                              const statistics::ClassConfusion& confusion, Reading& reading);
 };
@@ -131,7 +140,8 @@ struct RocAucMacroHigh : MulticlassMetric {
 
 struct AveragePrecisionMacro : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"average_precision_macro",
-                                       "the mean average_precision of each class against the rest"};
+                                       "the mean average_precision of each class against the rest",
+                                       "", Better::kHigher};
   static MetricValue Compute(const statistics::ClassHistograms& scores,
                              const statistics::ClassConfusion& confusion, Reading& reading);
 };
@@ -159,7 +169,8 @@ struct CalibrationError : tallymark::CalibrationError {
   static constexpr Task kTask = Task::kMulticlass;
   static constexpr MetricInfo kInfo = {
       "expected_calibration_error",
-      "mean |accuracy - mean top probability| over equal ranges of that", "ece calibration"};
+      "mean |accuracy - mean top probability| over equal ranges of that", "ece calibration",
+      Better::kLower};
 };
 
 }  // namespace tallymark::multiclass

@@ -12,52 +12,55 @@
 namespace tallymark {
 
 struct Mse : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mse", "mean (y - p)^2"};
+  static constexpr MetricInfo kInfo = {"mse", "mean (y - p)^2", "", Better::kLower};
   using Sampling = intervals::Mean<losses::Squared>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Rmse : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"rmse", "sqrt(mse)"};
+  static constexpr MetricInfo kInfo = {"rmse", "sqrt(mse)", "", Better::kLower};
   using Sampling = intervals::Mean<losses::Squared, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Mae : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mae", "mean |y - p|"};
+  static constexpr MetricInfo kInfo = {"mae", "mean |y - p|", "", Better::kLower};
   using Sampling = intervals::Mean<losses::Absolute>;
   static MetricValue Compute(const statistics::AbsoluteError& e, const statistics::Weight& w);
 };
 
 struct Mape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mape", "mean |(y - p)/y|, a fraction, where y != 0"};
+  static constexpr MetricInfo kInfo = {"mape", "mean |(y - p)/y|, a fraction, where y != 0", "",
+                                       Better::kLower};
   using Sampling = intervals::Mean<losses::Relative>;
   static MetricValue Compute(const statistics::RelativeError& r, const statistics::Weight& w,
                              const statistics::ZeroTruths& zeros);
 };
 
 struct Rmspe : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"rmspe", "sqrt(mean ((y - p)/y)^2), where y != 0"};
+  static constexpr MetricInfo kInfo = {"rmspe", "sqrt(mean ((y - p)/y)^2), where y != 0", "",
+                                       Better::kLower};
   using Sampling = intervals::Mean<losses::SquaredRelative, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredRelativeError& rr,
                              const statistics::Weight& w, const statistics::ZeroTruths& zeros);
 };
 
 struct Rmsle : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"rmsle", "sqrt(msle)"};
+  static constexpr MetricInfo kInfo = {"rmsle", "sqrt(msle)", "", Better::kLower};
   using Sampling = intervals::Mean<losses::SquaredLog, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredLogError& ll, const statistics::Weight& w,
                              const statistics::OutsideLogDomain& outside);
 };
 
 struct R2 : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"r2", "1 - sum (y - p)^2 / SST"};
+  static constexpr MetricInfo kInfo = {"r2", "1 - sum (y - p)^2 / SST", "", Better::kHigher};
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w,
                              const statistics::Truth& y, const statistics::SquaredTruth& yy);
 };
 
 struct Msle : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"msle", "mean (ln(1 + y) - ln(1 + p))^2, where y, p > -1"};
+  static constexpr MetricInfo kInfo = {"msle", "mean (ln(1 + y) - ln(1 + p))^2, where y, p > -1",
+                                       "", Better::kLower};
   using Sampling = intervals::Mean<losses::SquaredLog>;
   static MetricValue Compute(const statistics::SquaredLogError& ll, const statistics::Weight& w,
                              const statistics::OutsideLogDomain& outside);
@@ -78,7 +81,8 @@ struct R2Third : RegressionMetric {
 };
 
 struct ExplainedVariance : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"explained_variance", "1 - var(y - p) / var(y)", "r2_4"};
+  static constexpr MetricInfo kInfo = {"explained_variance", "1 - var(y - p) / var(y)", "r2_4",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::SquaredTruth& yy, const statistics::Prediction& p,
                              const statistics::SquaredPrediction& pp,
@@ -86,7 +90,7 @@ struct ExplainedVariance : RegressionMetric {
 };
 
 struct R2Sixth : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"r2_6", "pearson^2"};
+  static constexpr MetricInfo kInfo = {"r2_6", "pearson^2", "", Better::kHigher};
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::SquaredTruth& yy, const statistics::Prediction& p,
                              const statistics::SquaredPrediction& pp,
@@ -94,7 +98,8 @@ struct R2Sixth : RegressionMetric {
 };
 
 struct Pearson : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"pearson", "the correlation of y and p"};
+  static constexpr MetricInfo kInfo = {"pearson", "the correlation of y and p", "",
+                                       Better::kHigher};
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::SquaredTruth& yy, const statistics::Prediction& p,
                              const statistics::SquaredPrediction& pp,
@@ -102,7 +107,7 @@ struct Pearson : RegressionMetric {
 };
 
 struct R2Seventh : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"r2_7", "1 - sum (y - p)^2 / sum y^2"};
+  static constexpr MetricInfo kInfo = {"r2_7", "1 - sum (y - p)^2 / sum y^2", "", Better::kHigher};
   static MetricValue Compute(const statistics::SquaredError& ee,
                              const statistics::SquaredTruth& yy);
 };
@@ -114,25 +119,26 @@ struct R2Eighth : RegressionMetric {
 };
 
 struct Bias : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"bias", "mean (p - y)"};
+  static constexpr MetricInfo kInfo = {"bias", "mean (p - y)", "", Better::kNearZero};
   using Sampling = intervals::Mean<losses::Excess, intervals::Shape::kSigned>;
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::Prediction& p);
 };
 
 struct Wape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"wape", "sum |y - p| / sum |y|"};
+  static constexpr MetricInfo kInfo = {"wape", "sum |y - p| / sum |y|", "", Better::kLower};
   static MetricValue Compute(const statistics::AbsoluteError& e, const statistics::Truth& y);
 };
 
 struct Smape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"smape", "mean 2|y - p| / (|y| + |p|), with 0/0 as 0"};
+  static constexpr MetricInfo kInfo = {"smape", "mean 2|y - p| / (|y| + |p|), with 0/0 as 0", "",
+                                       Better::kLower};
   using Sampling = intervals::Mean<losses::Symmetric>;
   static MetricValue Compute(const statistics::SymmetricError& s, const statistics::Weight& w);
 };
 
 struct MaxError : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"max_error", "max |y - p|"};
+  static constexpr MetricInfo kInfo = {"max_error", "max |y - p|", "", Better::kLower};
   static MetricValue Compute(const statistics::LargestError& e);
 };
 
@@ -170,41 +176,46 @@ struct QuantileOfErrors : RegressionMetric {
 
 struct MedianError : internal::QuantileOfErrors<MedianError, 50> {
   static constexpr MetricInfo kInfo = {"median_absolute_error", "the median of |y - p|",
-                                       "p50_absolute_error"};
+                                       "p50_absolute_error", Better::kLower};
 };
 
 struct P90Error : internal::QuantileOfErrors<P90Error, 90> {
-  static constexpr MetricInfo kInfo = {"p90_absolute_error", "the 90th percentile of |y - p|"};
+  static constexpr MetricInfo kInfo = {"p90_absolute_error", "the 90th percentile of |y - p|", "",
+                                       Better::kLower};
 };
 
 struct P99Error : internal::QuantileOfErrors<P99Error, 99> {
-  static constexpr MetricInfo kInfo = {"p99_absolute_error", "the 99th percentile of |y - p|"};
+  static constexpr MetricInfo kInfo = {"p99_absolute_error", "the 99th percentile of |y - p|", "",
+                                       Better::kLower};
 };
 
 struct PinballLoss : internal::MeanOf<losses::Pinball> {
-  static constexpr MetricInfo kInfo = {
-      "mean_pinball_loss", "mean max(q (y - p), (1 - q)(p - y)), for q = quantile", "pinball"};
+  static constexpr MetricInfo kInfo = {"mean_pinball_loss",
+                                       "mean max(q (y - p), (1 - q)(p - y)), for q = quantile",
+                                       "pinball", Better::kLower};
 };
 
 struct HuberLoss : internal::MeanOf<losses::Huber> {
-  static constexpr MetricInfo kInfo = {"huber_loss",
-                                       "mean (y - p)^2 / 2, but linear past huber_delta", "huber"};
+  static constexpr MetricInfo kInfo = {
+      "huber_loss", "mean (y - p)^2 / 2, but linear past huber_delta", "huber", Better::kLower};
 };
 
 struct PoissonDeviance : internal::MeanOf<losses::Poisson> {
   static constexpr MetricInfo kInfo = {"mean_poisson_deviance",
                                        "mean 2(y ln(y/p) - y + p), where y >= 0, p > 0",
-                                       "poisson_deviance"};
+                                       "poisson_deviance", Better::kLower};
 };
 
 struct GammaDeviance : internal::MeanOf<losses::Gamma> {
-  static constexpr MetricInfo kInfo = {
-      "mean_gamma_deviance", "mean 2(ln(p/y) + y/p - 1), where y, p > 0", "gamma_deviance"};
+  static constexpr MetricInfo kInfo = {"mean_gamma_deviance",
+                                       "mean 2(ln(p/y) + y/p - 1), where y, p > 0",
+                                       "gamma_deviance", Better::kLower};
 };
 
 struct TweedieDeviance : internal::MeanOf<losses::Tweedie> {
   static constexpr MetricInfo kInfo = {"mean_tweedie_deviance",
-                                       "the mean deviance for tweedie_power", "tweedie_deviance"};
+                                       "the mean deviance for tweedie_power", "tweedie_deviance",
+                                       Better::kLower};
 };
 
 }  // namespace tallymark

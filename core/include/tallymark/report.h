@@ -14,11 +14,15 @@
 
 namespace tallymark {
 
+// Which way a better model moves a metric.
+enum class Better { kNeither, kLower, kHigher, kNearZero };
+
 // How a metric is known. Its text must live as long as the program.
 struct MetricInfo {
   std::string_view name;
   std::string_view formula = {};
   std::string_view aliases = {};  // other accepted names, with spaces between
+  Better better = Better::kNeither;
 
   std::vector<std::string_view> Aliases() const;
   bool IsNamed(std::string_view name_or_alias) const;

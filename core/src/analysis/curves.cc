@@ -62,6 +62,9 @@ absl::StatusOr<Curve<CalibrationPoint>> CalibrationCurve(AccumulatorView accumul
   using statistics::Calibration;
   const internal::Snapshot snapshot(accumulator);
   const auto* table = snapshot.Find<Calibration>();
+  if (snapshot.settings().score_kind == ScoreKind::kRaw)
+    return absl::FailedPreconditionError(
+        "calibration needs probabilities or logits, not raw scores");
   if (table == nullptr) return snapshot.Lacks("calibration table", "calibration");
   Curve<CalibrationPoint> curve;
   for (size_t bin = 0; bin < table->bins(); ++bin) {

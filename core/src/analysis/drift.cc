@@ -16,6 +16,8 @@ constexpr double kShareOfEmpty = 1e-4;
 
 // The rows of a are the histogram's negatives, and those of b its positives. A
 // group ends with the bin in which a reaches its next decile; the last takes the rest.
+// A bin that holds a tenth of a is a group of its own: else rows could leave it for
+// lower scores unseen.
 MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
   MetricValue psi = {0.0};
   bool any_empty = false;
@@ -36,7 +38,13 @@ MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
                                 Dyadic(static_cast<double>(decile)) * Exactly(cuts.negatives()))
                                        .sign() >= 0;
   };
+  bool any_heavy = false;
   for (const Bin& bin : both.Bins()) {
+    if ((Dyadic(double{kGroups}) * Exactly(bin.weight[0]) - Exactly(cuts.negatives())).sign() >=
+        0) {
+      any_heavy = true;
+      end_group();
+    }
     in_a += bin.weight[0];
     in_b += bin.weight[1];
     a_so_far += bin.weight[0];
@@ -46,6 +54,9 @@ MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
   end_group();
   if (any_empty)
     psi.Remark("a range that only one state has rows in counts as 0.0001 of the other");
+  if (any_heavy && both.shift() > 0)
+    psi.Remark(
+        "may be too low, since a tenth of the rows share a bin; more bins (--bins) mend that");
   return psi;
 }
 

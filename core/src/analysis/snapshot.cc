@@ -13,7 +13,7 @@ absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) con
   const Settings& s = settings();
   std::string why =
       Cat("make it again with ", metric, " among its metrics (--metrics default,", metric, ")");
-  if (s.score_kind == ScoreKind::kRaw && metric == "calibration") why = "its scores are raw";
+
   if (s.score_kind == ScoreKind::kLabel) why = "it was made from predicted labels, not scores";
   if (s.task == Task::kRegression) why = "it is of a regression task";
   if (s.paired) why = "it is of two models; evaluate each on its own";

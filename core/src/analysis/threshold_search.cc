@@ -145,7 +145,9 @@ Dyadic Cost(const threshold::LeastCost& costs, const Dyadic& fp, const Dyadic& f
 absl::StatusOr<ChosenThreshold> ChooseThreshold(const Snapshot& snapshot,
                                                 const ThresholdRule& rule) {
   const auto* own = snapshot.Find<statistics::Confusion>();
-  if (own != nullptr && std::holds_alternative<threshold::Own>(rule))
+  const auto* near = std::get_if<threshold::Near>(&rule);
+  if (own != nullptr && (near != nullptr ? near->threshold == snapshot.settings().threshold
+                                         : std::holds_alternative<threshold::Own>(rule)))
     return ChosenThreshold{{snapshot.settings().threshold}, *own};
   TALLYMARK_ASSIGN_OR_RETURN(scores, snapshot.Scores());
   return std::visit(Search(snapshot, *scores), rule);

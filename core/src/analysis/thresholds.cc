@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/threshold_search.h"
+#include "engine/settings.h"
 #include "metrics/formulas.h"
 #include "tallymark/binary.h"
 #include "tallymark/internal/status.h"
@@ -26,10 +27,11 @@ absl::Status CheckShare(std::string_view name, double share) {
   return absl::InvalidArgumentError(Cat(name, " must be from 0 to 1, but is ", share));
 }
 
-absl::Status Check(const ThresholdRule& rule, const Settings& settings) {
-  if (const auto* near = std::get_if<threshold::Near>(&rule))
-    return Binary::Create({.score_kind = settings.score_kind, .threshold = near->threshold})
-        .status();
+absl::Status CheckRule(const ThresholdRule& rule, Settings settings) {
+  if (const auto* near = std::get_if<threshold::Near>(&rule)) {
+    settings.threshold = near->threshold;
+    return internal::Checked(std::move(settings)).status();
+  }
   if (const auto* limit = std::get_if<threshold::MinPrecision>(&rule))
     return CheckShare("the precision", limit->precision);
   if (const auto* limit = std::get_if<threshold::MaxFpr>(&rule))
@@ -75,7 +77,7 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
   }
   if (!std::holds_alternative<threshold::Own>(rule))
     TALLYMARK_RETURN_IF_ERROR(snapshot.Scores().status());
-  TALLYMARK_RETURN_IF_ERROR(Check(rule, settings));
+  TALLYMARK_RETURN_IF_ERROR(CheckRule(rule, settings));
   TALLYMARK_RETURN_IF_ERROR(CheckShare("the prevalence", prevalence.value_or(0)));
 
   // A state of predicted labels has just the metrics of the confusion matrix.

@@ -54,6 +54,19 @@ std::optional<size_t> Find(const Catalog& catalog, std::string_view name) {
   return std::nullopt;
 }
 
+// In a paired catalog, "mae" stands for its three metrics.
+std::vector<std::string> WithSides(const Catalog& catalog, const std::vector<std::string>& names) {
+  std::vector<std::string> full;
+  for (const std::string& name : names) {
+    if (catalog.paired && Find(catalog, name + "_difference")) {
+      full.insert(full.end(), {name + "_a", name + "_b", name + "_difference"});
+    } else {
+      full.push_back(name);
+    }
+  }
+  return full;
+}
+
 Settings For(const Catalog& catalog, Settings settings) {
   settings.paired = catalog.paired;
   if (catalog.paired && !settings.confidence) settings.confidence = kDefaultConfidence;
@@ -71,7 +84,7 @@ absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
     std::copy_if(group.begin(), group.end(), std::back_inserter(chosen), possible);
   };
   if (names.empty()) choose_possible(FirstMetrics(catalog.defaults));
-  for (const std::string& name : names) {
+  for (const std::string& name : WithSides(catalog, names)) {
     if (name == "all" || name == "default") {
       choose_possible(name == "all" ? all : FirstMetrics(catalog.defaults));
       continue;

@@ -21,11 +21,12 @@ constexpr double kWideBounds = 0.005;
 
 double Midpoint(double a, double b) { return a == b ? a : a / 2 + b / 2; }
 
-// The errors that a bin may hold. That of 0 is so narrow that it stands for 0.
+// The errors that a bin may hold, and that of its middle key. The bin of 0 stands for 0.
 Bracket Extent(const Cut& bin, int shift) {
   const double low = internal::MagnitudeOfBits(bin.least_key);
   const double high = internal::MagnitudeOfBits(bin.least_key + ((uint64_t{1} << shift) - 1));
-  return {low, low == 0 ? 0 : Midpoint(low, high), high};
+  const double middle = internal::MagnitudeOfBits(bin.least_key + (uint64_t{1} << shift) / 2);
+  return {low, low == 0 ? 0 : middle, high};
 }
 
 // The error that has `above` hundredths of a unit of weight above it. If that

@@ -76,12 +76,16 @@ std::optional<Interval> OfMean(const LossMoments& moments, Shape shape, double c
   // Bessel's factor n / (n - 1) = W^2 / (W^2 - sum w^2).
   const Dyadic scatter =
       w * w * Dyadic(moments.sums[LossMoments::kWWLL]) - Dyadic(2.0) * w * wl * wwl + wl * wl * ww;
-  if (n < kFewestRows || w.sign() <= 0 || scatter.sign() < 0) return std::nullopt;
+  // Where all losses are equal, the method would claim certainty.
+  if (n < kFewestRows || w.sign() <= 0 || scatter.sign() <= 0) return std::nullopt;
   const double mean = Quotient(wl, w);
   const double error = RootOfQuotient(scatter, w * w * (w * w - ww));
   const double reach = internal::StudentReach(confidence, n - 1) * error;
   Interval interval = {mean - reach, mean + reach, error, n};
-  if (shape != Shape::kSigned) interval.lower = std::max(0.0, interval.lower);
+  if (shape == Shape::kSigned) return interval;
+  if (shape == Shape::kRateDifference)
+    return Interval{std::max(-1.0, interval.lower), std::min(1.0, interval.upper), error, n};
+  interval.lower = std::max(0.0, interval.lower);
   if (shape != Shape::kRoot) return interval;
   return Interval{std::sqrt(interval.lower), std::sqrt(interval.upper),
                   mean > 0 ? error / (2 * std::sqrt(mean)) : 0, n};
@@ -120,7 +124,7 @@ std::optional<Interval> DeLong::Compute(const statistics::ScoreHistogram& scores
   const double n =
       Mass{internal::Exactly(cuts.negatives()), Dyadic(squares.fp) + Dyadic(squares.tn)}
           .EffectiveRows();
-  if (std::min(m, n) < kFewestRows) return std::nullopt;
+  if (std::min(m, n) < kFewestRows || scores.rounded_rows() > 0) return std::nullopt;
 
   double variance = 0;
   double tpr_above = 0;

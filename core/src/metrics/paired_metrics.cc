@@ -47,7 +47,8 @@ MetricValue McNemar::Compute(const statistics::LossSum<HitDifference>& hits,
                              const statistics::LossSpread<HitDifference>& spread) {
   const Dyadic disagreed(hits.sum.magnitude);
   const Dyadic squares(spread.sums[LossMoments::kWWLL]);
-  if (squares.sign() <= 0) return MetricValue::Undefined("the models agree on every row");
+  if (disagreed.sign() <= 0) return MetricValue::Undefined("the models agree on every row");
+  if (squares.sign() <= 0) return MetricValue::Undefined("the weights are too small to square");
   const Dyadic fewer = Part(hits, hits.sum.total.IsNegative() ? 1 : -1);
   return {SignTest(Quotient(fewer * disagreed, squares), Quotient(disagreed * disagreed, squares))};
 }

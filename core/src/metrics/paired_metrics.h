@@ -35,18 +35,23 @@ struct PairedLoss {
   }
 };
 
+constexpr intervals::Shape ShapeOf(Side side, bool is_rate) {
+  using intervals::Shape;
+  if (side == Side::kDifference) return is_rate ? Shape::kRateDifference : Shape::kSigned;
+  return is_rate ? Shape::kRate : Shape::kPositive;
+}
+
 // `Single` is the metric for one model, which is the mean of `Loss`.
 template <class Single, class Loss, Side OfSide>
 struct PairedMean : MeanOf<PairedLoss<Loss, OfSide>, Single::kTask,
-                           OfSide == Side::kDifference         ? intervals::Shape::kSigned
-                           : std::is_same_v<Loss, losses::Hit> ? intervals::Shape::kRate
-                                                               : intervals::Shape::kPositive> {
+                           ShapeOf(OfSide, std::is_same_v<Loss, losses::Hit>)> {
   static constexpr std::string_view kName = Single::kInfo.name;
   static constexpr MetricInfo kInfo = {kJoined<kName, kSideSuffix<OfSide>>,
                                        OfSide == Side::kA ? "of the first model"
                                        : OfSide == Side::kB
                                            ? "of the second model"
-                                           : "the second model's less the first's, row by row"};
+                                           : "the second model's less the first's, row by row",
+                                       "", Single::kInfo.better};
 };
 
 // 1 where only b is right, and -1 where only a is.

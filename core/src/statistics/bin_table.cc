@@ -11,7 +11,7 @@ namespace tallymark::internal {
 namespace {
 
 constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;  // 2^64 / phi
-constexpr uint32_t kMaxCount = std::numeric_limits<uint32_t>::max();
+constexpr uint32_t kFullSlot = std::numeric_limits<uint32_t>::max();
 
 size_t Home(uint64_t key, size_t slots) {
   return key * kGoldenRatio >> (std::countl_zero(uint64_t{slots}) + 1);
@@ -61,7 +61,7 @@ void BinTable::AddUnits(std::span<const uint64_t> keys, int shift, std::span<con
   for (size_t row = 0; row < keys.size(); ++row) {
     const size_t index = Locate(keys[row] >> shift);
     const bool positive = !IsZero(labels[row]);
-    if (++slots_[index].count[positive] == 0) AddAt(index, positive, {uint64_t{kMaxCount} + 1, 0});
+    if (++slots_[index].count[positive] == 0) AddAt(index, positive, {uint64_t{kFullSlot} + 1, 0});
   }
 }
 
@@ -76,7 +76,7 @@ void BinTable::Add(const Bin& bin) {
 
 void BinTable::AddAt(size_t index, bool positive, const FixedWeight& weight) {
   uint32_t& count = slots_[index].count[positive];
-  if (weight.fraction == 0 && weight.whole <= kMaxCount - count) {
+  if (weight.fraction == 0 && weight.whole <= kFullSlot - count) {
     count += static_cast<uint32_t>(weight.whole);
     return;
   }

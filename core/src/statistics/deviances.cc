@@ -68,9 +68,9 @@ void Powers(std::span<const double> x, double exponent, BlockColumn& powers) {
 }
 
 // For |L| and |a L| up to 1/2.
-class Series {
+class NearSeries {
  public:
-  explicit Series(double a) {
+  explicit NearSeries(double a) {
     double c = 1;
     double factorial = 2;
     for (size_t n = 2; n < 2 + coefficients_.size(); ++n) {
@@ -105,7 +105,7 @@ void Deviances(const Block& block, double power, std::span<double> losses) {
     Powers(truths, a, y_to_a);
     Powers(predictions, b, p_to_b);
   }
-  const Series series(a);
+  const NearSeries series(a);
   const auto half = [&](size_t row, double y, double p, double log) {
     if (y == p) return 0.0;
     if (y > 0 && std::abs(log) * std::max(1.0, std::abs(a)) <= 0.5)

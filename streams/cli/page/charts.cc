@@ -109,7 +109,8 @@ Axis TimeAxis(const std::vector<Section>& windows) {
 
 // read(report) gives a MetricValue.
 template <class Read>
-Html TimeChart(const std::vector<Section>& windows, std::string_view title, Read read) {
+Html TimeChart(const std::vector<Section>& windows, std::string_view title, bool from_zero,
+               Read read) {
   Chart chart = {std::string(title), "", TimeAxis(windows), {}, {{}}};
   std::vector<Point>& line = chart.lines[0].second;
   std::vector<double> shown;
@@ -132,8 +133,8 @@ Html TimeChart(const std::vector<Section>& windows, std::string_view title, Read
     if (!is_gap(i) && (windows.size() <= kMostDots || (is_gap(i - 1) && is_gap(i + 1))))
       chart.dots.push_back(line[i]);
   }
-  chart.y =
-      Axis::Around("", title == "Rows" ? 0 : std::ranges::min(shown), std::ranges::max(shown));
+  chart.y = Axis::Around("", from_zero ? 0 : std::ranges::min(shown), std::ranges::max(shown));
+  if (chart.y.low < 0 && chart.y.high >= 0) chart.guide = {{chart.x.low, 0}, {chart.x.high, 0}};
   return Draw(chart);
 }
 
@@ -151,11 +152,11 @@ Html OverTime(const std::vector<Section>& windows, std::span<const Headline> hea
   if (windows.empty()) return {};
   Html charts;
   for (const Headline& headline : headlines) {
-    charts += TimeChart(windows, headline.label, [&](const Report& report) -> MetricValue {
-      return *report.Find(headline.name);
-    });
+    charts +=
+        TimeChart(windows, headline.label, /*from_zero=*/false,
+                  [&](const Report& report) -> MetricValue { return *report.Find(headline.name); });
   }
-  charts += TimeChart(windows, "Rows", [](const Report& report) {
+  charts += TimeChart(windows, "Rows", /*from_zero=*/true, [](const Report& report) {
     return MetricValue{static_cast<double>(report.rows)};
   });
   const Period& first = *windows.front().period;

@@ -86,7 +86,7 @@ Html CommonestMistakes(const ClassTable& table) {
     rows.push_back(
         {table.classes[cell.truth].name, table.classes[cell.prediction].name, Figure(cell.weight)});
   }
-  return Panel("Commonest mistakes", Table({"True", "Predicted", "Rows"}, rows));
+  return Panel("Commonest mistakes", Table({"True", "Predicted", "Weight"}, rows));
 }
 
 Html OfManyClasses(const ClassTable& table) {

@@ -10,16 +10,12 @@
 
 namespace tallymark::cli::page {
 
-enum class Worse { kHigher, kLower, kNeither };
-
 struct Headline {
   std::string_view name;
   std::string_view label;
-  Worse worse;
 };
 
-// Those that the report has, the most telling first. If it has none of them, its
-// own first few.
+// Those that the report has, the most telling first. If it has none of them, all its own.
 std::vector<Headline> HeadlinesOf(const Report& report);
 
 }  // namespace tallymark::cli::page

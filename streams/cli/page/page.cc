@@ -18,26 +18,32 @@ constexpr const char* kHead = R"(<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 )";
 
-// Moves the chosen metric to the front.
-absl::Status RankBy(const std::string& name, const Report& report, std::vector<Headline>& all) {
-  const Report::Entry* entry = report.Find(name);
-  std::vector<std::string_view> possible;
-  for (auto headline = all.begin(); headline != all.end(); ++headline) {
-    if (headline->worse == Worse::kNeither) continue;
-    possible.push_back(headline->name);
-    if (entry == nullptr || entry->info.name != headline->name) continue;
-    std::rotate(all.begin(), headline, headline + 1);
-    return absl::OkStatus();
+// Puts first the chosen metric, or else the first that can tell worse from better.
+absl::Status RankBy(const std::optional<std::string>& name, const Report& report,
+                    std::vector<Headline>& all) {
+  const auto can_rank = [&](std::string_view metric) {
+    return report.Find(metric) != nullptr && report.Find(metric)->info.better != Better::kNeither;
+  };
+  if (name && !can_rank(*name)) {
+    return absl::InvalidArgumentError(Cat("--rank-by: ", internal::Quoted(*name),
+                                          " is not a loss or score of this state, such as ",
+                                          all.front().name));
   }
-  return absl::InvalidArgumentError(
-      Cat("--rank-by: ", internal::Quoted(name),
-          " cannot rank the slices of this state; these can: ", internal::Join(possible)));
+  const std::string_view chosen = name ? report.Find(*name)->info.name : "";
+  if (name) all.push_back({chosen, chosen});
+  const auto first = std::ranges::find_if(
+      all, [&](const Headline& each) { return name ? each.name == chosen : can_rank(each.name); });
+  if (first == all.end()) return absl::OkStatus();
+  const bool was_listed = first != all.end() - 1;
+  std::rotate(all.begin(), first, first + 1);
+  if (name && was_listed) all.pop_back();
+  return absl::OkStatus();
 }
 
 std::string Summary(const Result& result, const Settings& settings) {
   const Report& total = result.whole.reports.total;
   std::vector<std::string> facts = {
-      Cat(settings.paired ? "two models, " : "", Name(total.task)),
+      Cat(Name(total.task), settings.paired ? ", model a against model b (--versus)" : ""),
       Cat(Figure(static_cast<double>(total.rows)), total.rows == 1 ? " row" : " rows")};
   if (total.rejected.total() > 0)
     facts.push_back(Cat("rejected: ", RejectionsText(total.rejected)));
@@ -50,6 +56,14 @@ std::string Summary(const Result& result, const Settings& settings) {
     facts.push_back(Cat("windows from ", text(result.windows->front().period->start), " to ",
                         text(result.windows->back().period->end), " UTC"));
   }
+  for (const auto& [metric, option] :
+       {std::pair("mean_pinball_loss", Cat("quantile ", settings.quantile)),
+        {"huber_loss", Cat("Huber delta ", settings.huber_delta)},
+        {"mean_tweedie_deviance", Cat("Tweedie power ", settings.tweedie_power)},
+        {"top_k_accuracy", Cat("top ", settings.top_k)}}) {
+    if (total.Find(Cat(metric, settings.paired ? "_a" : "")) != nullptr) facts.push_back(option);
+  }
+  if (settings.beta != 1) facts.push_back(Cat("beta ", settings.beta));
   if (total.confidence) facts.push_back(Cat(100 * *total.confidence, "% confidence intervals"));
   return internal::Join(facts, " · ");
 }
@@ -61,7 +75,7 @@ absl::StatusOr<std::string> Render(const Tally& tally, const Options& options) {
   const Report& total = result.whole.reports.total;
   const AnyAccumulator accumulator = tally.Total().Total();
   std::vector<Headline> headlines = HeadlinesOf(total);
-  if (options.rank_by) TALLYMARK_RETURN_IF_ERROR(RankBy(*options.rank_by, total, headlines));
+  TALLYMARK_RETURN_IF_ERROR(RankBy(options.rank_by, total, headlines));
   headlines.resize(std::min(headlines.size(), kMostHeadlines));
   // With the chart of rows, these fill the same grid as the cards.
   const auto charted = std::span(headlines).first(std::min(headlines.size(), kMostHeadlines - 1));

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "cli/tally.h"
+#include "dynamic/tally.h"
 
 namespace tallymark::cli::page {
 

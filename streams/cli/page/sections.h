@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/any_accumulator.h"
 #include "cli/page/headlines.h"
 #include "cli/page/html.h"
-#include "cli/result.h"
+#include "dynamic/any_accumulator.h"
+#include "dynamic/result.h"
 
 namespace tallymark::cli::page {
 

@@ -59,7 +59,7 @@ Html Cards(const Report& report, std::span<const Headline> headlines) {
     const MetricValue& value = *report.Find(headline.name);
     Html card = Tag("h3", headline.label) + Tag("b", Figure(value.value));
     if (value.interval) card += Tag("small", IntervalText(value));
-    if (value.baseline) card += Tag("small", Cat("commonest class: ", Figure(value.baseline)));
+    if (value.baseline) card += Tag("small", Cat("commonest class ", Figure(value.baseline)));
     if (!value.note.empty()) card += Tag("small", "note", value.note);
     cards += Tag("div", "card", card);
   }
@@ -69,8 +69,12 @@ Html Cards(const Report& report, std::span<const Headline> headlines) {
 Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows) {
   if (whole.reports.keys.empty()) return {};
   const Headline& by = headlines.front();
+  const Better better = whole.reports.total.Find(by.name)->info.better;
   const auto badness = [&](const Part& part) {
-    return *part.report->Find(by.name)->value * (by.worse == Worse::kLower ? -1 : 1);
+    const double value = *part.report->Find(by.name)->value;
+    return better == Better::kHigher     ? -value
+           : better == Better::kNearZero ? std::abs(value)
+                                         : value;
   };
   std::vector<Part> parts = PartsOf(whole);
   const Part total = parts.front();
@@ -80,7 +84,10 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
   });
   std::stable_sort(parts.begin(), parts.end(),
                    [&](const Part& a, const Part& b) { return badness(a) > badness(b); });
-  std::string lead = Cat(by.worse == Worse::kLower ? "Lowest " : "Highest ", by.label,
+  std::string lead = Cat(by.label,
+                         better == Better::kHigher     ? ", lowest"
+                         : better == Better::kNearZero ? ", furthest from 0"
+                                                       : ", highest",
                          " first: ", std::min(parts.size(), kMostSlices), " of ",
                          internal::Counted(parts.size() + unranked, "slice"), ".");
   if (unranked > 0) {
@@ -105,7 +112,8 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
     for (const Headline& headline : headlines)
       row.push_back(WithInterval(*part.report->Find(headline.name)));
   }
-  return Titled("Worst slices", lead, Table(headings, rows));
+  return Titled(better == Better::kNeither ? "Slices" : "Worst slices", lead,
+                Table(headings, rows));
 }
 
 Html AllMetrics(const Report& report) {

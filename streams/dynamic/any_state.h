@@ -1,14 +1,14 @@
-#ifndef TALLYMARK_CLI_ANY_STATE_H_
-#define TALLYMARK_CLI_ANY_STATE_H_
+#ifndef TALLYMARK_DYNAMIC_ANY_STATE_H_
+#define TALLYMARK_DYNAMIC_ANY_STATE_H_
 
 #include <optional>
 #include <string>
 #include <variant>
 
-#include "cli/any_accumulator.h"
+#include "dynamic/any_accumulator.h"
 #include "tallymark/sliced.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 // An accumulator that is sliced or not, as chosen at run time. The members are
 // Sliced's; without slices, keys are ignored. Mergeable.
@@ -44,12 +44,16 @@ class AnyState {
   uint64_t rows() const;
   Rejections rejected() const;
 
+  // Null unless it is of that layout.
+  Sliced<AnyAccumulator>* slices() { return std::get_if<Slices>(&held_); }
+  AnyAccumulator* whole() { return std::get_if<AnyAccumulator>(&held_); }
+
  private:
   using Slices = Sliced<AnyAccumulator>;
 
   std::variant<AnyAccumulator, Slices> held_;
 };
 
-}  // namespace tallymark::cli
+}  // namespace tallymark
 
-#endif  // TALLYMARK_CLI_ANY_STATE_H_
+#endif  // TALLYMARK_DYNAMIC_ANY_STATE_H_

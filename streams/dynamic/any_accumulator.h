@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_CLI_ANY_ACCUMULATOR_H_
-#define TALLYMARK_CLI_ANY_ACCUMULATOR_H_
+#ifndef TALLYMARK_DYNAMIC_ANY_ACCUMULATOR_H_
+#define TALLYMARK_DYNAMIC_ANY_ACCUMULATOR_H_
 
 #include <optional>
 #include <string>
@@ -8,13 +8,13 @@
 #include <variant>
 #include <vector>
 
-#include "cli/any_row.h"
+#include "dynamic/any_row.h"
 #include "tallymark/binary.h"
 #include "tallymark/multiclass.h"
 #include "tallymark/paired.h"
 #include "tallymark/regression.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 // An accumulator whose task is chosen at run time. The members are Accumulator's.
 class AnyAccumulator {
@@ -31,6 +31,7 @@ class AnyAccumulator {
   std::optional<Rejection> Check(const AnyRow& row) const;
   void Reject(Rejection reason);
   absl::Status Merge(const AnyAccumulator& other);
+  absl::Status Subtract(const AnyAccumulator& other);
   absl::StatusOr<AnyAccumulator> Narrow(const std::vector<std::string>& metrics) const;
   Report Compute() const;
   std::string Serialize() const;
@@ -42,10 +43,13 @@ class AnyAccumulator {
   uint64_t rows() const;
   Rejections rejected() const;
 
+  Held& held() { return held_; }
+
  private:
+  absl::Status CheckSameTask(const AnyAccumulator& other) const;
   Held held_;
 };
 
-}  // namespace tallymark::cli
+}  // namespace tallymark
 
-#endif  // TALLYMARK_CLI_ANY_ACCUMULATOR_H_
+#endif  // TALLYMARK_DYNAMIC_ANY_ACCUMULATOR_H_

@@ -1,8 +1,8 @@
-#include "cli/tally.h"
+#include "dynamic/tally.h"
 
-#include "cli/variants.h"
+#include "dynamic/variants.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 using Windows = Windowed<AnyState>;
 
@@ -38,6 +38,18 @@ std::string Tally::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
 }
 
+Tally Tally::Empty() const {
+  return std::visit([](const auto& held) { return Tally(held.Empty()); }, held_);
+}
+
+uint64_t Tally::rows() const {
+  return std::visit([](const auto& held) { return held.rows(); }, held_);
+}
+
+Rejections Tally::rejected() const {
+  return std::visit([](const auto& held) { return held.rejected(); }, held_);
+}
+
 AnyState Tally::Total() const {
   const auto* windows = std::get_if<Windows>(&held_);
   return windows != nullptr ? windows->Total() : std::get<AnyState>(held_);
@@ -57,4 +69,4 @@ Section ReportOn(const Window<AnyState>& window) {
   return {ReportBySlice(window.state), Period{window.start, window.end}};
 }
 
-}  // namespace tallymark::cli
+}  // namespace tallymark

@@ -1,18 +1,18 @@
-#ifndef TALLYMARK_CLI_TALLY_H_
-#define TALLYMARK_CLI_TALLY_H_
+#ifndef TALLYMARK_DYNAMIC_TALLY_H_
+#define TALLYMARK_DYNAMIC_TALLY_H_
 
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "cli/any_state.h"
-#include "cli/result.h"
+#include "dynamic/any_state.h"
+#include "dynamic/result.h"
 #include "readers/row_decoder.h"
 #include "tallymark/windowed.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
-// Any state that the command saves and merges: with time windows or without.
+// Any state that the front ends save and merge: with time windows or without.
 class Tally {
  public:
   explicit Tally(AnyState state) : held_(std::move(state)) {}
@@ -56,6 +56,14 @@ class Tally {
     return Read([](const AnyAccumulator& each) { return each.Compute(); });
   }
 
+  // Null unless it is of that layout.
+  Windowed<AnyState>* windows() { return std::get_if<Windowed<AnyState>>(&held_); }
+  AnyState* timeless() { return std::get_if<AnyState>(&held_); }
+
+  Tally Empty() const;
+  uint64_t rows() const;
+  Rejections rejected() const;
+
  private:
   std::variant<AnyState, Windowed<AnyState>> held_;
 };
@@ -66,6 +74,6 @@ void RejectIn(Windowed<AnyState>& windows, const readers::Row& row, Rejection re
 
 Section ReportOn(const Window<AnyState>& window);
 
-}  // namespace tallymark::cli
+}  // namespace tallymark
 
-#endif  // TALLYMARK_CLI_TALLY_H_
+#endif  // TALLYMARK_DYNAMIC_TALLY_H_

@@ -1,7 +1,7 @@
-#ifndef TALLYMARK_CLI_RESULT_H_
-#define TALLYMARK_CLI_RESULT_H_
+#ifndef TALLYMARK_DYNAMIC_RESULT_H_
+#define TALLYMARK_DYNAMIC_RESULT_H_
 
-// What a command has to show, before it is put in any format.
+// What is read from a state, before it is put in any format.
 
 #include <optional>
 #include <string>
@@ -12,7 +12,7 @@
 #include "tallymark/label_join.h"
 #include "tallymark/report.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 struct Period {
   absl::Time start;
@@ -37,21 +37,6 @@ struct ResultOf {
 using Section = SectionOf<Report>;
 using Result = ResultOf<Report>;
 
-// One window from watch, with the counts of the stream so far.
-struct Update {
-  Section window;
-  Rejections rejected;
-  std::optional<JoinCounts> join = std::nullopt;
-  std::vector<std::string> alerts = {};
-  bool is_first = false;
-};
+}  // namespace tallymark
 
-struct ListedMetric {
-  Task task;
-  MetricInfo info;
-  bool is_default;
-};
-
-}  // namespace tallymark::cli
-
-#endif  // TALLYMARK_CLI_RESULT_H_
+#endif  // TALLYMARK_DYNAMIC_RESULT_H_

@@ -1,12 +1,12 @@
-#include "cli/any_accumulator.h"
+#include "dynamic/any_accumulator.h"
 
 #include <boost/mp11/algorithm.hpp>
 
-#include "cli/variants.h"
+#include "dynamic/variants.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/status.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 using internal::Cat;
 
@@ -46,12 +46,21 @@ void AnyAccumulator::Reject(Rejection reason) {
   std::visit([&](auto& held) { held.Reject(reason); }, held_);
 }
 
+absl::Status AnyAccumulator::CheckSameTask(const AnyAccumulator& other) const {
+  if (held_.index() == other.held_.index()) return absl::OkStatus();
+  const auto kind = [](const auto& held) { return internal::KindOf(held.catalog()); };
+  return internal::StatesDiffer("task", std::visit(kind, held_), std::visit(kind, other.held_));
+}
+
 absl::Status AnyAccumulator::Merge(const AnyAccumulator& other) {
-  if (held_.index() != other.held_.index()) {
-    const auto kind = [](const auto& held) { return internal::KindOf(held.catalog()); };
-    return internal::StatesDiffer("task", std::visit(kind, held_), std::visit(kind, other.held_));
-  }
+  TALLYMARK_RETURN_IF_ERROR(CheckSameTask(other));
   return MergeAlike(held_, other.held_);
+}
+
+absl::Status AnyAccumulator::Subtract(const AnyAccumulator& other) {
+  TALLYMARK_RETURN_IF_ERROR(CheckSameTask(other));
+  return std::visit([&]<class One>(One& held) { return held.Subtract(std::get<One>(other.held_)); },
+                    held_);
 }
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Narrow(
@@ -96,4 +105,4 @@ const Settings& AnyAccumulator::settings() const {
   return std::visit([](const auto& held) -> const Settings& { return held.settings(); }, held_);
 }
 
-}  // namespace tallymark::cli
+}  // namespace tallymark

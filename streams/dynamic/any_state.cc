@@ -1,8 +1,8 @@
-#include "cli/any_state.h"
+#include "dynamic/any_state.h"
 
-#include "cli/variants.h"
+#include "dynamic/variants.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 absl::StatusOr<AnyState> AnyState::Parse(std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
@@ -57,4 +57,4 @@ Rejections AnyState::rejected() const {
   return std::visit([](const auto& held) { return held.rejected(); }, held_);
 }
 
-}  // namespace tallymark::cli
+}  // namespace tallymark

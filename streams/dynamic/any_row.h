@@ -1,12 +1,12 @@
-#ifndef TALLYMARK_CLI_ANY_ROW_H_
-#define TALLYMARK_CLI_ANY_ROW_H_
+#ifndef TALLYMARK_DYNAMIC_ANY_ROW_H_
+#define TALLYMARK_DYNAMIC_ANY_ROW_H_
 
 #include <variant>
 
 #include "readers/row_decoder.h"
 #include "tallymark/rows.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 // The values of a row of any task. The members are NumericRow's.
 struct AnyRow {
@@ -39,6 +39,6 @@ struct AnyRow {
   std::variant<NumericRow, ClassRow, PairedRow> held;
 };
 
-}  // namespace tallymark::cli
+}  // namespace tallymark
 
-#endif  // TALLYMARK_CLI_ANY_ROW_H_
+#endif  // TALLYMARK_DYNAMIC_ANY_ROW_H_

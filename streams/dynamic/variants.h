@@ -1,14 +1,14 @@
-#ifndef TALLYMARK_CLI_VARIANTS_H_
-#define TALLYMARK_CLI_VARIANTS_H_
+#ifndef TALLYMARK_DYNAMIC_VARIANTS_H_
+#define TALLYMARK_DYNAMIC_VARIANTS_H_
 
-// What the command's run-time choices of state have in common.
+// What the run-time choices of state have in common.
 
 #include <utility>
 #include <variant>
 
 #include "absl/status/statusor.h"
 
-namespace tallymark::cli {
+namespace tallymark {
 
 template <class Wrapper, class Held>
 absl::StatusOr<Wrapper> Wrap(absl::StatusOr<Held> held) {
@@ -23,6 +23,6 @@ absl::Status MergeAlike(Variant& ours, const Variant& theirs) {
                     ours);
 }
 
-}  // namespace tallymark::cli
+}  // namespace tallymark
 
-#endif  // TALLYMARK_CLI_VARIANTS_H_
+#endif  // TALLYMARK_DYNAMIC_VARIANTS_H_

@@ -1,0 +1,140 @@
+"""Turns what users pass into the arrays that the engine takes.
+
+No library but NumPy is imported: each of the others can make a NumPy array of itself.
+"""
+
+import datetime as dt
+import math
+import numbers
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+# Each row's index into the distinct values. The empty text stands for a null.
+Texts: TypeAlias = tuple[Array, list[str]]
+
+
+def is_null(value: object) -> bool:
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return True
+    return isinstance(value, float | np.floating | np.datetime64 | Decimal) and value != value
+
+
+def as_array(values: Any, name: str) -> Array:
+    """Shares the memory of `values` where it can. Nulls become NaN, NaT or None."""
+    if isinstance(values, np.ma.MaskedArray):
+        mask = np.ma.getmaskarray(values)
+        return np.where(
+            mask, np.nan if values.dtype.kind in "fiub" else np.array(None), values.data
+        )
+    if hasattr(values, "detach"):  # a PyTorch tensor
+        values = values.detach()
+        if values.is_floating_point() and values.element_size() < 4:
+            values = values.float()
+    elif hasattr(values, "as_py"):  # an Arrow scalar
+        values = values.as_py()
+    elif hasattr(getattr(values, "type", None), "index_type"):  # an Arrow dictionary
+        values = values.cast(values.type.value_type)
+    elif isinstance(values, Mapping | Set) or hasattr(values, "__next__"):
+        raise TypeError(f"{name} must be a value or a column, not a {type(values).__name__}")
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a value or a column: {error}") from None
+    # NumPy would turn a NaN among texts into "nan".
+    is_list = isinstance(values, list | tuple)
+    return np.array(values, dtype=object) if is_list and array.dtype.kind in "US" else array
+
+
+def as_column(values: Any, name: str) -> Array:
+    """One-dimensional, or with no dimension for a single value."""
+    array = as_array(values, name)
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim > 1:
+        hint = "; pass one column of it" if array.ndim == 2 else ""
+        raise ValueError(f"{name} must be a column, but has the shape {array.shape}{hint}")
+    return array
+
+
+def _number(value: object, name: str, remedy: str) -> float:
+    if is_null(value):
+        return math.nan
+    if not isinstance(value, numbers.Real | Decimal | np.bool_):
+        raise TypeError(f"{name} must hold numbers, but has {value!r}{remedy}")
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
+def as_numbers(array: Array, name: str, remedy: str = "") -> Array:
+    if array.dtype.kind in "OUS":
+        values = [_number(value, name, remedy) for value in array.ravel().tolist()]
+        return np.array(values).reshape(array.shape)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must hold numbers, not {array.dtype}")
+    odd_float = array.dtype.kind == "f" and array.itemsize not in (4, 8)
+    return np.require(array, np.float64 if odd_float else array.dtype.newbyteorder("="), ["C", "A"])
+
+
+def text_of(value: object) -> str:
+    """The name of a class or a slice. It depends on the value, and not on its column's type."""
+    if isinstance(value, str):
+        return value
+    if is_null(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, numbers.Real | Decimal):
+        # A column of whole numbers with a gap in it often arrives as floats.
+        whole = isinstance(value, numbers.Integral) or float(value).is_integer()
+        return str(math.floor(value)) if whole else repr(float(value))
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]").item()
+    if isinstance(value, dt.datetime):
+        if value.tzinfo is not None:
+            value = value.astimezone(dt.timezone.utc).replace(tzinfo=None)
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, Iterable):
+        raise TypeError(f"{value!r} cannot name a class or a slice")
+    return str(value)
+
+
+def distinct(array: Array) -> tuple[Array, list[Any]]:
+    """Each row's index into the distinct values, and those."""
+    if array.dtype.kind != "O":
+        values, codes = np.unique(array, return_inverse=True)
+        return codes.astype(np.int64, copy=False).reshape(array.shape), list(values)
+    rows = array.ravel().tolist()
+    places = {value: place for place, value in enumerate(dict.fromkeys(rows))}
+    codes = np.fromiter(map(places.__getitem__, rows), np.int64, len(rows))
+    return codes.reshape(array.shape), list(places)
+
+
+def as_texts(column: Any, name: str) -> Texts:
+    # These two keep large integers whole where there are nulls, which NumPy would not.
+    if hasattr(column, "dictionary_encode") and column.type != "null":
+        return _arrow_texts(column)
+    if hasattr(column, "to_list") and hasattr(column, "dtype"):  # pandas and Polars
+        column = np.fromiter(column.to_list(), object, len(column))
+    array = as_column(column, name)
+    try:
+        codes, values = distinct(array)
+        return codes, [text_of(value) for value in values]
+    except TypeError as error:
+        raise TypeError(f"{name} must hold names or numbers: {error}") from None
+
+
+def _arrow_texts(column: Any) -> Texts:
+    if hasattr(column, "combine_chunks"):
+        column = column.combine_chunks()
+    encoded = column.dictionary_encode()
+    names = [*map(text_of, encoded.dictionary.to_pylist()), ""]
+    return np.asarray(encoded.indices.cast("int64").fill_null(len(names) - 1)), names

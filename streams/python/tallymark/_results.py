@@ -1,0 +1,189 @@
+"""What is read from a state. Each is a plain value, apart from its source."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._times import to_datetime
+
+# A slice's value, or a tuple of them if there are several keys.
+SliceKey: TypeAlias = str | tuple[str, ...]
+
+_ENDS = ("_ci_lower", "_ci_upper")
+
+
+def slice_key(values: tuple[str, ...]) -> SliceKey:
+    return values[0] if len(values) == 1 else values
+
+
+class Interval(NamedTuple):
+    """A confidence interval, which is about sampling error and not about bins."""
+
+    lower: float
+    upper: float
+    standard_error: float
+    effective_rows: float
+    method: str
+
+
+class ClassFigures(NamedTuple):
+    support: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Report(Mapping[str, float | None]):
+    """Metrics by name. One that is undefined is None, and `notes` says why.
+
+    Aliases work as keys too, and so do the ends of intervals, such as "rmse_ci_lower".
+
+    Attributes:
+        rows: How many rows were accepted.
+        rejected: How many were not, by reason.
+        intervals: By metric, if they were asked for.
+        baselines: For accuracy, that of always naming the commonest class.
+        classes, confusion: For a multiclass task, each class's figures, and the weight of
+            each (truth, prediction) that was seen.
+        slices, overflow: The reports of a Sliced state's parts.
+        windows: Those of a Windowed state's open windows, each with a `start` and an `end`.
+    """
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.task: str = fields["task"]
+        self.rows: int = fields["rows"]
+        self.rejected: dict[str, int] = fields["rejected"]
+        self.confidence: float | None = fields["confidence"]
+        self.notes: dict[str, str] = {}
+        self.intervals: dict[str, Interval | None] = {}
+        self.baselines: dict[str, float] = {}
+        self._values: dict[str, float | None] = {}
+        self._aliases: dict[str, str] = {}
+        for name, aliases, value, note, has_interval, interval, baseline in fields["metrics"]:
+            self._values[name] = value
+            self._aliases |= dict.fromkeys([name, *aliases.split()], name)
+            if note:
+                self.notes[name] = note
+            if has_interval:
+                self.intervals[name] = interval and Interval(*interval)
+            if baseline is not None:
+                self.baselines[name] = baseline
+
+        self.classes = {name: ClassFigures(*rest) for name, *rest in fields.get("classes", ())}
+        names = list(self.classes)
+        self.confusion: dict[tuple[str, str], float] = {
+            (names[truth], names[called]): weight
+            for truth, called, weight in fields.get("cells", ())
+        }
+        self.by: tuple[str, ...] = fields.get("by", ())
+        self.slices = {slice_key(key): Report(part) for key, part in fields.get("slices", ())}
+        self.overflow = Report(fields["overflow"]) if "overflow" in fields else None
+        self.windows = [Report(window) for window in fields.get("windows", ())]
+        self.start: dt.datetime | None = to_datetime(fields["start"]) if "start" in fields else None
+        self.end: dt.datetime | None = to_datetime(fields["end"]) if "end" in fields else None
+
+    def __getitem__(self, name: str) -> float | None:
+        if name in self._aliases:
+            return self._values[self._aliases[name]]
+        for end, suffix in enumerate(_ENDS):
+            metric = self._aliases.get(str(name).removesuffix(suffix))
+            if metric in self.intervals:
+                interval = self.intervals[metric]
+                return interval and (interval.lower, interval.upper)[end]
+        raise KeyError(f"the report has no {name!r}; it has {', '.join(self)}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for the whole and for each slice and window, ready for a DataFrame."""
+        names = [*self, *(name + end for name in self.intervals for end in _ENDS)]
+        taken = {"start", "end", "scope", "rows", "rejected", *names}
+        columns = [f"key_{name}" if name in taken else name for name in self.by]
+        records = []
+        for section in (self, *self.windows):
+            parts: list[tuple[str, Any, Report]] = [("total", None, section)]
+            parts += [("slice", key, part) for key, part in section.slices.items()]
+            parts += [("overflow", None, section.overflow)] if section.overflow else []
+            for scope, key, part in parts:
+                record: dict[str, Any] = {}
+                if self.windows:
+                    record |= {"start": section.start, "end": section.end}
+                if columns:
+                    values = key if isinstance(key, tuple) else [key] * len(columns)
+                    record |= {"scope": scope, **dict(zip(columns, values, strict=True))}
+                record |= {"rows": part.rows, "rejected": sum(part.rejected.values())}
+                records.append(record | {name: part[name] for name in names})
+        return records
+
+    def __repr__(self) -> str:
+        counts = [f"{self.rows:,} rows", *(f"{n:,} {why}" for why, n in self.rejected.items())]
+        counts += [f"{len(self.slices):,} slices"] * bool(self.by)
+        counts += [f"{len(self.windows):,} windows"] * bool(self.windows)
+        lines = [f"<Report: {self.task}, {', '.join(counts)}"]
+        width = max(map(len, self))
+        for name, value in self.items():
+            line = f"  {name:{width}}  {'None' if value is None else format(value, '.6g')}"
+            if interval := self.intervals.get(name):
+                line += f"  [{interval.lower:.6g}, {interval.upper:.6g}]"
+            lines.append(f"{line}  {self.notes.get(name, '')}".rstrip())
+        return "\n".join(lines) + ">"
+
+
+class RocCurve(NamedTuple):
+    """By falling threshold, from an infinite one. Empty if undefined, as `note` then says."""
+
+    threshold: NDArray[np.float64]
+    fpr: NDArray[np.float64]
+    tpr: NDArray[np.float64]
+    note: str
+
+
+class PrecisionRecallCurve(NamedTuple):
+    """Laid out as a RocCurve is."""
+
+    threshold: NDArray[np.float64]
+    recall: NDArray[np.float64]
+    precision: NDArray[np.float64]
+    note: str
+
+
+class CalibrationCurve(NamedTuple):
+    """For each range (low, high] of probability that has rows."""
+
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    weight: NDArray[np.float64]
+    mean_probability: NDArray[np.float64]
+    positive_rate: NDArray[np.float64]
+    note: str
+
+
+class Change(NamedTuple):
+    """`difference` is b less a."""
+
+    a: float | None
+    b: float | None
+    difference: float | None
+    interval: Interval | None
+    note: str
+
+
+class Drift(NamedTuple):
+    psi: float | None
+    ks: float | None
+    ks_low: float | None
+    ks_high: float | None
+    note: str
+
+
+class Comparison(NamedTuple):
+    metrics: dict[str, Change]
+    drift: dict[str, Drift]
+    notes: tuple[str, ...]

@@ -1,0 +1,150 @@
+"""Adds the arguments of `add` to a state of any shape."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _engine
+from ._columns import Array, Texts, as_array, as_column, as_numbers, as_texts, is_null, text_of
+from ._times import TimeUnit, as_times
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the engine's state is. None of it ever changes."""
+
+    task: str
+    paired: bool
+    score_kind: str
+    classes: tuple[str, ...]  # sorted
+    metrics: tuple[str, ...]
+    options: Mapping[str, float | None]
+    by: tuple[str, ...]
+    window: int | None
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How rows are written. It is no part of a state's bytes, and no bar to merging."""
+
+    positive: str | None = None
+    score_order: tuple[str, ...] | None = None
+    time_unit: TimeUnit = "s"
+
+
+def _labels(values: Any, name: str, positive: str | None) -> Array:
+    if positive is None:
+        return as_numbers(as_column(values, name), name, "; name the positive label with positive=")
+    codes, names = as_texts(values, name)
+    return np.asarray(np.array([text == positive if text else np.nan for text in names])[codes])
+
+
+def column_names(table: Any) -> list[Any] | None:
+    """Those of a mapping or a frame; None for anything else."""
+    if isinstance(table, Mapping):
+        return list(table)
+    names = getattr(table, "column_names", None) or getattr(table, "columns", None)
+    return None if names is None else list(names)
+
+
+def _scores(
+    values: Any, shape: Shape, spelling: Spelling, is_column: bool
+) -> tuple[Array, tuple[str, ...]]:
+    """A row of scores for each row, and the class of each column."""
+    names = column_names(values) or []
+    order = spelling.score_order
+    if isinstance(values, Mapping) or {*map(text_of, names)} & {*shape.classes}:
+        order = tuple(map(text_of, names))
+        if sorted(order) != sorted(shape.classes):
+            raise ValueError(f"the scores are named {order}, but the classes are {shape.classes}")
+        columns = [as_numbers(as_column(values[name], "a score"), "a score") for name in names]
+        return np.stack(columns, axis=-1), order
+    if order is None:
+        raise ValueError(
+            "bytes do not keep the order of the classes; pass scores by class name, "
+            "or merge this state into Multiclass(classes=...)"
+        )
+    if is_column and isinstance(values, list):
+        values = np.fromiter(values, object, len(values))
+    scores = as_array(values, "prediction")
+    if is_column and scores.ndim == 1 and scores.dtype.kind == "O":  # a column of lists
+        nulls = np.full(len(order), np.nan)
+        rows = [nulls if is_null(row) else row for row in scores]
+        scores = as_array(rows, "prediction") if rows else np.empty((0, len(order)))
+    if scores.ndim not in (1, 2) or scores.shape[-1] != len(order):
+        raise ValueError(
+            f"prediction must have a score for each of {len(order)} classes, "
+            f"but has the shape {scores.shape}"
+        )
+    return as_numbers(scores, "prediction"), order
+
+
+def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
+    if (names := column_names(key)) is not None:
+        if lacking := [name for name in by if name not in names]:
+            raise ValueError(f"key has no column {lacking[0]!r}")
+        key = tuple(key[name] for name in by)
+    elif len(by) == 1 and not (isinstance(key, tuple) and len(key) == 1):
+        key = (key,)
+    if not isinstance(key, tuple) or len(key) != len(by):
+        raise ValueError(f"key must be a tuple with a value or column for each of {by}")
+    return [as_texts(part, "key") for part in key]
+
+
+def add_rows(
+    state: _engine.State,
+    shape: Shape,
+    spelling: Spelling,
+    truth: Any,
+    prediction: Any,
+    weight: Any = None,
+    versus: Any = None,
+    key: Any = None,
+    time: Any = None,
+) -> int:
+    """Everything is checked before any row is added."""
+    classes = shape.task == "multiclass"
+    positive = spelling.positive
+    if classes:
+        truths, true_names = as_texts(truth, "truth")
+    elif shape.task == "binary":
+        truths = _labels(truth, "truth", positive)
+    else:
+        truths = as_numbers(as_column(truth, "truth"), "truth")
+
+    def fit(column: Array, name: str, *, may_repeat: bool = False) -> Array:
+        if column.shape != truths.shape and not (may_repeat and column.ndim == 0):
+            theirs, ours = (
+                f"{a.size} rows" if a.ndim else "a single value" for a in (truths, column)
+            )
+            raise ValueError(f"truth has {theirs}, but {name} has {ours}")
+        return np.ascontiguousarray(np.broadcast_to(column, truths.size))
+
+    def numbers(values: Any, name: str) -> Array:
+        if shape.score_kind == "label":
+            return fit(_labels(values, name, positive), name)
+        return fit(as_numbers(as_column(values, name), name), name)
+
+    weights = times = None
+    if weight is not None:
+        weights = fit(as_numbers(as_column(weight, "weight"), "weight"), "weight", may_repeat=True)
+    if shape.window is not None:
+        times = fit(as_times(time, spelling.time_unit), "time", may_repeat=True)
+    keys = [
+        (fit(codes, "key", may_repeat=True), names)
+        for codes, names in (_keys(key, shape.by) if shape.by else [])
+    ]
+    flat = fit(truths, "truth")
+    if not classes:
+        rivals = numbers(versus, "versus") if shape.paired else None
+        predictions = numbers(prediction, "prediction")
+        return state.add_numbers(flat, predictions, rivals, weights, keys, times)
+    if shape.classes:
+        scores, order = _scores(prediction, shape, spelling, is_column=truths.ndim > 0)
+        fit(scores[..., 0], "prediction")
+        return state.add_scores((flat, true_names), scores, order, weights, keys, times)
+    codes, names = as_texts(prediction, "prediction")
+    predicted = (fit(codes, "prediction"), names)
+    return state.add_labels((flat, true_names), predicted, weights, keys, times)
