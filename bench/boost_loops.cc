@@ -1,6 +1,7 @@
 #include "boost_loops.h"
 
 #include <algorithm>
+#include <bit>
 #include <boost/accumulators/accumulators.hpp>
 #include <boost/accumulators/statistics/mean.hpp>
 #include <boost/accumulators/statistics/stats.hpp>
@@ -56,6 +57,22 @@ Figures RegressionLoop(const Rows& rows) {
 Figures BoostRegression(const Rows& rows) { return RegressionLoop<void>(rows); }
 
 Figures BoostWeightedRegression(const Rows& rows) { return RegressionLoop<double>(rows); }
+
+Figures BoostMse(const Rows& rows) {
+  Set<acc::tag::mean> squared;
+  for (size_t row = 0; row < rows.truths.size(); ++row)
+    squared(std::pow(rows.truths[row] - rows.predictions[row], 2));
+  return {{"mse", acc::mean(squared)}};
+}
+
+// As integers, so that the compiler may use vectors.
+uint64_t ReadColumns(const Rows& rows) {
+  uint64_t sum = 0;
+  for (size_t row = 0; row < rows.truths.size(); ++row)
+    sum +=
+        std::bit_cast<uint64_t>(rows.truths[row]) ^ std::bit_cast<uint64_t>(rows.predictions[row]);
+  return sum;
+}
 
 Figures BoostBinary(const Rows& rows) {
   Set<acc::tag::sum> tp, fp, fn, tn;

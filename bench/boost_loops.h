@@ -3,6 +3,7 @@
 
 // The loops that a user would write with Boost.Accumulators' own statistics.
 
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,10 @@ Figures BoostWeightedRegression(const Rows& rows);
 
 // The confusion matrix and log loss, without any area.
 Figures BoostBinary(const Rows& rows);
+Figures BoostMse(const Rows& rows);
+
+// The least that any metric must do.
+uint64_t ReadColumns(const Rows& rows);
 
 }  // namespace tallymark::bench
 

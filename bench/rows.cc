@@ -30,6 +30,14 @@ const Rows& RegressionRows() {
   return rows;
 }
 
+const Rows& WideRows() {
+  static const Rows rows = Generate([](std::mt19937_64& random) {
+    const double truth = std::pow(10, std::uniform_real_distribution<double>(-300, 300)(random));
+    return std::pair(truth, truth / 2);
+  });
+  return rows;
+}
+
 const Rows& BinaryRows() {
   static const Rows rows = Generate([](std::mt19937_64& random) {
     const double probability = 1 / (1 + std::exp(std::normal_distribution<double>(0, 2)(random)));

@@ -15,6 +15,9 @@ struct Rows {
 // Log-normal truths, and predictions off by a log-normal factor.
 const Rows& RegressionRows();
 
+// Errors spread evenly over 600 orders of magnitude.
+const Rows& WideRows();
+
 // Probabilities from normal logits, and labels drawn from them.
 const Rows& BinaryRows();
 

@@ -1,38 +1,23 @@
 """Spark through Tallymark against Spark's own evaluators, on one cached frame, and merge costs.
 
-`./dev bench-spark` runs it and prints the tables of docs/distributed.md.
+`./dev compare-spark [ROWS]` runs it and prints the tables of docs/distributed.md.
 """
 
 import math
 import os
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from pyspark.ml.evaluation import BinaryClassificationEvaluator, RegressionEvaluator
-from pyspark.sql import DataFrame, SparkSession
-
 import tallymark
 import tallymark.spark
+from pyspark.ml.evaluation import BinaryClassificationEvaluator, RegressionEvaluator
+from pyspark.sql import DataFrame, SparkSession
+from timing import Figures, check, print_head, print_row, race
 
-ROWS = int(sys.argv[1]) if len(sys.argv) > 1 else 8_000_000
-REGRESSION = ["mse", "rmse", "mae", "r2"]
-
-
-def race(*sides: Callable[[], Any], rounds: int = 3) -> list[tuple[float, Any]]:
-    """Each side's median seconds over interleaved rounds, after one to warm up, and its result."""
-    results = [side() for side in sides]
-    times: list[list[float]] = [[] for _ in sides]
-    for _ in range(rounds):
-        for side, taken in zip(sides, times, strict=True):
-            start = time.perf_counter()
-            side()
-            taken.append(time.perf_counter() - start)
-    return list(zip(map(statistics.median, times), results, strict=True))
+ROWS = int(sys.argv[1]) if len(sys.argv) > 1 else 4_000_000
+FAN_IN = 64  # as in tallymark.spark
 
 
 def make_frame(spark: SparkSession, partitions: int) -> DataFrame:
@@ -44,27 +29,23 @@ def make_frame(spark: SparkSession, partitions: int) -> DataFrame:
     return frame
 
 
-def their_regression(frame: DataFrame, names: list[Any]) -> list[float]:
-    return [
-        RegressionEvaluator(labelCol="y", predictionCol="p", metricName=name).evaluate(frame)
+def by_spark(frame: DataFrame, names: list[Any]) -> Figures:
+    """An evaluator gives one metric a pass."""
+    if names == ["roc_auc"]:
+        return {"roc_auc": BinaryClassificationEvaluator(rawPredictionCol="score").evaluate(frame)}
+    return {
+        name: RegressionEvaluator(labelCol="y", predictionCol="p", metricName=name).evaluate(frame)
         for name in names
-    ]
+    }
 
 
-def our_regression(frame: DataFrame, names: list[str]) -> list[float]:
-    like = tallymark.Regression(names)
-    report = tallymark.spark.evaluate(frame, like, truth="y", prediction="p").compute()
-    return [report[name] for name in names]
-
-
-def their_auc(frame: DataFrame) -> list[float]:
-    return [BinaryClassificationEvaluator(rawPredictionCol="score").evaluate(frame)]
-
-
-def our_auc(frame: DataFrame) -> list[float]:
-    like = tallymark.Binary("roc_auc")
-    state = tallymark.spark.evaluate(frame, like, truth="label", prediction="score")
-    return [state.compute()["roc_auc"]]
+def by_tallymark(frame: DataFrame, names: list[str]) -> Figures:
+    evaluate = tallymark.spark.evaluate
+    if names == ["roc_auc"]:
+        state = evaluate(frame, tallymark.Binary(names), truth="label", prediction="score")
+    else:
+        state = evaluate(frame, tallymark.Regression(names), truth="y", prediction="p")
+    return dict(state.compute())
 
 
 def compare_on_spark() -> None:
@@ -77,72 +58,52 @@ def compare_on_spark() -> None:
         "spark.sql.inMemoryColumnarStorage.compressed": "false",
     }
     spark = SparkSession.builder.master("local[2]").config(map=options).getOrCreate()
-    print(f"{ROWS:,} rows, Spark {spark.version}\n")
-    print(
-        "| Metrics | Partitions | Spark's evaluator | Tallymark | Speed ratio |\n"
-        + "|---" * 5
-        + "|"
-    )
+    print(f"{ROWS:,} rows, Spark {spark.version}")
+    print_head("Metrics", "Partitions", "Tallymark, s", "Spark's evaluator, s", "Speed ratio")
     areas = []
     for partitions in (2, 7, 64):
         frame = make_frame(spark, partitions)
-        for label, theirs, ours, tolerance in [
-            (
-                "`rmse`",
-                partial(their_regression, frame, ["rmse"]),
-                partial(our_regression, frame, ["rmse"]),
-                1e-9,
-            ),
-            (
-                "`mse`, `rmse`, `mae`, `r2`",
-                partial(their_regression, frame, REGRESSION),
-                partial(our_regression, frame, REGRESSION),
-                1e-9,
-            ),
-            ("`roc_auc`", partial(their_auc, frame), partial(our_auc, frame), 1e-4),
-        ]:
-            (their_time, expected), (our_time, found) = race(theirs, ours)
-            if not np.allclose(found, expected, rtol=tolerance, atol=0):
-                sys.exit(f"the two sides disagree on {label}: {found} and {expected}")
-            print(
-                f"| {label} | {partitions} | {their_time:.2f} s | {our_time:.2f} s | {their_time / our_time:.2f} |",
-                flush=True,
-            )
-        areas.append(f"| {partitions} | {expected[0]!r} | {found[0]!r} |")
+        for names in (["rmse"], ["mse", "rmse", "mae", "r2"], ["roc_auc"]):
+            sides = {
+                side.__name__: partial(side, frame, names) for side in (by_tallymark, by_spark)
+            }
+            ours, theirs = race(sides, rounds=3).values()
+            check(ours.figures, "Spark", theirs.figures)
+            times = (ours.seconds, theirs.seconds, theirs.seconds / ours.seconds)
+            print_row(", ".join(names), partitions, *(f"{each:.2f}" for each in times))
+        areas.append((partitions, ours.figures["roc_auc"], theirs.figures["roc_auc"]))
         frame.unpersist()
-    print("\n| Partitions | Spark's AUC | Tallymark's |\n|---|---|---|", *areas, sep="\n")
+    print_head("Partitions", "Tallymark's AUC", "Spark's")
+    for row in areas:
+        print_row(*row)
     spark.stop()
 
 
+def merge_many(empty: tallymark.State, data: bytes) -> Figures:
+    total = empty.copy()
+    for _ in range(FAN_IN):
+        total.merge(tallymark.from_bytes(data))
+    return {"rows": total.rows}
+
+
 def measure_merging() -> None:
-    print(
-        "\n| State of 1M rows | Bytes sent | Parse and merge | 10,000 in turn | 10,000 in a tree of 64s |"
-    )
-    print("|---" * 5 + "|")
     rng = np.random.default_rng(1)
     p = rng.random(1_000_000)
     y = rng.random(len(p)) < p
-    sliced = tallymark.Sliced(tallymark.Regression(), "k")
-    sliced.add(y, p, key=rng.integers(0, 100, len(p)))
     regression, binary = tallymark.Regression(), tallymark.Binary()
+    sliced = tallymark.Sliced(regression, "k")
     regression.add(y, p)
     binary.add(y, p)
+    sliced.add(y, p, key=rng.integers(0, 100, len(p)))
+    states = {"Regression": regression, "Binary": binary, "Regression in 100 slices": sliced}
 
-    def merge_many(total: tallymark.State, data: bytes) -> None:
-        for _ in range(64):
-            total.merge(tallymark.from_bytes(data))
-
-    for label, state in [
-        ("Default regression", regression),
-        ("Default binary", binary),
-        ("Regression in 100 slices", sliced),
-    ]:
+    print_head("Default state", "Bytes sent", "Parse and merge, ms", "In turn, s", "In a tree, s")
+    for label, state in states.items():
         data = state.to_bytes()
-        each = race(partial(merge_many, state.empty(), data), rounds=5)[0][0] / 64
-        levels = math.ceil(math.log(10_000, 64))
-        print(
-            f"| {label} | {len(data):,} | {each * 1e3:.2g} ms | {each * 1e4:.2g} s | {each * 64 * levels:.2g} s |"
-        )
+        (timed,) = race({label: partial(merge_many, state.empty(), data)}, rounds=5).values()
+        each = timed.seconds / FAN_IN
+        times = (each * 1e3, each * 10_000, timed.seconds * math.ceil(math.log(10_000, FAN_IN)))
+        print_row(label, f"{len(data):,}", *(f"{time:.3g}" for time in times))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@
 namespace tallymark::cli {
 namespace {
 
+constexpr uint64_t kMostThreads = 256;
+
 absl::StatusOr<Tally> EmptyTally(const Input& input) {
   if (!input.windows) return Tally(input.empty);
   WindowOptions options = *input.windows;
@@ -45,6 +47,9 @@ void WarnOfOddClasses(const Report& report) {
 absl::Status Run(const EvalFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(input, Input::From(flags.input));
   TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(EmptyTally(input)));
+  TALLYMARK_ASSIGN_OR_RETURN(threads, CountFlag("--threads", flags.threads, 1));
+  if (threads > kMostThreads)
+    return UsageError(internal::Cat("--threads may be at most ", kMostThreads));
   if (flags.labels.has_value() != flags.input.id.has_value())
     return UsageError("--labels FILE and --id COL go together");
   std::vector<std::string> tables = flags.files;
@@ -64,9 +69,11 @@ absl::Status Run(const EvalFlags& flags) {
     return fault;
   };
   const auto reject = [&](const readers::Row& row, Rejection reason) { tally.Reject(row, reason); };
+  const PlainRows plain = {tally.timeless() != nullptr ? tally.timeless()->whole() : nullptr,
+                           threads};
   for (const std::string& file : flags.files) {
     TALLYMARK_RETURN_IF_ERROR(
-        ReadWhole(file, input.schema, input.empty, flags.input.skip_bad, take, reject));
+        ReadWhole(file, input.schema, input.empty, flags.input.skip_bad, take, reject, plain));
   }
 
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));

@@ -115,6 +115,8 @@ void Describe(CLI::App& app, EvalFlags& flags) {
   AddInput(app, flags.input);
   app.add_option("--labels", flags.labels, "Take the truth from this file, by --id")
       ->type_name("FILE");
+  AddValue(app, "--threads", flags.threads, "N",
+           "Read each CSV file on this many threads (default: 1)");
   AddSave(app, flags.save);
   app.footer(kEvalExamples);
 }

@@ -33,7 +33,7 @@ struct InputFlags {
 struct EvalFlags {
   std::vector<std::string> files;
   InputFlags input;
-  Flag labels, save;
+  Flag labels, save, threads;
   std::string format = "table";
 };
 

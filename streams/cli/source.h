@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "cli/console.h"
+#include "cli/plain_rows.h"
 #include "dynamic/any_state.h"
 #include "readers/row_decoder.h"
 
@@ -39,6 +41,11 @@ class Source {
   absl::Status CheckColumns() const { return reader_->CheckColumns(); }
   readers::RowDecoder& decoder() { return decoder_; }
 
+  std::optional<readers::PlainScanner> Scanner() const {
+    const std::optional<readers::CsvLayout> layout = reader_->layout();
+    return layout ? decoder_.Scanner(*layout) : std::nullopt;
+  }
+
  private:
   Source(readers::LineReader& lines, const readers::Schema& schema, const AnyState& judge)
       : lines_(&lines), judge_(&judge), decoder_(schema) {}
@@ -56,18 +63,32 @@ class Source {
 
 // Reads a file as eval does. Calls take(row) for each row without a fault, which
 // may return one of its own, and reject(row, reason) for each that is skipped.
+// Given `plain`, the rows that need no more go there instead.
 template <class Take, class Reject>
 absl::Status ReadWhole(const std::string& path, const readers::Schema& schema,
-                       const AnyState& judge, bool skip_bad, Take take, Reject reject) {
+                       const AnyState& judge, bool skip_bad, Take take, Reject reject,
+                       const PlainRows& plain = {nullptr, 1}) {
   TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(path));
   TALLYMARK_ASSIGN_OR_RETURN(source, Source::Open(*lines, schema, judge));
-  while (source.Next()) {
+  absl::Status status;
+  const auto step = [&] {
+    if (!source.Next()) return false;
     const std::optional<readers::Fault> fault =
         source.fault() ? source.fault() : take(source.row());
-    if (!fault) continue;
-    TALLYMARK_RETURN_IF_ERROR(source.SkipOrStop(*fault, skip_bad));
-    reject(source.row(), fault->reason);
+    if (fault) status = source.SkipOrStop(*fault, skip_bad);
+    if (fault && status.ok()) reject(source.row(), fault->reason);
+    return status.ok();
+  };
+  const auto scanner = plain.accumulator != nullptr ? source.Scanner() : std::nullopt;
+  if (plain.threads > 1 && (!scanner || path == "-" || !lines->is_regular_file())) {
+    Warn(internal::Cat(lines->name(),
+                       " is read on one thread: --threads is for a CSV file with one "
+                       "column of predicted numbers, without slices or windows"));
   }
+  if (scanner) ReadPlainRows(plain, *scanner, path, *lines, step);
+  while (!scanner && step()) {
+  }
+  TALLYMARK_RETURN_IF_ERROR(status);
   TALLYMARK_RETURN_IF_ERROR(lines->status());
   TALLYMARK_RETURN_IF_ERROR(source.CheckColumns());
   source.Summarize();

@@ -54,6 +54,8 @@ auto Guarded(Function function) -> decltype(function()) {
     return function();
   } catch (const std::exception& error) {
     return absl::InternalError(error.what());
+  } catch (...) {
+    return absl::InternalError("the state threw an exception");
   }
 }
 
@@ -113,10 +115,12 @@ Outcome MpiReduce(const MpiPart& part, std::optional<int> root, MPI_Comm comm) {
       return MPI_Send(data, count, MPI_BYTE, rank_at(place - step), 0, own);
     }));
   }
-  Outcome told = root && ours.ok() ? Outcome(std::string()) : ours;
+  // Without a root, the total itself is what everyone is told.
+  Outcome verdict = ours.ok() ? Outcome(std::string()) : Outcome(ours.status());
+  Outcome& told = root ? verdict : ours;
   TALLYMARK_RETURN_IF_ERROR(Pass(
       told, [&](void* data, int count) { return MPI_Bcast(data, count, MPI_BYTE, top, own); }));
-  return place == 0 ? ours : told;
+  return std::move(place == 0 ? ours : told);
 }
 
 }  // namespace tallymark::internal

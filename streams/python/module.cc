@@ -122,14 +122,17 @@ std::optional<double> PlainNumber(nb::handle value) {
 }
 
 void DefineAdding(Class& state) {
-  state.def("add_row", [](SharedState& self, const nb::args& values) {
-    const std::optional<double> truth = PlainNumber(values[0]);
-    const std::optional<double> prediction = PlainNumber(values[1]);
-    const std::optional<double> weight = values[2].is_none() ? 1 : PlainNumber(values[2]);
-    if (!truth || !prediction || !weight) return -1;
-    const AnyRow row(NumericRow(*truth, *prediction, *weight));
-    return self.Briefly([&](Tally& tally) { return WholeOf(tally).Add(row) ? 1 : 0; });
-  });
+  state.def(
+      "add_row",
+      [](SharedState& self, nb::handle y, nb::handle p, nb::handle w) {
+        const std::optional<double> truth = PlainNumber(y);
+        const std::optional<double> prediction = PlainNumber(p);
+        const std::optional<double> weight = w.is_none() ? 1 : PlainNumber(w);
+        if (!truth || !prediction || !weight) return -1;
+        const AnyRow row(NumericRow(*truth, *prediction, *weight));
+        return self.Briefly([&](Tally& tally) { return WholeOf(tally).Add(row) ? 1 : 0; });
+      },
+      nb::arg().none(), nb::arg().none(), nb::arg().none());
   using Weights = std::optional<Array>;
   using Keys = std::vector<Texts>;
   using Times = std::optional<Integers>;

@@ -10,7 +10,8 @@ target_include_directories(tallymark_cells PUBLIC ..)
 target_link_libraries(tallymark_cells PUBLIC tallymark::streams PRIVATE FastFloat::fast_float)
 
 add_library(tallymark_readers STATIC
-  csv_reader.cc csv_splitter.cc json_reader.cc line_reader.cc record_reader.cc row_decoder.cc)
+  csv_reader.cc csv_splitter.cc json_reader.cc line_reader.cc plain_scanner.cc record_reader.cc
+  row_decoder.cc)
 target_include_directories(tallymark_readers SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(tallymark_readers
-  PUBLIC tallymark_cells PRIVATE ${CSV_LIBRARY} simdjson::simdjson)
+  PUBLIC tallymark_cells PRIVATE ${CSV_LIBRARY} FastFloat::fast_float simdjson::simdjson)

@@ -50,10 +50,14 @@ std::optional<double> PlainNumber(std::string_view text) {
   return value;
 }
 
+bool NumberReader::KnowsWhileInDoubt(std::string_view cell) const {
+  return cell.find('.') == std::string_view::npos ||
+         (mark_ == DecimalMark::kPoint && CouldBeThousands(cell, '.'));
+}
+
 absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   if (const std::optional<double> value = PlainNumber(cell)) {
-    if ((mark_ == DecimalMark::kPoint && certain_) || cell.find('.') == std::string_view::npos)
-      return *value;
+    if (Knows(cell)) return *value;
     if (mark_ == DecimalMark::kComma) {
       return Conflict("has a point, but the decimal mark is a comma");
     }

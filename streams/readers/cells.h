@@ -49,6 +49,11 @@ class NumberReader {
   // is kFailedPrecondition if the file could be read in two ways.
   absl::StatusOr<double> Read(std::string_view cell);
 
+  // For a PlainNumber: whether Read would take it as that, and learn nothing.
+  bool Knows(std::string_view cell) const {
+    return (mark_ == DecimalMark::kPoint && certain_) || KnowsWhileInDoubt(cell);
+  }
+
   // Whether points were read as decimal marks, yet each could group thousands.
   bool DoubtsPoints() const { return mark_ == DecimalMark::kPoint && !certain_; }
 
@@ -57,6 +62,7 @@ class NumberReader {
   void Decode(Decoder& in);
 
  private:
+  bool KnowsWhileInDoubt(std::string_view cell) const;
   absl::Status Conflict(std::string_view complaint) const;
 
   DecimalMark mark_;

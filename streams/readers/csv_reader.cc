@@ -96,6 +96,13 @@ class CsvReader final : public RecordReader {
     return true;
   }
 
+  std::optional<CsvLayout> layout() const override {
+    // A line of numbers could then be the header again.
+    if (std::ranges::all_of(names_, [](const auto& name) { return PlainNumber(name).has_value(); }))
+      return std::nullopt;
+    return CsvLayout{separator_, header_width_, indexes_};
+  }
+
   std::vector<std::string> Remarks() const override {
     if (empty_rows_ == 0) return {};
     return {Cat("passed over ", Counted(empty_rows_, "row"), " in which every cell is empty")};

@@ -26,6 +26,9 @@ class LabelReader {
   // Fails as NumberReader::Read does.
   absl::StatusOr<double> Read(std::string_view cell);
 
+  // Whether Read would take "0" and "1" as those numbers, and learn nothing.
+  bool KnowsDigits() const { return !positive_ && negative_numbers_ == 1; }
+
   // Why the labels read as negative deserve a look, if they do.
   std::optional<std::string> Doubt() const;
 

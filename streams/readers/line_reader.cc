@@ -40,12 +40,24 @@ absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& 
 
 LineReader::~LineReader() { close(file_); }
 
-std::optional<std::string_view> LineReader::Next() {
-  too_long_ = false;
+void LineReader::FinishLineEnd() {
   if (next_.after_cr && (!Unread().empty() || Fill())) {
     next_.offset += Unread().front() == '\n' ? 1 : 0;
     next_.after_cr = false;
   }
+}
+
+std::string_view LineReader::WholeLines() {
+  Mark();
+  FinishLineEnd();
+  if (Unread().size() < kChunkBytes && Unread().find('\n') == std::string_view::npos) Fill();
+  const std::string_view text = Unread().substr(0, 2 * kChunkBytes);
+  return text.substr(0, text.rfind('\n') + 1);
+}
+
+std::optional<std::string_view> LineReader::Next() {
+  too_long_ = false;
+  FinishLineEnd();
   size_t searched = 0;
   size_t end = 0;
   while ((end = FindLineEnd(Unread(), searched)) == std::string_view::npos) {
@@ -73,10 +85,12 @@ void LineReader::SkipLine() {
 }
 
 void LineReader::Seek(const Position& position) {
-  if (lseek(file_, static_cast<off_t>(position.offset), SEEK_SET) < 0)
-    status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
-  buffer_.clear();
-  buffer_offset_ = position.offset;
+  if (position.offset < buffer_offset_ || position.offset > buffer_offset_ + buffer_.size()) {
+    if (lseek(file_, static_cast<off_t>(position.offset), SEEK_SET) < 0)
+      status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
+    buffer_.clear();
+    buffer_offset_ = position.offset;
+  }
   mark_ = next_ = position;
   ended_ = ran_out_ = false;
 }
@@ -86,6 +100,11 @@ std::string LineReader::Peek(uint64_t offset, size_t size) const {
   bytes.resize(static_cast<size_t>(
       std::max<ssize_t>(0, pread(file_, bytes.data(), size, static_cast<off_t>(offset)))));
   return bytes;
+}
+
+uint64_t LineReader::file_size() const {
+  struct stat info = {};
+  return fstat(file_, &info) == 0 ? static_cast<uint64_t>(info.st_size) : 0;
 }
 
 bool LineReader::is_regular_file() const {

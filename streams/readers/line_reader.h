@@ -49,6 +49,13 @@ class LineReader {
   // past the mark: status() and too_long() tell these apart.
   std::optional<std::string_view> Next();
 
+  // Some of the next lines, up to an LF; perhaps none. They are good until the next
+  // call, and stay unread until they are passed. Both move the mark.
+  std::string_view WholeLines();
+  void Pass(size_t bytes, uint64_t lines) {
+    mark_ = next_ = {next_.offset + bytes, next_.lines + lines, false};
+  }
+
   // Marks the start of a record. Rewind goes back to the last mark.
   void Mark() { mark_ = next_; }
   void Rewind() {
@@ -59,10 +66,11 @@ class LineReader {
   // Moves the mark past the line that starts there, however long it is.
   void SkipLine();
 
-  // These two are for a regular file. Peek may give fewer bytes than asked for.
+  // These three are for a regular file. Peek may give fewer bytes than asked for.
   void Seek(const Position& position);
   std::string Peek(uint64_t offset, size_t size) const;
 
+  uint64_t file_size() const;
   bool is_regular_file() const;
   // Whether a line has been wanted that the input ended within, or before.
   bool ran_out() const { return ran_out_; }
@@ -76,6 +84,7 @@ class LineReader {
     return std::string_view(buffer_).substr(next_.offset - buffer_offset_);
   }
   bool Fill();
+  void FinishLineEnd();
 
   int file_;
   std::string name_;

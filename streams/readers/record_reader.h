@@ -22,6 +22,13 @@ struct Record {
   std::string fault;
 };
 
+// Where the chosen columns are in each line of a CSV file.
+struct CsvLayout {
+  char separator;
+  size_t width;
+  std::span<const size_t> places;
+};
+
 // Reads chosen columns of a table, a record at a time, in constant memory.
 class RecordReader {
  public:
@@ -35,6 +42,9 @@ class RecordReader {
 
   // Skips blank records. False at the end, or if the LineReader has failed.
   virtual bool Next(Record& record) = 0;
+
+  // Absent unless every line of numbers in that layout is a good record.
+  virtual std::optional<CsvLayout> layout() const { return std::nullopt; }
 
   // These three are for the end of input. What the user should know of the file:
   virtual std::vector<std::string> Remarks() const { return {}; }

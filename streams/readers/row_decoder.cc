@@ -73,6 +73,21 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
 }
 
+std::optional<PlainScanner> RowDecoder::Scanner(const CsvLayout& layout) const {
+  if (!truth_ || !prediction_ || columns_.size() != (weight_ ? 3 : 2) ||
+      schema_.settings.score_kind == ScoreKind::kLabel)
+    return std::nullopt;
+  std::vector<PlainScanner::Role> roles(layout.width, PlainScanner::kUnused);
+  for (const auto& [column, role] : {std::pair(truth_, PlainScanner::kTruth),
+                                     {prediction_, PlainScanner::kPrediction},
+                                     {weight_, PlainScanner::kWeight}}) {
+    if (column && std::exchange(roles[layout.places[*column]], role) != PlainScanner::kUnused)
+      return std::nullopt;
+  }
+  return PlainScanner(layout.separator, std::move(roles), numbers_,
+                      schema_.settings.task == Task::kBinary ? &true_labels_ : nullptr);
+}
+
 std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
   if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
   const absl::StatusOr<absl::Time> time = ReadTime(record.cells[*time_], schema_.time_unit);

@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 #include "readers/cells.h"
 #include "readers/labels.h"
+#include "readers/plain_scanner.h"
 #include "readers/record_reader.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
@@ -64,6 +65,9 @@ class RowDecoder {
 
   // Reads the cells. Whether their values are in range is for an accumulator to say.
   std::optional<Fault> Read(const Record& record, Row& row);
+
+  // Absent unless a row is just a truth, a number and perhaps a weight. It refers to this.
+  std::optional<PlainScanner> Scanner(const CsvLayout& layout) const;
 
   // The fault of a row that an accumulator rejects.
   Fault Explain(Rejection reason, const Record& record, const Row& row) const;

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import calibration, metrics

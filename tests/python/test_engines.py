@@ -13,15 +13,14 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import tallymark
+import tallymark.dask
+import tallymark.spark
 from conftest import ROOT
 from distributed import Client, LocalCluster
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
-
-import tallymark
-import tallymark.dask
-import tallymark.spark
 
 BINARY = "--task binary --truth y --score p --bins 200"
 JOBS = {
@@ -104,6 +103,18 @@ def test_parquet(count, tmp_path, single_pass):
     assert_all_jobs(tallymark.evaluate, tmp_path / "data", single_pass)
 
 
+def test_each_parquet_file_keeps_its_types_and_its_folder_its_text(tmp_path):
+    for key, y, dtype in [("007", 1, "f4"), ("7", 2**24 + 1, "f8")]:
+        (tmp_path / f"k={key}").mkdir()
+        columns = {"y": np.array([y], dtype), "p": np.array([y - 1], dtype)}
+        pq.write_table(pa.table(columns), tmp_path / f"k={key}" / "part.parquet")
+    report = tallymark.evaluate(tmp_path, tallymark.Regression(), **NAMES, by="k").compute()
+    assert (report["mae"], list(report.slices)) == (1, ["007", "7"])
+    pq.write_table(pa.table({"y": [1.0]}), tmp_path / "k=7" / "short.parquet")
+    with pytest.raises(ValueError, match=r"short\.parquet: there is no column 'p'"):
+        tallymark.evaluate(tmp_path, tallymark.Regression(), **NAMES)
+
+
 def test_tables_in_memory(single_pass):
     frame = pl.from_pandas(ROWS)
     for source in (ROWS, dict(ROWS), pa.table(ROWS), frame, frame.lazy(), split(7)):
@@ -169,6 +180,8 @@ def test_spark_vectors_and_recipe(spark, single_pass, folder):
     scores = sql.when(sql.col("p").isNotNull(), array_to_vector(sql.array("q", sql.nvl("p", "q"))))
     frame = spark_frame(spark, 7).withColumn("p", scores)
     assert_all_jobs(tallymark.spark.evaluate, frame, single_pass, [BINARY])
+    flipped = tallymark.spark.evaluate(frame, tallymark.Binary(positive=0), **NAMES)
+    assert flipped.compute()["roc_auc"] > 0.7
     names = {"spark": spark, "path": str(folder / "predictions")}
     exec(recipes("tallymark.spark"), names)
     assert names["state"].rows == len(ROWS) - 1

@@ -3,13 +3,13 @@
 import datetime as dt
 import tracemalloc
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-
 import tallymark
 from tallymark import Binary, Multiclass, Regression, Sliced, Windowed
 
@@ -92,6 +92,37 @@ def test_numbers(values):
     assert filled(Regression(), values, [0, 0]) == filled(Regression(), [1.0, 2.0], [0, 0])
 
 
+@any_column
+def test_a_null_rounds_no_neighbour(column):
+    if isinstance(column([1, None]), pd.Series) and column([1, None]).dtype == float:
+        pytest.skip("pandas itself has rounded them")
+    edge = 1714521600 * 10**9
+    state = Windowed(Sliced(Regression(), "k"), "1h", time_unit="ns")
+    state.add([1, 2], [1, 2], key=column([2**53 + 1, None]), time=column([edge - 1, None]))
+    (window,) = state.windows()
+    assert (window.end.timestamp(), *window.state.slices()) == (edge / 1e9, str(2**53 + 1))
+
+
+@pytest.mark.parametrize("positive", [1, True, "TRUE"])
+@pytest.mark.parametrize("truths", [[1, 0], [True, False], ["True", "False"], np.array([1.0, 0])])
+def test_spellings_of_one_label(positive, truths):
+    assert filled(Binary(positive=positive), truths, [1, 0]) == filled(Binary(), [1, 0], [1, 0])
+
+
+def test_doubtful_labels_warn():
+    with pytest.warns(tallymark.RowsWarning, match="no label is 'spma'"):
+        filled(Binary(positive="spma"), ["spam"], [1]).compute()
+    with pytest.warns(tallymark.RowsWarning, match="fractions"):
+        Multiclass().add([0, 1], [0.9, 0.1])
+
+
+def test_the_two_half_past_ones_of_an_autumn_night():
+    times = [
+        dt.datetime(2024, 11, 3, 1, 30, tzinfo=ZoneInfo("America/New_York"), fold=f) for f in (0, 1)
+    ]
+    assert len(filled(Windowed(Regression(), "1h"), [1, 1], [1, 1], time=times).windows()) == 2
+
+
 def test_single_values_and_masks():
     state = Regression()
     rows = [(1, 2.0), (np.float32(1), np.int8(2)), (pa.scalar(1), 2), (None, 2), (pd.NA, 2)]
@@ -133,6 +164,7 @@ def test_contiguous_floats_are_not_copied(column, dtype):
         pl.DataFrame({"a": [0.75, None], "z": [0.25, 0]}),
         pa.array([[0.25, 0.75], None]),
         pl.Series([[0.25, 0.75], None]),
+        pl.Series([{"a": 0.75, "z": 0.25}, None]),
     ],
 )
 def test_scores_follow_the_order_or_names_of_the_classes(scores):
@@ -150,6 +182,7 @@ def test_scores_follow_the_order_or_names_of_the_classes(scores):
         (lambda: Regression().add(iter([1]), [1]), TypeError, "a value or a column"),
         (lambda: Binary().add([1], [[0.2, 0.8]]), ValueError, "one column of it"),
         (lambda: Binary().add(["spam"], [1]), TypeError, "positive="),
+        (lambda: Binary(positive="a").add([0.9], [1]), ValueError, "fraction"),
         (lambda: Regression("auc"), ValueError, "no regression metric"),
         (lambda: Binary(bins=-1), ValueError, "bins"),
         (lambda: Binary(threshold="0.5"), TypeError, "threshold"),

@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn import metrics as sk
-
 import tallymark
+from sklearn import metrics as sk
 
 pytestmark = [
     pytest.mark.parametrize("weighted", [False, True]),

@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
-
 import tallymark
+from conftest import ROOT
 from tallymark import Binary, Multiclass, PairedBinary, Regression, Sliced, Windowed
 
 
@@ -33,7 +32,10 @@ def test_sums_copies_and_files(tmp_path):
         whole.save(tmp_path / "absent" / "s")
     whole.subtract(parts[0])
     assert whole == parts[1] + parts[2]
-    assert repr(whole.narrow("f1")) == "<Binary: 2 rows, metrics: f1, threshold=0.5, beta=2.0>"
+    assert (
+        repr(whole.narrow("f1"))
+        == "<Binary: 2 rows, metrics: f1, positive='yes', threshold=0.5, beta=2.0>"
+    )
 
 
 def test_undefined_is_none_and_bad_rows_warn():

@@ -12,6 +12,10 @@ struct Copies {
   BlockColumn truths, predictions, weights, rivals;
 };
 
+const double* InPlace(const Column& column, size_t first) {
+  return column.doubles() != nullptr ? column.doubles() + first : nullptr;
+}
+
 // A block of a column: in place if it is doubles that fill whole vectors.
 const double* Load(const Column& column, size_t first, size_t rows, BlockColumn& copy) {
   if (!column.present()) return nullptr;
@@ -104,6 +108,9 @@ Rejections Feed(const Settings& settings, const Columns& columns, FeatureSet& se
     if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
       rows.weights = nullptr;
     work.Reset(rows);
+    const size_t next = first + size;
+    work.Expect({InPlace(truths, next), InPlace(predictions, next), InPlace(weights, next)},
+                std::min(Block::kMaxRows, truths.size() - next));
     if (!AllGood(work)) work.Reset(Sift(settings, rows, copies, rejected));
     if (work.rows().size > 0) set.Add(Block(work));
   }

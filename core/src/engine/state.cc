@@ -17,6 +17,21 @@ namespace {
 // that has taken this many single rows is worth a buffer.
 constexpr uint32_t kAddsBeforeBuffering = 128;
 
+constexpr size_t kFewRows = 32;
+
+// For at most kFewRows.
+size_t AddEach(State& state, const Column& truths, const Column& predictions,
+               const Column& weights) {
+  std::array<double, kFewRows> y, p, w;
+  truths.Read(0, truths.size(), y.data());
+  predictions.Read(0, truths.size(), p.data());
+  if (weights.present()) weights.Read(0, truths.size(), w.data());
+  size_t accepted = 0;
+  for (size_t row = 0; row < truths.size(); ++row)
+    accepted += state.Add(y[row], p[row], weights.present() ? w[row] : 1) ? 1 : 0;
+  return accepted;
+}
+
 // What any formula gives, with no NaN left and each gap explained.
 MetricValue Settled(MetricValue result) {
   if (result.value && IsNan(*result.value)) {
@@ -171,6 +186,12 @@ size_t State::AddBatch(Column truths, Column predictions, Column weights, Column
     rejected_[Rejection::kUnequalLengths] +=
         std::max({truths.size(), predictions.size(), weights.size(), rivals.size()});
     return 0;
+  }
+  // A block has a cost of its own, so a few rows are better off in the buffer. Until there
+  // is one, they count as one single row does.
+  if (truths.size() <= kFewRows && !settings().paired) {
+    if (buffer_ != nullptr) return AddEach(*this, truths, predictions, weights);
+    if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
   }
   return CountBatch(truths.size(), Feed(settings(), {truths, predictions, weights, rivals}, *set_));
 }

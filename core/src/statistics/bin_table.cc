@@ -58,10 +58,33 @@ size_t BinTable::Insert(uint64_t key) {
 }
 
 void BinTable::AddUnits(std::span<const uint64_t> keys, int shift, std::span<const double> labels) {
-  for (size_t row = 0; row < keys.size(); ++row) {
-    const size_t index = Locate(keys[row] >> shift);
-    const bool positive = !IsZero(labels[row]);
-    if (++slots_[index].count[positive] == 0) AddAt(index, positive, {uint64_t{kFullSlot} + 1, 0});
+  // Most keys are in their home slot. Those are fetched ahead, and counted without a
+  // branch to mispredict; the others wait their turn.
+  constexpr size_t kRun = 512;
+  constexpr size_t kAhead = 32;
+  std::array<uint32_t, kRun + kAhead> homes;
+  std::array<uint32_t, kRun> waiting;
+  Reserve(std::min<size_t>(keys.size(), 1));
+  for (size_t first = 0; first < keys.size(); first += kRun) {
+    const std::span<const uint64_t> run = keys.subspan(first, std::min(kRun, keys.size() - first));
+    Slot* const slots = slots_.data();
+    const size_t room = slots_.size();
+    for (size_t row = 0; row < run.size(); ++row)
+      homes[row] = static_cast<uint32_t>(Home(run[row] >> shift, room));
+    std::fill_n(homes.begin() + run.size(), kAhead, 0);
+    size_t count = 0;
+    for (size_t row = 0; row < run.size(); ++row) {
+      __builtin_prefetch(slots + homes[row + kAhead], 1);
+      Slot& slot = slots[homes[row]];
+      uint32_t& held = slot.count[Bits(labels[first + row]) >> kFractionBits & 1];  // of 0 or 1
+      const uint32_t counted =
+          (slot.key == run[row] >> shift ? 1 : 0) & (held != kFullSlot ? 1 : 0);
+      held += counted;
+      waiting[count] = static_cast<uint32_t>(row);
+      count += 1 - counted;
+    }
+    for (const uint32_t row : std::span(waiting).first(count))
+      AddAt(Locate(run[row] >> shift), !IsZero(labels[first + row]), {1, 0});
   }
 }
 

@@ -30,8 +30,12 @@ constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositi
 }  // namespace
 
 void Confusion::Add(const Block& block) {
-  for (const Cell& cell : kCells)
-    block.workspace().AddWeightWhere(cell.condition, this->*cell.weight);
+  Workspace& work = block.workspace();
+  size_t rest = block.size();
+  for (const Cell& cell : std::span(kCells).first(3))
+    rest -= work.AddWeightWhere(cell.condition, this->*cell.weight);
+  if (block.weights().empty()) return tn.AddScaled(rest, 0);
+  work.AddWeightWhere(Condition::kTrueNegative, tn);
 }
 
 void SquaredConfusion::Add(const Block& block) {

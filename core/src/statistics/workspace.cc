@@ -5,7 +5,18 @@
 namespace tallymark {
 namespace internal {
 
-const Series& Workspace::Measured(const double* values, std::optional<Series>& cache) const {
+void Workspace::FetchSome() {
+  constexpr size_t kRowsInLine = 8;
+  constexpr size_t kLinesAtOnce = 16;
+  const size_t end = std::min(upcoming_rows_, fetched_rows_ + kLinesAtOnce * kRowsInLine);
+  for (; fetched_rows_ < end; fetched_rows_ += kRowsInLine) {
+    for (const double* column : upcoming_) {
+      if (column != nullptr) __builtin_prefetch(column + fetched_rows_, 0, 2);
+    }
+  }
+}
+
+const Series& Workspace::Measured(const double* values, std::optional<Series>& cache) {
   if (!cache) cache = Measure(values, rows_.size);
   return *cache;
 }
@@ -20,6 +31,7 @@ const Series& Workspace::distance() {
 
 const Series& Workspace::relative_error() {
   if (!relative_error_) {
+    FetchSome();
     relative_error_ = ComputeTerms(Term::kRelativeError, rows_.truths, distance().values,
                                    rows_.size, relative_errors_.data());
   }
@@ -29,6 +41,7 @@ const Series& Workspace::relative_error() {
 size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum, Form form) {
   const Selection selection = {condition, rows_.truths, rows_.predictions, rows_.size,
                                settings_.threshold};
+  FetchSome();
   const size_t count = CountSelected(selection);
   if (count == 0) return 0;
   if (rows_.weights == nullptr) {

@@ -39,6 +39,13 @@ class Workspace {
     truth_ = prediction_ = weight_ = distance_ = relative_error_ = std::nullopt;
   }
 
+  // The rows of the next block are to be fetched from memory during work on this one.
+  void Expect(const std::array<const double*, 3>& columns, size_t rows) {
+    upcoming_ = columns;
+    upcoming_rows_ = rows;
+    fetched_rows_ = 0;
+  }
+
   const Settings& settings() const { return settings_; }
   const BlockRows& rows() const { return rows_; }
 
@@ -55,6 +62,7 @@ class Workspace {
 
   // The term of each row's truth and prediction, in scratch(0).
   Series Terms(Term term) {
+    FetchSome();
     return ComputeTerms(term, rows_.truths, rows_.predictions, rows_.size, scratch());
   }
 
@@ -65,6 +73,7 @@ class Workspace {
   Series ProbabilityErrors() { return Terms(HasLogits() ? Term::kLogitDistance : Term::kDistance); }
 
   void AddWeighted(const Summand& summand, ExactSum& sum) {
+    FetchSome();
     AddUp(summand, weight(), rows_.size, sum);
   }
 
@@ -74,10 +83,17 @@ class Workspace {
 
  private:
   bool HasLogits() const { return settings_.score_kind == ScoreKind::kLogit; }
-  const Series& Measured(const double* values, std::optional<Series>& cache) const;
+  const Series& Measured(const double* values, std::optional<Series>& cache);
+
+  // Called before each kernel. A processor keeps only so many fetches under way, so
+  // asking for a whole block at once would stall it.
+  void FetchSome();
 
   const Settings& settings_;
   BlockRows rows_ = {};
+  std::array<const double*, 3> upcoming_ = {};
+  size_t upcoming_rows_ = 0;
+  size_t fetched_rows_ = 0;
   std::optional<Series> truth_, prediction_, weight_, distance_, relative_error_;
   BlockColumn distances_, relative_errors_;
   std::array<BlockColumn, 2> scratch_;

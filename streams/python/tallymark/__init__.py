@@ -27,11 +27,9 @@ from ._results import (
     Report,
     RocCurve,
 )
-from ._state import Accumulator, RowsWarning, State
+from ._rows import RowsWarning
+from ._state import Accumulator, State, from_bytes, load
 from ._tables import evaluate
-
-from_bytes = State.from_bytes
-load = State.load
 
 __all__ = [
     "Accumulator",

@@ -27,10 +27,9 @@ def is_null(value: object) -> bool:
 def as_array(values: Any, name: str) -> Array:
     """Shares the memory of `values` where it can. Nulls become NaN, NaT or None."""
     if isinstance(values, np.ma.MaskedArray):
-        mask = np.ma.getmaskarray(values)
-        return np.where(
-            mask, np.nan if values.dtype.kind in "fiub" else np.array(None), values.data
-        )
+        if values.dtype.kind in "fM":
+            return values.filled(np.datetime64("NaT") if values.dtype.kind == "M" else np.nan)
+        return np.array(values.tolist(), object)
     if hasattr(values, "detach"):  # a PyTorch tensor
         values = values.detach()
         if values.is_floating_point() and values.element_size() < 4:
@@ -113,18 +112,29 @@ def distinct(array: Array) -> tuple[Array, list[Any]]:
         values, codes = np.unique(array, return_inverse=True)
         return codes.astype(np.int64, copy=False).reshape(array.shape), list(values)
     rows = array.ravel().tolist()
-    places = {value: place for place, value in enumerate(dict.fromkeys(rows))}
-    codes = np.fromiter(map(places.__getitem__, rows), np.int64, len(rows))
-    return codes.reshape(array.shape), list(places)
+    # True equals 1, and the two 01:30s of an autumn night equal each other.
+    is_plain = set(map(type, rows)) <= {str, int, float, type(None)}
+    keys = rows if is_plain else [(type(row), getattr(row, "fold", 0), row) for row in rows]
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    codes = np.fromiter(map(places.__getitem__, keys), np.int64, len(rows))
+    return codes.reshape(array.shape), [key if is_plain else key[2] for key in places]
+
+
+def as_objects(column: Any) -> Any:
+    """Keeps large integers whole where there are nulls, which NumPy would not."""
+    if isinstance(column, list | tuple):
+        return np.array(column, object)
+    if not isinstance(column, np.ndarray | np.generic) and not hasattr(column, "detach"):
+        for method in ("to_pylist", "to_list", "tolist"):
+            if hasattr(column, method):
+                return np.array(getattr(column, method)(), object)
+    return column
 
 
 def as_texts(column: Any, name: str) -> Texts:
-    # These two keep large integers whole where there are nulls, which NumPy would not.
     if hasattr(column, "dictionary_encode") and column.type != "null":
         return _arrow_texts(column)
-    if hasattr(column, "to_list") and hasattr(column, "dtype"):  # pandas and Polars
-        column = np.fromiter(column.to_list(), object, len(column))
-    array = as_column(column, name)
+    array = as_column(as_objects(column), name)
     try:
         codes, values = distinct(array)
         return codes, [text_of(value) for value in values]

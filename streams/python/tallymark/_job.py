@@ -46,23 +46,27 @@ class Job:
             raise TypeError("versus= goes with PairedRegression or PairedBinary, which need it")
         if (time is None) != (window is None) or (step is not None and window is None):
             raise TypeError("time windows need both time= and window=")
-        self._by = names_of(by, "by")
+        self.by = names_of(by, "by")
         self.predictions = names_of(prediction, "prediction")
         self._order = like._spelling.score_order or ()
         if len(self.predictions) not in (1, len(self._order) or 1):
             raise ValueError("prediction must name one column, or one for each of classes=")
         if set(self.predictions) == set(like._shape.classes):
             self._order = tuple(self.predictions)
+        elif len(self.predictions) > 1 and set(self.predictions) & set(like._shape.classes):
+            raise ValueError(f"only some of {self.predictions} name classes of {self._order}")
+        if not isinstance(truth, str):
+            raise TypeError(f"truth must name a column, not be {truth!r}")
         self._truth = truth
         self._others = {"weight": weight, "versus": versus, "time": time}
-        named = [truth, *self.predictions, *self._by, *self._others.values()]
+        named = [truth, *self.predictions, *self.by, *self._others.values()]
         self.columns = list(
             dict.fromkeys(names_of([name for name in named if name is not None], "each column"))
         )
 
         self._empty: State = like.empty()
-        if self._by:
-            self._empty = Sliced(like, self._by, max_slices=max_slices)
+        if self.by:
+            self._empty = Sliced(like, self.by, max_slices=max_slices)
         if window is not None:
             self._empty = Windowed(self._empty, window, step=step, time_unit=time_unit)
 
@@ -85,7 +89,7 @@ class Job:
                 state._spelling,
                 batch[self._truth],
                 dict(zip(self._order, columns, strict=True)) if len(columns) > 1 else columns[0],
-                key=tuple(batch[name] for name in self._by),
+                key=tuple(batch[name] for name in self.by),
                 **{role: batch[name] for role, name in self._others.items() if name is not None},
             )
         return state

@@ -1,5 +1,7 @@
 """Adds the arguments of `add` to a state of any shape."""
 
+import re
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +11,10 @@ import numpy as np
 from . import _engine
 from ._columns import Array, Texts, as_array, as_column, as_numbers, as_texts, is_null, text_of
 from ._times import TimeUnit, as_times
+
+
+class RowsWarning(UserWarning):
+    """Rows were rejected, passed the cap on slices, or may have been misread."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,23 @@ class Spelling:
     time_unit: TimeUnit = "s"
 
 
+def label_of(text: str) -> str:
+    """A binary label, whatever its case, and whether it came as a number or as a bool."""
+    return {"true": "1", "false": "0"}.get(text.lower(), text.lower())
+
+
+def _is_fraction(text: str) -> bool:
+    return re.fullmatch(r"-?\d+(\.\d+|(\.\d+)?e-\d+)", text) is not None
+
+
 def _labels(values: Any, name: str, positive: str | None) -> Array:
     if positive is None:
         return as_numbers(as_column(values, name), name, "; name the positive label with positive=")
     codes, names = as_texts(values, name)
-    return np.asarray(np.array([text == positive if text else np.nan for text in names])[codes])
+    if not _is_fraction(positive) and (fraction := next(filter(_is_fraction, names), None)):
+        raise ValueError(f"{name} must hold labels, but has the fraction {fraction}")
+    labels = [label_of(text) == label_of(positive) if text else np.nan for text in names]
+    return np.asarray(np.array(labels)[codes])
 
 
 def column_names(table: Any) -> list[Any] | None:
@@ -53,8 +71,17 @@ def _scores(
     values: Any, shape: Shape, spelling: Spelling, is_column: bool
 ) -> tuple[Array, tuple[str, ...]]:
     """A row of scores for each row, and the class of each column."""
+    if hasattr(getattr(values, "dtype", None), "to_schema"):  # a Polars struct
+        values = values.struct.unnest()
+    elif not is_column and hasattr(values, "iloc") and values.index.dtype.kind not in "iu":
+        values = dict(values)  # one row of a pandas frame
     names = column_names(values) or []
     order = spelling.score_order
+    is_numbered = type(getattr(values, "columns", None)).__name__ == "RangeIndex"
+    if is_numbered and order and tuple(map(str, names)) != order:
+        if sorted(map(str, names)) == sorted(order):
+            raise ValueError("the columns' numbers could be classes or places; pass an array")
+        names = []
     if isinstance(values, Mapping) or {*map(text_of, names)} & {*shape.classes}:
         order = tuple(map(text_of, names))
         if sorted(order) != sorted(shape.classes):
@@ -69,7 +96,8 @@ def _scores(
     if is_column and isinstance(values, list):
         values = np.fromiter(values, object, len(values))
     scores = as_array(values, "prediction")
-    if is_column and scores.ndim == 1 and scores.dtype.kind == "O":  # a column of lists
+    if is_column and scores.ndim == 1 and (scores.dtype.kind == "O" or all(map(is_null, scores))):
+        # A column of lists.
         nulls = np.full(len(order), np.nan)
         rows = [nulls if is_null(row) else row for row in scores]
         scores = as_array(rows, "prediction") if rows else np.empty((0, len(order)))
@@ -146,5 +174,8 @@ def add_rows(
         fit(scores[..., 0], "prediction")
         return state.add_scores((flat, true_names), scores, order, weights, keys, times)
     codes, names = as_texts(prediction, "prediction")
+    if any(map(_is_fraction, names)):
+        message = "fractions count as classes; for scores, give Multiclass its classes="
+        warnings.warn(message, RowsWarning, stacklevel=3)
     predicted = (fit(codes, "prediction"), names)
     return state.add_labels((flat, true_names), predicted, weights, keys, times)

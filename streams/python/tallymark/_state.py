@@ -11,13 +11,9 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from . import _engine
 from ._results import Report
-from ._rows import Shape, Spelling
+from ._rows import RowsWarning, Shape, Spelling
 
 S = TypeVar("S", bound="State")
-
-
-class RowsWarning(UserWarning):
-    """Rows were rejected for something other than a missing value, or passed the cap on slices."""
 
 
 def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
@@ -38,7 +34,7 @@ def count_of(value: int, option: str) -> int:
 class State:
     """Rows, summarized so that summaries merge bit for bit.
 
-    A state's bytes depend only on its options and on which rows it holds. They are those of the
+    A state's bytes depend only on its options and on which rows got in. They are those of the
     `tallymark` command's files, and of the C++ library. Threads may share a state. A call that
     raises changes nothing.
     """
@@ -114,6 +110,9 @@ class State:
         if report.overflow is not None:
             message = "some rows are in the overflow slice; max_slices raises the cap"
             warnings.warn(message, RowsWarning, stacklevel=2)
+        positive = self._spelling.positive
+        if positive is not None and any("no row is positive" in n for n in report.notes.values()):
+            warnings.warn(f"no label is {positive!r}; check positive=", RowsWarning, stacklevel=2)
         return report
 
     def merge(self, other: State) -> None:
@@ -168,6 +167,16 @@ class State:
         return f"<{type(self).__name__}: {', '.join(facts + self._facts())}>"
 
 
+def from_bytes(data: bytes | bytearray | memoryview) -> Any:
+    """A state of whatever class the bytes are. `Binary.from_bytes` and the like insist on one."""
+    return State.from_bytes(data)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """The same for a file."""
+    return State.load(path)
+
+
 class Accumulator(State):
     """A state without slices or windows."""
 
@@ -182,7 +191,12 @@ class Accumulator(State):
 
     def _facts(self) -> list[str]:
         shown = " ".join(self.metrics) if len(self.metrics) <= 8 else len(self.metrics)
-        options = {"score_kind": self._shape.score_kind, **self._shape.options}
+        options = {
+            "positive": self._spelling.positive,
+            "classes": self._spelling.score_order or self._shape.classes or None,
+            "score_kind": self._shape.score_kind,
+            **self._shape.options,
+        }
         parameters = inspect.signature(type(self)).parameters
         return [f"metrics: {shown}"] + [
             f"{name}={value!r}"

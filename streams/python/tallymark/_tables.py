@@ -18,21 +18,14 @@ def _is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _open(paths: Any) -> Any:
-    try:
-        import pyarrow.dataset
-    except ImportError as error:
-        raise ImportError("reading files needs pyarrow: pip install 'tallymark[arrow]'") from error
-    # Buffering ahead would hold a whole file's columns in memory.
-    scan = pyarrow.dataset.ParquetFragmentScanOptions(pre_buffer=False, use_buffered_stream=True)
-    parquet = pyarrow.dataset.ParquetFileFormat(default_fragment_scan_options=scan)
-    return pyarrow.dataset.dataset(paths, format=parquet, partitioning="hive")
-
-
 def _batches(source: Any, job: Job) -> Iterator[Any]:
-    if _is_path(source) or (isinstance(source, list) and source and all(map(_is_path, source))):
-        source = _open(source)
-    if hasattr(source, "get_fragments"):  # an Arrow dataset
+    if _is_path(source):
+        try:
+            from ._parquet import read_parquet
+        except ImportError as error:
+            raise ImportError("reading files needs pyarrow, from tallymark[arrow]") from error
+        yield from read_parquet(source, job)
+    elif hasattr(source, "get_fragments"):  # an Arrow dataset
         job.check(source.schema.names)
         yield from source.to_batches(columns=job.columns, batch_readahead=2, fragment_readahead=1)
     elif hasattr(source, "mapInArrow") or hasattr(source, "dask"):

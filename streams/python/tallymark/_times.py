@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from . import _engine
-from ._columns import Array, as_column, as_numbers, distinct, is_null
+from ._columns import Array, as_column, as_numbers, as_objects, distinct, is_null
 
 Duration: TypeAlias = str | dt.timedelta
 TimeUnit: TypeAlias = Literal["s", "ms", "us", "ns"]
@@ -53,6 +53,8 @@ def _of_value(value: object, unit: TimeUnit) -> int:
     if is_null(value) or value == "":
         return NO_TIME
     if isinstance(value, str):
+        if len(value) == len("20240501") and value.isdigit():
+            raise ValueError(f"the time {value!r} is ambiguous; write a date as in 2024-05-01")
         return _engine.read_time(value, NANOSECONDS[unit])
     if isinstance(value, dt.datetime):
         aware = value if value.tzinfo is not None else value.replace(tzinfo=dt.timezone.utc)
@@ -71,6 +73,8 @@ def as_times(column: Any, unit: TimeUnit) -> Array:
     if getattr(getattr(column, "dtype", None), "tz", None) is not None:
         column = column.to_numpy("datetime64[us]")
     times = as_column(column, "time")
+    if unit == "ns" and times.dtype.kind == "f":  # perhaps integers, rounded because of a null
+        times = as_column(as_objects(column), "time")
     if times.dtype.kind == "M":
         return times.astype("datetime64[us]").view(np.int64)
     if times.dtype.kind in "fiu":

@@ -10,6 +10,7 @@ import pyarrow
 from pyspark.sql import Column, DataFrame, functions
 
 from ._job import Job, Options
+from ._rows import label_of
 from ._state import Accumulator, State
 
 if TYPE_CHECKING:
@@ -23,17 +24,22 @@ def _column(name: str) -> Column:
     return functions.col(f"`{name.replace('`', '``')}`")
 
 
-def _without_vectors(frame: DataFrame, binary: bool) -> DataFrame:
-    """Spark ML gives a vector with a score for each class, the positive one second."""
+def _without_vectors(frame: DataFrame, like: Accumulator) -> DataFrame:
+    """Spark ML gives a vector with a score for each class, whose label is its place."""
     for name in [field.name for field in frame.schema if field.dataType.simpleString() == "vector"]:
         from pyspark.ml.functions import vector_to_array
 
         column = _column(name)
         frame = frame.withColumn(name, functions.when(column.isNotNull(), vector_to_array(column)))
-        if binary:
+        if like._shape.task == "binary":
+            positive = label_of(like._spelling.positive or "1")
+            if positive not in ("0", "1"):
+                raise ValueError(f"{name} is a vector, so positive= must be its place: 0 or 1")
             is_bad = column.isNotNull() & (functions.size(column) != 2)
             refusal = functions.raise_error(f"a vector in {name} does not have two scores")
-            frame = frame.withColumn(name, functions.when(is_bad, refusal).otherwise(column[1]))
+            frame = frame.withColumn(
+                name, functions.when(is_bad, refusal).otherwise(column[int(positive)])
+            )
     return frame
 
 
@@ -56,9 +62,7 @@ def evaluate(
     def summarize(batches: Iterable[Any]) -> Iterator[Any]:
         yield pyarrow.record_batch([[job.run(batches).to_bytes()]], names=["state"])
 
-    columns = _without_vectors(
-        frame.select(*map(_column, job.columns)), like._shape.task == "binary"
-    )
+    columns = _without_vectors(frame.select(*map(_column, job.columns)), like)
     states = columns.mapInArrow(summarize, "state binary").rdd
     parts = states.getNumPartitions()
     if parts <= _FAN_IN:

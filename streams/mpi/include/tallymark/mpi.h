@@ -11,8 +11,9 @@
 //
 // If one rank's state has other options or is of another type, every rank gets the
 // same error, which names that rank. A rank that could not make its state passes
-// its failed StatusOr in its place, to the same effect. A failure of MPI itself is
-// up to the communicator's error handler.
+// its failed StatusOr in its place, to the same effect. If MPI itself fails under
+// MPI_ERRORS_RETURN, or std::bad_alloc is thrown, other ranks may still be waiting:
+// call MPI_Abort.
 
 #include <mpi.h>
 

@@ -1,0 +1,156 @@
+"""Tallymark against every peer, in one run. `./dev compare` prints the tables of the docs.
+
+Usage: compare.py BUILD_FOLDER. Polars takes its one thread from POLARS_MAX_THREADS.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import python_peers as peers
+import tallymark
+from timing import Figures, check, print_head, print_row, race
+
+BUILD = Path(sys.argv[1])
+ROWS = 8 << 20  # as in rows.h
+SINGLE_ROWS = 200_000
+
+# What is measured, its benchmark, the peer, and the peer's benchmark.
+IN_CPP = [
+    ("Seven regression metrics, batch", "regression/batch", "Boost loop", "boost/regression"),
+    ("The same, one row a call", "regression/rows", "Boost loop", "boost/regression"),
+    ("The same, weighted batch", "regression/weighted", "Weighted Boost loop", "boost/weighted"),
+    ("The same, batches of 1", "regression/by_1", "Boost loop", "boost/regression"),
+    ("The same, batches of 32", "regression/by_32", "Boost loop", "boost/regression"),
+    ("The same, batches of 1,024", "regression/by_1024", "Boost loop", "boost/regression"),
+    ("The same, from `float`", "regression/floats", "Itself from `double`", "regression/batch"),
+    ("The same, ten times the rows", "regression/ten_times", "Itself", "regression/batch"),
+    ("MSE alone", "regression/mse", "Reading both columns", "read/columns"),
+    ("MAE over 600 orders of magnitude", "regression/wide", "Term by term", "terms/wide"),
+    ("All default binary metrics", "binary/batch", "Boost loop, no areas", "boost/binary"),
+]
+USES = ["merge", "serialize", "parse", "compute"]
+
+
+def print_ratio(work: str, ours: float, peer: str, theirs: float) -> None:
+    """Times are in nanoseconds a row."""
+    cells = (f"{ns:,.0f}" if ns >= 100 else f"{ns:.3g}" for ns in (ours, theirs))
+    print_row(work, next(cells), peer, next(cells), f"{theirs / ours:.3g}")
+
+
+def compare_in_cpp(folder: Path) -> dict[str, float]:
+    """That program checks the figures itself. Returns nanoseconds an iteration, by benchmark."""
+    command: list[str | Path] = [
+        BUILD / "bench/tallymark_bench",
+        "--benchmark_filter=^(boost|regression|binary|read|terms|state)/",
+        "--benchmark_repetitions=15",
+        f"--benchmark_out={folder / 'cpp.json'}",
+    ]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    runs = json.loads((folder / "cpp.json").read_text())["benchmarks"]
+    ns = {run["run_name"]: run["real_time"] for run in runs if run["name"].endswith("_median")}
+    ns["regression/ten_times"] /= 10
+    for work, ours, peer, theirs in IN_CPP:
+        print_ratio(work, ns[ours] / ROWS, peer, ns[theirs] / ROWS)
+    return ns
+
+
+def compare(
+    work: str,
+    ours: Callable[[], Figures],
+    others: Mapping[str, Callable[[], Figures]],
+    rows: int = ROWS,
+    rounds: int = 5,
+) -> None:
+    results = race({"": ours} | others, rounds)
+    own = results.pop("")
+    for peer, theirs in sorted(results.items(), key=lambda item: item[1].seconds):
+        check(own.figures, peer, theirs.figures, auc_tolerance=1e-3)
+        print_ratio(work, own.seconds * 1e9 / rows, peer, theirs.seconds * 1e9 / rows)
+        work = ""
+
+
+def in_batch(kind: Any, y: Any, p: Any) -> Figures:
+    state = kind()
+    state.add(y, p)
+    return dict(state.compute())
+
+
+def row_by_row(rows: list[tuple[float, float]]) -> Figures:
+    state = tallymark.Regression(["mse", "rmse", "mae", "r2"])
+    add = state.add
+    for y, p in rows:
+        add(y, p)
+    return state.compute()
+
+
+def by_command(path: Path, threads: int) -> Figures:
+    flags = f"--task regression --truth y --pred p --format json --threads {threads}".split()
+    output = subprocess.check_output([BUILD / "tallymark", "eval", path, *flags])
+    return dict(json.loads(output)["metrics"])
+
+
+def main(folder: Path) -> None:
+    if pl.thread_pool_size() != 1:
+        sys.exit("set POLARS_MAX_THREADS=1")
+    print_head("Work", "ns/row", "Peer", "ns/row", "Speed ratio")
+    ns = compare_in_cpp(folder)
+
+    rng = np.random.default_rng(1)
+    y = rng.lognormal(3, 1, ROWS)
+    p = y * rng.lognormal(0, 0.2, ROWS)
+    scores = 1 / (1 + np.exp(rng.normal(0, 2, ROWS)))
+    labels = (rng.random(ROWS) < scores).astype(np.int64)
+    frame = pl.DataFrame({"y": y, "p": p})
+    database = peers.DuckDb(frame)
+    engines = ["streaming", "in-memory"]
+    compare(
+        "Python, seven regression metrics",
+        partial(in_batch, tallymark.Regression, y, p),
+        {f"Polars, {engine}": partial(peers.by_polars, frame.lazy(), engine) for engine in engines}
+        | {
+            "DuckDB": database.regression,
+            "torchmetrics": partial(peers.regression_by_torchmetrics, y, p),
+            "scikit-learn": partial(peers.regression_by_scikit_learn, y, p),
+        },
+    )
+    compare(
+        "Python, all default binary metrics",
+        partial(in_batch, tallymark.Binary, labels, scores),
+        {
+            "torchmetrics: F1, binned AUC": partial(peers.binary_by_torchmetrics, labels, scores),
+            "scikit-learn: cells, loss, AUC": partial(peers.binary_by_scikit_learn, labels, scores),
+        },
+        rounds=3,
+    )
+    rows = frame.head(SINGLE_ROWS).rows()
+    river = {"river": partial(peers.rows_by_river, rows)}
+    compare("Python, four metrics, one row a call", partial(row_by_row, rows), river, SINGLE_ROWS)
+
+    path = folder / "rows.csv"
+    frame.write_csv(path)
+    one_thread = partial(by_command, path, 1)
+    compare(
+        "Command, CSV to seven regression metrics",
+        one_thread,
+        {f"Polars, {engine}": partial(peers.scan_by_polars, path, engine) for engine in engines}
+        | {"DuckDB": partial(database.scan, path)},
+    )
+    two_threads = partial(by_command, path, 2)
+    compare("The same, `--threads 2`", two_threads, {"Itself on one": one_thread}, rounds=9)
+
+    print_head("Default state", *(f"{use.capitalize()}, µs" for use in USES))
+    for task in ("regression", "binary"):
+        print_row(task.capitalize(), *(f"{ns[f'state/{task}/{use}'] / 1e3:,.1f}" for use in USES))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
