@@ -122,17 +122,15 @@ std::optional<double> PlainNumber(nb::handle value) {
 }
 
 void DefineAdding(Class& state) {
-  state.def(
-      "add_row",
-      [](SharedState& self, nb::handle y, nb::handle p, nb::handle w) {
-        const std::optional<double> truth = PlainNumber(y);
-        const std::optional<double> prediction = PlainNumber(p);
-        const std::optional<double> weight = w.is_none() ? 1 : PlainNumber(w);
-        if (!truth || !prediction || !weight) return -1;
-        const AnyRow row(NumericRow(*truth, *prediction, *weight));
-        return self.Briefly([&](Tally& tally) { return WholeOf(tally).Add(row) ? 1 : 0; });
-      },
-      nb::arg().none(), nb::arg().none(), nb::arg().none());
+  // It takes no None, which would cost nanobind's quickest way of calling.
+  state.def("add_row", [](SharedState& self, nb::handle y, nb::handle p, nb::handle w) {
+    const std::optional<double> truth = PlainNumber(y);
+    const std::optional<double> prediction = PlainNumber(p);
+    const std::optional<double> weight = PlainNumber(w);
+    if (!truth || !prediction || !weight) return -1;
+    const AnyRow row(NumericRow(*truth, *prediction, *weight));
+    return self.Briefly([&](Tally& tally) { return WholeOf(tally).Add(row) ? 1 : 0; });
+  });
   using Weights = std::optional<Array>;
   using Keys = std::vector<Texts>;
   using Times = std::optional<Integers>;

@@ -17,6 +17,11 @@ namespace {
 // that has taken this many single rows is worth a buffer.
 constexpr uint32_t kAddsBeforeBuffering = 128;
 
+[[gnu::noinline]] std::optional<Rejection> Refusal(const Settings& settings, double truth,
+                                                   double prediction, double weight) {
+  return WhyBad(settings, truth, prediction, weight);
+}
+
 constexpr size_t kFewRows = 32;
 
 // For at most kFewRows.
@@ -106,8 +111,10 @@ State::~State() = default;
 const Settings& State::settings() const { return config_->settings; }
 
 std::optional<Rejection> State::Check(double truth, double prediction, double weight) const {
-  if (IsGoodRow(settings(), truth, prediction, weight)) return std::nullopt;
-  return WhyBad(settings(), truth, prediction, weight);
+  // GCC would build a plain std::nullopt in pieces, and stall on reading it back whole.
+  static constexpr std::optional<Rejection> kGood;
+  if (IsGoodRow(settings(), truth, prediction, weight)) return kGood;
+  return Refusal(settings(), truth, prediction, weight);
 }
 
 bool State::Add(double truth, double prediction, double weight) {

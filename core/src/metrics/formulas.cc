@@ -7,6 +7,9 @@
 namespace tallymark::internal {
 
 Dyadic Exactly(const FixedWeight& weight) {
+  // Short integers multiply faster.
+  if (weight.fraction == 0 && absl::Uint128High64(weight.whole) == 0)
+    return {absl::Uint128Low64(weight.whole), 0};
   Dyadic::Integer integer;
   for (const absl::uint128 half : {weight.whole, weight.fraction}) {
     integer = (integer << 64 | absl::Uint128High64(half)) << 64 | absl::Uint128Low64(half);

@@ -127,6 +127,8 @@ void BudgetedHistogram::Coarsen(int shift) {
 }
 
 void BudgetedHistogram::FitBudget() {
+  // After the first time, one more bit is nearly always enough, and spares the sort.
+  if (shift_ > 0 && table_.size() > budget_) Coarsen(shift_ + 1);
   size_t bins = table_.size();
   if (bins <= budget_) return;
   std::vector<uint64_t> keys;
