@@ -69,7 +69,7 @@ def compare(
     rows: int = ROWS,
     rounds: int = 5,
 ) -> None:
-    results = race({"": ours} | others, rounds)
+    results = race({"": ours, **others}, rounds)
     own = results.pop("")
     for peer, theirs in sorted(results.items(), key=lambda item: item[1].seconds):
         check(own.figures, peer, theirs.figures, auc_tolerance=1e-3)
