@@ -47,9 +47,9 @@ void WarnOfOddClasses(const Report& report) {
 absl::Status Run(const EvalFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(input, Input::From(flags.input));
   TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(EmptyTally(input)));
-  TALLYMARK_ASSIGN_OR_RETURN(threads, CountFlag("--threads", flags.threads, 1));
-  if (threads > kMostThreads)
-    return UsageError(internal::Cat("--threads may be at most ", kMostThreads));
+  const uint64_t threads = CountFlag("--threads", flags.threads, 1).value_or(0);
+  if (threads < 1 || threads > kMostThreads)
+    return UsageError(internal::Cat("--threads must be a whole number from 1 to ", kMostThreads));
   if (flags.labels.has_value() != flags.input.id.has_value())
     return UsageError("--labels FILE and --id COL go together");
   std::vector<std::string> tables = flags.files;

@@ -62,12 +62,12 @@ struct Stretch {
   std::vector<LineReader::Position> left = {};  // records that are not plain
 };
 
-Stretch ReadStretch(const PlainScanner& scanner, const std::string& path, uint64_t start,
-                    uint64_t end, AnyAccumulator empty) {
+Stretch ReadStretch(const PlainScanner& scanner, const std::string& path, const LineReader& main,
+                    uint64_t start, uint64_t end, AnyAccumulator empty) {
   Stretch stretch = {std::move(empty), {start}};
-  // If this fails, so will the main reader, which then says why.
+  // If the file has been replaced or removed, the main reader still has the old one.
   const absl::StatusOr<std::unique_ptr<LineReader>> opened = LineReader::Open(path);
-  if (!opened.ok()) return stretch;
+  if (!opened.ok() || !(*opened)->HasSameFile(main)) return stretch;
   LineReader& lines = **opened;
   lines.Seek({start});
   while (true) {
@@ -106,8 +106,10 @@ bool ReadWave(const PlainRows& target, const PlainScanner& scanner, const std::s
               absl::FunctionRef<bool()> step) {
   std::vector<std::future<Stretch>> work;
   for (size_t i = 1; i < bounds.size(); ++i) {
-    work.push_back(std::async(std::launch::async, ReadStretch, std::cref(scanner), std::cref(path),
-                              bounds[i - 1], bounds[i], target.accumulator->Empty()));
+    // Deferred only if no thread can be started.
+    work.push_back(std::async(std::launch::async | std::launch::deferred, ReadStretch,
+                              std::cref(scanner), std::cref(path), std::cref(lines), bounds[i - 1],
+                              bounds[i], target.accumulator->Empty()));
   }
   // step() changes what the scanner reads.
   for (const std::future<Stretch>& each : work) each.wait();

@@ -81,9 +81,8 @@ absl::Status ReadWhole(const std::string& path, const readers::Schema& schema,
   };
   const auto scanner = plain.accumulator != nullptr ? source.Scanner() : std::nullopt;
   if (plain.threads > 1 && (!scanner || path == "-" || !lines->is_regular_file())) {
-    Warn(internal::Cat(lines->name(),
-                       " is read on one thread: --threads is for a CSV file with one "
-                       "column of predicted numbers, without slices or windows"));
+    Warn(internal::Cat(lines->name(), " is read on one thread: --threads is for a named CSV file, ",
+                       "with one column of predicted numbers and no slices or windows"));
   }
   if (scanner) ReadPlainRows(plain, *scanner, path, *lines, step);
   while (!scanner && step()) {

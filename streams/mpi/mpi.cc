@@ -31,7 +31,8 @@ absl::Status Checked(int code) {
 // broadcasts that many bytes, and the receiver's `outcome` is replaced.
 template <class Move>
 absl::Status Pass(Outcome& outcome, Move move) {
-  std::string text = outcome.ok() ? *std::move(outcome) : std::string(Message(outcome.status()));
+  std::string text(Message(outcome.status()));
+  if (outcome.ok()) text.swap(*outcome);
   std::array<uint64_t, 2> head = {static_cast<uint64_t>(outcome.status().code()), text.size()};
   TALLYMARK_RETURN_IF_ERROR(Checked(move(head.data(), sizeof head)));
   text.resize(head[1]);

@@ -102,6 +102,13 @@ std::string LineReader::Peek(uint64_t offset, size_t size) const {
   return bytes;
 }
 
+bool LineReader::HasSameFile(const LineReader& other) const {
+  struct stat ours = {};
+  struct stat theirs = {};
+  return fstat(file_, &ours) == 0 && fstat(other.file_, &theirs) == 0 &&
+         ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
 uint64_t LineReader::file_size() const {
   struct stat info = {};
   return fstat(file_, &info) == 0 ? static_cast<uint64_t>(info.st_size) : 0;

@@ -72,6 +72,9 @@ class LineReader {
 
   uint64_t file_size() const;
   bool is_regular_file() const;
+
+  // False if one name has come to stand for another file between two Opens.
+  bool HasSameFile(const LineReader& other) const;
   // Whether a line has been wanted that the input ended within, or before.
   bool ran_out() const { return ran_out_; }
   const absl::Status& status() const { return status_; }

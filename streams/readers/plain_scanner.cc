@@ -7,12 +7,20 @@
 namespace tallymark::readers {
 
 inline const char* PlainScanner::SkipCell(const char* at) const {
-  const bool quoted = *at == '"';
-  const char last = quoted ? '"' : separator_;
-  if (quoted) ++at;
-  while (*at != last && *at != '"' && *at != '\n' && *at != '\r') ++at;
-  if (!quoted) return at;
-  return *at == '"' ? at + 1 : nullptr;
+  const auto skip_to = [&](char last) {
+    while (*at != last && *at != '"' && *at != '\n' && *at != '\r') ++at;
+  };
+  if (*at != '"') {
+    skip_to(separator_);
+    return at;
+  }
+  // A doubled quote reads as the end of one quoted part and the start of the next.
+  while (*at == '"') {
+    ++at;
+    skip_to('"');
+    if (*at++ != '"') return nullptr;
+  }
+  return at;
 }
 
 inline const char* PlainScanner::ScanLine(const char* at, const char* end, Values& values) const {
