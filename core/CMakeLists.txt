@@ -63,6 +63,8 @@ tallymark_library(core
 tallymark_compile_apart(
   src/engine/binary.cc src/engine/multiclass.cc src/engine/paired.cc src/engine/regression.cc
   src/kernels/selection.cc src/kernels/summation.cc src/kernels/terms.cc)
+set_source_files_properties(src/kernels/selection.cc src/kernels/summation.cc src/kernels/terms.cc
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-funroll-loops>)
 target_include_directories(tallymark_core PRIVATE src)
 target_link_libraries(tallymark_core
   PUBLIC absl::flat_hash_map absl::inlined_vector absl::int128 absl::status absl::statusor

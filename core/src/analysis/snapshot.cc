@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "statistics/score_key.h"
+#include "kernels/score_key.h"
 #include "tallymark/binary_statistics.h"
 #include "tallymark/internal/text.h"
 #include "tallymark/multiclass_statistics.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/score_key.h"
 #include "metrics/bounded.h"
 #include "metrics/formulas.h"
-#include "statistics/score_key.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {

@@ -29,12 +29,19 @@ bool AllWeights(Condition condition, const BlockRows& rows) {
   return CountSelected({condition, rows.weights, rows.weights, rows.size, kMaxWeight}) == rows.size;
 }
 
+bool AllWeightsGood(Workspace& work) {
+  const Range range = work.weight()->range;
+  static_assert(0x1p49 <= kMaxWeight);
+  return (!range.any_negative && !range.any_zero && range.high <= 49) ||
+         AllWeights(Condition::kGoodWeight, work.rows());
+}
+
 // A quick test, in vectors. If it holds, so does IsGoodRow for every row, and no
 // weight is 0.
 bool AllGood(Workspace& work) {
   const BlockRows& rows = work.rows();
   if (rows.rivals != nullptr) return false;
-  if (rows.weights != nullptr && !AllWeights(Condition::kGoodWeight, rows)) return false;
+  if (rows.weights != nullptr && !AllWeightsGood(work)) return false;
   // A distance is finite only if both of its ends are.
   if (work.settings().task == Task::kRegression) return work.distance().range.all_finite();
   const ScoreKind kind = work.settings().score_kind;
@@ -50,14 +57,16 @@ BlockRows Sift(const Settings& settings, const BlockRows& rows, Copies& copies,
   size_t kept = 0;
   for (size_t row = 0; row < rows.size; ++row) {
     const double weight = rows.weight(row);
-    const double rival = (rows.rivals != nullptr ? rows.rivals : rows.predictions)[row];
-    if (const auto reason =
-            CheckPair(settings, rows.truths[row], rows.predictions[row], rival, weight)) {
-      ++rejected[*reason];
+    const double truth = rows.truths[row];
+    const double prediction = rows.predictions[row];
+    const double rival = rows.rivals != nullptr ? rows.rivals[row] : prediction;
+    if (!IsGoodRow(settings, truth, prediction, weight) ||
+        (rows.rivals != nullptr && !IsGoodRow(settings, truth, rival, weight))) {
+      ++rejected[*CheckPair(settings, truth, prediction, rival, weight)];
     } else if (!IsZero(weight)) {
       copies.rivals[kept] = rival;
-      copies.truths[kept] = rows.truths[row];
-      copies.predictions[kept] = rows.predictions[row];
+      copies.truths[kept] = truth;
+      copies.predictions[kept] = prediction;
       copies.weights[kept++] = weight;
     }
   }

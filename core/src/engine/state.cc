@@ -27,10 +27,15 @@ constexpr size_t kFewRows = 32;
 // For at most kFewRows.
 size_t AddEach(State& state, const Column& truths, const Column& predictions,
                const Column& weights) {
-  std::array<double, kFewRows> y, p, w;
-  truths.Read(0, truths.size(), y.data());
-  predictions.Read(0, truths.size(), p.data());
-  if (weights.present()) weights.Read(0, truths.size(), w.data());
+  std::array<std::array<double, kFewRows>, 3> copies;
+  const auto read = [](const Column& column, std::array<double, kFewRows>& copy) {
+    if (column.doubles() != nullptr || !column.present()) return column.doubles();
+    column.Read(0, column.size(), copy.data());
+    return std::as_const(copy).data();
+  };
+  const double* y = read(truths, copies[0]);
+  const double* p = read(predictions, copies[1]);
+  const double* w = read(weights, copies[2]);
   size_t accepted = 0;
   for (size_t row = 0; row < truths.size(); ++row)
     accepted += state.Add(y[row], p[row], weights.present() ? w[row] : 1) ? 1 : 0;
@@ -165,6 +170,10 @@ inline void State::AddToBuffer(double truth, double prediction, double weight) {
 [[gnu::noinline]] void State::AddUnbuffered(double truth, double prediction, double weight,
                                             Column rival) {
   Feed(settings(), {std::array{truth}, std::array{prediction}, std::array{weight}, rival}, *set_);
+  CountUnbufferedAdd();
+}
+
+void State::CountUnbufferedAdd() {
   if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
 }
 
@@ -198,7 +207,7 @@ size_t State::AddBatch(Column truths, Column predictions, Column weights, Column
   // is one, they count as one single row does.
   if (truths.size() <= kFewRows && !settings().paired) {
     if (buffer_ != nullptr) return AddEach(*this, truths, predictions, weights);
-    if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
+    CountUnbufferedAdd();
   }
   return CountBatch(truths.size(), Feed(settings(), {truths, predictions, weights, rivals}, *set_));
 }

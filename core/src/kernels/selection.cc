@@ -47,22 +47,43 @@ HWY_INLINE void WithTest(const Selection& selection, Use use) {
   }
 }
 
+// Calls see(row, flags of the rows that exist) for each vector of rows.
+template <class See>
+HWY_INLINE void ForEachVector(size_t rows, See see) {
+  size_t row = 0;
+  for (; row + kLanes <= rows; row += kLanes) see(row, hn::FirstN(kDoubles, kLanes));
+  if (row < rows) see(row, hn::FirstN(kDoubles, rows - row));
+}
+
+// A set flag is the integer -1.
+HWY_INLINE void Count(Flags flags, Words& count) {
+  count = count - AsWords(hn::VecFromMask(kDoubles, flags));
+}
+
 size_t CountSelectedKernel(const Selection& selection) {
-  const size_t rows = selection.rows;
-  size_t total = 0;
-  WithTest(selection, [&total, rows](auto test) HWY_ATTR {
-    Words count = AllWords(0);
-    size_t row = 0;
-    // A set flag is the integer -1.
-    for (; row + kLanes <= rows; row += kLanes)
-      count = count - AsWords(hn::VecFromMask(kDoubles, test(row)));
-    if (row < rows) {
-      count = count - AsWords(hn::VecFromMask(
-                          kDoubles, hn::And(test(row), hn::FirstN(kDoubles, rows - row))));
-    }
-    total = Total(count);
+  Words count = AllWords(0);
+  WithTest(selection, [&count, rows = selection.rows](auto test) HWY_ATTR {
+    ForEachVector(
+        rows, [&](size_t row, Flags exists) HWY_ATTR { Count(hn::And(test(row), exists), count); });
   });
-  return total;
+  return Total(count);
+}
+
+std::array<size_t, 4> CountConfusionKernel(const double* truths, const double* predictions,
+                                           size_t rows, double limit) {
+  Words positives = AllWords(0);
+  Words flagged = AllWords(0);
+  Words both = AllWords(0);
+  ForEachVector(rows, [&](size_t row, Flags exists) HWY_ATTR {
+    const Flags positive = At(truths, row) == All(1);
+    const Flags high = hn::And(At(predictions, row) >= All(limit), exists);
+    Count(positive, positives);
+    Count(high, flagged);
+    Count(hn::And(positive, high), both);
+  });
+  const size_t tp = Total(both);
+  const size_t fn = Total(positives) - tp;
+  return {tp, Total(flagged) - tp, fn, rows - Total(flagged) - fn};
 }
 
 void WeighSelectedKernel(const Selection& selection, const double* weights, double* out) {
@@ -81,10 +102,16 @@ HWY_AFTER_NAMESPACE();
 namespace tallymark::internal {
 
 HWY_EXPORT(CountSelectedKernel);
+HWY_EXPORT(CountConfusionKernel);
 HWY_EXPORT(WeighSelectedKernel);
 
 size_t CountSelected(const Selection& selection) {
   return HWY_DYNAMIC_DISPATCH(CountSelectedKernel)(selection);
+}
+
+std::array<size_t, 4> CountConfusion(const double* truths, const double* predictions, size_t rows,
+                                     double limit) {
+  return HWY_DYNAMIC_DISPATCH(CountConfusionKernel)(truths, predictions, rows, limit);
 }
 
 void WeighSelected(const Selection& selection, const double* weights, double* out) {

@@ -3,6 +3,7 @@
 
 // Counts or weighs the rows of a block that meet a condition.
 
+#include <array>
 #include <cstddef>
 
 #include "kernels/series.h"
@@ -32,6 +33,10 @@ struct Selection {
 };
 
 size_t CountSelected(const Selection& selection);
+
+// The counts of the four conditions from kTruePositive on, in one pass. The truths are labels.
+std::array<size_t, 4> CountConfusion(const double* truths, const double* predictions, size_t rows,
+                                     double limit);
 
 // Writes each selected row's weight to `out`, and zero for the others.
 void WeighSelected(const Selection& selection, const double* weights, double* out);

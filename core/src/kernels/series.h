@@ -16,7 +16,9 @@ constexpr size_t Padded(size_t rows) { return (rows + kMaxLanes - 1) / kMaxLanes
 struct Range {
   int low = 0;
   int high = 0;
+  // Only Measure sets these two. Minus zero is both.
   bool any_negative = false;
+  bool any_zero = false;
 
   bool all_zero() const { return low >= high; }
   bool all_finite() const { return high <= 1024; }

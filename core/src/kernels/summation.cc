@@ -4,12 +4,14 @@
 // rounded to a multiple of u, and the bits of t, read as an integer, count those
 // multiples. So one floating-point and one integer addition move the top of x
 // into a running total, and x - (t - 1.5 * 2^52 u) is exactly what is left. That
-// remainder goes to the next level, whose unit is 2^52 times smaller. The
+// remainder goes to the next level, whose unit is 2^51 times smaller. The
 // block's Range says beforehand how many levels leave nothing: two, usually.
+// The last level leaves nothing, and its constant is 3u, so that constant is
+// added for free while the level above takes its own away.
 //
 // FMA splits an exact product into its rounded value and the rounding error.
 // The error is 2^53 times smaller and ends 52 bits lower, so it takes as many
-// levels, starting one further down.
+// levels, starting one further down, if they have a bit to spare.
 
 #include "kernels/summation.h"
 
@@ -25,7 +27,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tallymark::internal::HWY_NAMESPACE {
 namespace {
 
-constexpr int kLevelBits = 52;
+constexpr int kLevelBits = 51;
 constexpr int kMostLevels = 12;  // past this, term by term is as fast
 constexpr int kAnyLevels = 0;    // the count is known only at run time
 
@@ -42,12 +44,11 @@ class Ladder {
 
   // Spreads x over the usual number of levels from `first`, and `extra` more.
   HWY_INLINE void Add(Doubles x, int first, int extra = 0) {
-    for (int level = first; level < first + levels_each() + extra; ++level) {
-      const Doubles t = x + rounders_[level];
-      totals_[level] = totals_[level] + AsWords(t);
-      pieces_[level] += kLanes;
-      x = x - (t - rounders_[level]);
-    }
+    const int last = first + levels_each() + extra - 1;
+    for (int level = first; level < last - 1; ++level)
+      x = x - (Take(x + rounders_[level], level) - rounders_[level]);
+    const Doubles t = Take(x + rounders_[last - 1], last - 1);
+    Take(x - (t - (rounders_[last - 1] + rounders_[last])), last);
   }
 
   HWY_INLINE void MoveInto(ExactSum& sum) const {
@@ -64,8 +65,14 @@ class Ladder {
  private:
   static constexpr int kSize = (Levels == kAnyLevels ? kMostLevels : Levels) + Splits;
 
+  HWY_INLINE Doubles Take(Doubles t, int level) {
+    totals_[level] = totals_[level] + AsWords(t);
+    pieces_[level] += kLanes;
+    return t;
+  }
+
   HWY_INLINE int levels_each() const { return Levels == kAnyLevels ? levels_ : Levels; }
-  HWY_INLINE int Unit(int level) const { return top_ + 1 - kLevelBits * (level + 1); }
+  HWY_INLINE int Unit(int level) const { return top_ - kLevelBits * (level + 1); }
 
   Doubles rounders_[kSize];
   Words totals_[kSize];
@@ -141,8 +148,9 @@ void AddUpKernel(const Summand& summand, const Series* weights, size_t rows, Exa
     lowest += std::min(factor->range.low, 0);
     highest += std::max(factor->range.high, 0);
   }
-  // The levels hold 52 * levels - 1 bits, from 2^high down to 2^(low - 52).
-  const int levels = 2 + (high - low) / kLevelBits;
+  // The levels hold all bits from 2^high down to 2^(low - 52), and one more for each split.
+  const int splits = (summand.form == Form::kProduct ? 1 : 0) + (weights != nullptr ? 1 : 0);
+  const int levels = 2 + (high - low + splits) / kLevelBits;
   if (lowest < -840 || highest > 1000 || levels > kMostLevels)
     return AddUpTermByTerm(summand, weights, rows, sum);
 

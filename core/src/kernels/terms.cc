@@ -1,5 +1,7 @@
 #include "kernels/terms.h"
 
+#include "kernels/score_key.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/terms.cc"
 #include "hwy/foreach_target.h"
@@ -124,13 +126,29 @@ Series ComputeTermsKernel(Term term, const double* a, const double* b, size_t ro
 Series MeasureKernel(const double* values, size_t rows) {
   RangeFinder finder;
   Words signs = AllWords(0);
-  for (size_t row = 0; row < rows; row += kLanes) {
-    finder.See(hn::Abs(At(values, row)));
-    signs = signs | AsWords(At(values, row));
-  }
+  Words zeros = AllWords(0);
+  const auto see = [&](Doubles x) HWY_ATTR {
+    finder.See(hn::Abs(x));
+    signs = signs | AsWords(x);
+    zeros = zeros | (AsWords(hn::Abs(x)) - AllWords(1));  // only a zero sets the top bit
+  };
+  size_t row = 0;
+  for (; row + kLanes <= rows; row += kLanes) see(At(values, row));
+  if (row < rows)
+    see(hn::IfThenElse(hn::FirstN(kDoubles, rows - row), At(values, row), All(values[row])));
   Range range = finder.Finish();
   range.any_negative = Total(hn::ShiftRight<63>(signs)) > 0;
+  range.any_zero = Total(hn::ShiftRight<63>(zeros)) > 0;
   return {values, range};
+}
+
+// The compiler makes vectors of these loops.
+void ComputeKeysKernel(std::span<const double> scores, bool probability, uint64_t* keys) {
+  if (probability) {
+    for (const double score : scores) *keys++ = ProbabilityKey(score);
+  } else {
+    for (const double score : scores) *keys++ = ScoreKey(score);
+  }
 }
 
 }  // namespace
@@ -142,6 +160,7 @@ namespace tallymark::internal {
 
 HWY_EXPORT(ComputeTermsKernel);
 HWY_EXPORT(MeasureKernel);
+HWY_EXPORT(ComputeKeysKernel);
 
 Series ComputeTerms(Term term, const double* a, const double* b, size_t rows, double* out) {
   return HWY_DYNAMIC_DISPATCH(ComputeTermsKernel)(term, a, b, rows, out);
@@ -149,6 +168,10 @@ Series ComputeTerms(Term term, const double* a, const double* b, size_t rows, do
 
 Series Measure(const double* values, size_t rows) {
   return HWY_DYNAMIC_DISPATCH(MeasureKernel)(values, rows);
+}
+
+void ComputeKeys(std::span<const double> scores, bool probability, uint64_t* keys) {
+  HWY_DYNAMIC_DISPATCH(ComputeKeysKernel)(scores, probability, keys);
 }
 
 }  // namespace tallymark::internal

@@ -6,6 +6,9 @@
 
 #include <cstddef>
 
+#include <cstdint>
+#include <span>
+
 #include "kernels/series.h"
 
 namespace tallymark::internal {
@@ -28,6 +31,9 @@ enum class Term {
 Series ComputeTerms(Term term, const double* a, const double* b, size_t rows, double* out);
 
 Series Measure(const double* values, size_t rows);
+
+// Writes the ProbabilityKey or the ScoreKey of each score.
+void ComputeKeys(std::span<const double> scores, bool probability, uint64_t* keys);
 
 }  // namespace tallymark::internal
 

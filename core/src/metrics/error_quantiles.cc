@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
+#include "kernels/score_key.h"
 #include "metrics/bounded.h"
 #include "metrics/cuts.h"
 #include "metrics/formulas.h"
-#include "statistics/score_key.h"
 
 #include "tallymark/regression_metrics.h"
 

@@ -58,34 +58,33 @@ size_t BinTable::Insert(uint64_t key) {
 }
 
 void BinTable::AddUnits(std::span<const uint64_t> keys, int shift, std::span<const double> labels) {
-  // Most keys are in their home slot. Those are fetched ahead, and counted without a
-  // branch to mispredict; the others wait their turn.
-  constexpr size_t kRun = 512;
-  constexpr size_t kAhead = 32;
-  std::array<uint32_t, kRun + kAhead> homes;
-  std::array<uint32_t, kRun> waiting;
   Reserve(std::min<size_t>(keys.size(), 1));
-  for (size_t first = 0; first < keys.size(); first += kRun) {
-    const std::span<const uint64_t> run = keys.subspan(first, std::min(kRun, keys.size() - first));
+  for (size_t row = 0; row < keys.size(); ++row) {
     Slot* const slots = slots_.data();
     const size_t room = slots_.size();
-    for (size_t row = 0; row < run.size(); ++row)
-      homes[row] = static_cast<uint32_t>(Home(run[row] >> shift, room));
-    std::fill_n(homes.begin() + run.size(), kAhead, 0);
-    size_t count = 0;
-    for (size_t row = 0; row < run.size(); ++row) {
-      __builtin_prefetch(slots + homes[row + kAhead], 1);
-      Slot& slot = slots[homes[row]];
-      uint32_t& held = slot.count[Bits(labels[first + row]) >> kFractionBits & 1];  // of 0 or 1
-      const uint32_t counted =
-          (slot.key == run[row] >> shift ? 1 : 0) & (held != kFullSlot ? 1 : 0);
-      held += counted;
-      waiting[count] = static_cast<uint32_t>(row);
-      count += 1 - counted;
+    for (; row < keys.size(); ++row) {
+      const uint64_t key = keys[row] >> shift;
+      Slot& slot = slots[Home(key, room)];
+      uint32_t& held = slot.count[Bits(labels[row]) >> kFractionBits & 1];  // of 0 or 1
+      if (slot.key != key || held == kFullSlot) [[unlikely]] {
+        AddUnitAway(key, !IsZero(labels[row]));
+        break;  // the slots may have moved
+      }
+      ++held;
     }
-    for (const uint32_t row : std::span(waiting).first(count))
-      AddAt(Locate(run[row] >> shift), !IsZero(labels[first + row]), {1, 0});
   }
+}
+
+// A key that has come more often than the one in its home slot trades places with it, so that
+// nearly all rows find theirs at once. No free slot lies between the two, so Probe finds both.
+void BinTable::AddUnitAway(uint64_t key, bool positive) {
+  const size_t index = Locate(key);
+  AddAt(index, positive, {1, 0});
+  const size_t home = Home(key, slots_.size());
+  const auto rows = [&](size_t at) { return uint64_t{slots_[at].count[0]} + slots_[at].count[1]; };
+  if (rows(index) <= rows(home)) return;
+  std::swap(slots_[index], slots_[home]);
+  if (!rest_.empty()) std::swap(rest_[index], rest_[home]);
 }
 
 void BinTable::Add(uint64_t key, bool positive, const FixedWeight& weight) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "statistics/score_key.h"
+#include "kernels/score_key.h"
 #include "statistics/workspace.h"
 #include "tallymark/internal/text.h"
 
@@ -31,11 +31,13 @@ constexpr std::array<Cell, 4> kCells = {{{&Confusion::tp, Condition::kTruePositi
 
 void Confusion::Add(const Block& block) {
   Workspace& work = block.workspace();
-  size_t rest = block.size();
-  for (const Cell& cell : std::span(kCells).first(3))
-    rest -= work.AddWeightWhere(cell.condition, this->*cell.weight);
-  if (block.weights().empty()) return tn.AddScaled(rest, 0);
-  work.AddWeightWhere(Condition::kTrueNegative, tn);
+  if (!block.weights().empty()) {
+    for (const Cell& cell : kCells) work.AddWeightWhere(cell.condition, this->*cell.weight);
+    return;
+  }
+  const auto counts = internal::CountConfusion(work.rows().truths, work.rows().predictions,
+                                               block.size(), block.settings().threshold);
+  for (size_t i = 0; i < kCells.size(); ++i) (this->*kCells[i].weight).AddScaled(counts[i], 0);
 }
 
 void SquaredConfusion::Add(const Block& block) {
@@ -83,15 +85,9 @@ void SquaredProbabilityError::Add(const Block& block) {
 
 void ScoreHistogram::Add(const Block& block) {
   std::array<uint64_t, Block::kMaxRows> keys;
-  const std::span<const double> scores = block.predictions();
-  if (internal::HasProbabilityKeys(block.settings())) {
-    std::transform(scores.begin(), scores.end(), keys.begin(),
-                   [](double p) { return internal::ProbabilityKey(p); });
-  } else {
-    std::transform(scores.begin(), scores.end(), keys.begin(),
-                   [](double x) { return internal::ScoreKey(x); });
-  }
-  AddRows({keys.data(), scores.size()}, block.truths(), block.weights());
+  internal::ComputeKeys(block.predictions(), internal::HasProbabilityKeys(block.settings()),
+                        keys.data());
+  AddRows({keys.data(), block.size()}, block.truths(), block.weights());
 }
 
 }  // namespace tallymark::statistics

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/score_key.h"
 #include "statistics/class_terms.h"
-#include "statistics/score_key.h"
 #include "tallymark/internal/status.h"
 #include "tallymark/multiclass_statistics.h"
 

@@ -47,7 +47,8 @@ void SquaredError::Add(const Block& block) {
 }
 
 void ZeroTruths::Add(const Block& block) {
-  rows += block.workspace().AddWeightWhere(Condition::kZeroTruth, weight);
+  Workspace& work = block.workspace();
+  if (work.truth().range.any_zero) rows += work.AddWeightWhere(Condition::kZeroTruth, weight);
 }
 
 void RelativeError::Add(const Block& block) {

@@ -7,8 +7,8 @@ namespace internal {
 
 void Workspace::FetchSome() {
   constexpr size_t kRowsInLine = 8;
-  constexpr size_t kLinesAtOnce = 16;
-  const size_t end = std::min(upcoming_rows_, fetched_rows_ + kLinesAtOnce * kRowsInLine);
+  ++fetches_;
+  const size_t end = std::min(upcoming_rows_, fetched_rows_ + rows_at_once_);
   for (; fetched_rows_ < end; fetched_rows_ += kRowsInLine) {
     for (const double* column : upcoming_) {
       if (column != nullptr) __builtin_prefetch(column + fetched_rows_, 0, 2);
@@ -23,6 +23,7 @@ const Series& Workspace::Measured(const double* values, std::optional<Series>& c
 
 const Series& Workspace::distance() {
   if (!distance_) {
+    FetchSome();
     distance_ = ComputeTerms(Term::kDistance, rows_.truths, rows_.predictions, rows_.size,
                              distances_.data());
   }

@@ -44,6 +44,7 @@ class Workspace {
     upcoming_ = columns;
     upcoming_rows_ = rows;
     fetched_rows_ = 0;
+    rows_at_once_ = Padded(rows / std::max<size_t>(std::exchange(fetches_, 0), 1) + 1);
   }
 
   const Settings& settings() const { return settings_; }
@@ -86,7 +87,7 @@ class Workspace {
   const Series& Measured(const double* values, std::optional<Series>& cache);
 
   // Called before each kernel. A processor keeps only so many fetches under way, so
-  // asking for a whole block at once would stall it.
+  // they are spread over as many calls as the last block made.
   void FetchSome();
 
   const Settings& settings_;
@@ -94,6 +95,8 @@ class Workspace {
   std::array<const double*, 3> upcoming_ = {};
   size_t upcoming_rows_ = 0;
   size_t fetched_rows_ = 0;
+  size_t rows_at_once_ = 0;
+  size_t fetches_ = 0;  // calls of FetchSome for this block
   std::optional<Series> truth_, prediction_, weight_, distance_, relative_error_;
   BlockColumn distances_, relative_errors_;
   std::array<BlockColumn, 2> scratch_;

@@ -44,8 +44,9 @@ class _OneModel(Accumulator):
         A column is a list, or an array of NumPy, pandas, Polars, Arrow or PyTorch. Rows pair up
         by position. A row with a null or a value out of range is counted in `rejected`.
         """
-        if truth is not None and prediction is not None and self._spelling.positive is None:
-            accepted = self._native.add_row(truth, prediction, 1.0 if weight is None else weight)
+        add_row = self._add_row
+        if add_row is not None and truth is not None and prediction is not None:
+            accepted = add_row(truth, prediction, 1.0 if weight is None else weight)
             if accepted >= 0:
                 return accepted
         return add_rows(self._native, self._shape, self._spelling, truth, prediction, weight)

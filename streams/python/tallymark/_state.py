@@ -48,6 +48,8 @@ class State:
     def _hold(self, native: _engine.State, spelling: Spelling, shape: Shape | None = None) -> None:
         self._native = native
         self._spelling = spelling
+        # Looked up once, since a single row costs little more than the lookups would.
+        self._add_row = native.add_row if spelling.positive is None else None
         self._shape = shape or Shape(**native.shape())
 
     @staticmethod

@@ -54,6 +54,7 @@ class BinTable {
   size_t Locate(uint64_t key);
   size_t Insert(uint64_t key);
   size_t Probe(uint64_t key) const;
+  void AddUnitAway(uint64_t key, bool positive);
   void AddAt(size_t index, bool positive, const FixedWeight& weight);
   Bin BinAt(size_t index) const;
 

@@ -82,6 +82,7 @@ class State {
   bool HasBufferedRows() const;
   void AddBufferedRowsOf(const State& source);
   void AddUnbuffered(double truth, double prediction, double weight, Column rival = {});
+  void CountUnbufferedAdd();
   void AddToBuffer(double truth, double prediction, double weight);
   // Names a statistic that cannot belong to a state with this many rows.
   std::optional<std::string_view> ImpossibleStatistic() const;

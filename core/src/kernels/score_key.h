@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_STATISTICS_SCORE_KEY_H_
-#define TALLYMARK_STATISTICS_SCORE_KEY_H_
+#ifndef TALLYMARK_KERNELS_SCORE_KEY_H_
+#define TALLYMARK_KERNELS_SCORE_KEY_H_
 
 // Maps scores to 64-bit keys in the same order. Both zeros have one key.
 
@@ -49,4 +49,4 @@ inline double LeastScore(uint64_t key, bool probability) {
 
 }  // namespace tallymark::internal
 
-#endif  // TALLYMARK_STATISTICS_SCORE_KEY_H_
+#endif  // TALLYMARK_KERNELS_SCORE_KEY_H_
