@@ -7,6 +7,7 @@ option(TALLYMARK_BUILD_PROMETHEUS "Build tallymark::prometheus, as the command d
 option(TALLYMARK_BUILD_MPI "Build tallymark::mpi" OFF)
 option(TALLYMARK_BUILD_PYTHON "Build the Python package, which holds the command too" OFF)
 option(TALLYMARK_BUILD_TESTS "Build the tests and examples" OFF)
+option(TALLYMARK_BUILD_FUZZERS "With the tests and Clang, build the fuzzers" OFF)
 option(TALLYMARK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TALLYMARK_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
@@ -29,6 +30,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${TALLYMARK_WARNINGS_AS_ERRORS}>:-Werror>
   # GCC reports this falsely in the small-buffer types of Abseil and Boost.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# The promise needs each operation to be the IEEE one that is written, whatever flags an enclosing
+# project has set.
+add_compile_options(-fno-fast-math -ffp-contract=off)
 
 # Most of a build goes on parsing the same headers, so with CMAKE_UNITY_BUILD each target is one
 # translation unit. This keeps out of it the files that cannot share one, or are slow on their own.
@@ -70,4 +74,8 @@ configure_package_config_file(tallymark-config.cmake.in tallymark-config.cmake
 write_basic_package_version_file(tallymark-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tallymark-config.cmake
   ${PROJECT_BINARY_DIR}/tallymark-config-version.cmake DESTINATION ${package_dir})
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+  OUTPUT_VARIABLE pc_prefix)
+configure_file(tallymark.pc.in tallymark.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tallymark.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE NOTICE TYPE DOC)

@@ -3,7 +3,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 
 # The peers get their best settings. Tallymark is measured as it ships.
 add_library(bench_peers OBJECT boost_loops.cc)
-target_compile_options(bench_peers PRIVATE -O3 -march=native)
+target_compile_options(bench_peers PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(bench_peers PRIVATE Boost::headers)
 
 add_executable(tallymark_bench accumulator_bench.cc main.cc memory_bench.cc rows.cc streams_bench.cc)

@@ -71,9 +71,6 @@ target_link_libraries(tallymark_core
     absl::strings Boost::headers
   PRIVATE absl::str_format hwy::hwy)
 
-# The promise needs each operation to be the IEEE one that is written, whatever
-# flags an enclosing project has set.
-target_compile_options(tallymark_core PRIVATE -fno-fast-math -ffp-contract=off)
 # Kernels keep vectors in arrays, which sizeless vector types do not allow.
 target_compile_definitions(tallymark_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

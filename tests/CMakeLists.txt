@@ -7,27 +7,30 @@ include(GoogleTest)
 add_library(test_support STATIC support/random_rows.cc)
 target_include_directories(test_support PUBLIC .)
 # Optimizing the tests themselves takes longer than running them.
-target_compile_options(test_support PUBLIC -ffp-contract=off -O0)
-target_compile_definitions(test_support PUBLIC FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
+target_compile_options(test_support PUBLIC -O0)
 target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
 
 add_executable(core_test
   core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/coverage_test.cc
   core/exact_sum_test.cc core/format_test.cc core/kernels_test.cc core/laws_test.cc
-  core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc core/same_bytes_test.cc)
+  core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc)
 tallymark_compile_apart(core/metric_set_test.cc)
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
 add_executable(streams_test
-  streams/label_join_test.cc streams/laws_test.cc streams/prometheus_test.cc streams/readers_test.cc
-  streams/sliced_test.cc streams/state_file_test.cc streams/windows_test.cc)
+  streams/damage_test.cc streams/label_join_test.cc streams/laws_test.cc streams/prometheus_test.cc
+  streams/readers_test.cc streams/sliced_test.cc streams/state_file_test.cc streams/windows_test.cc)
 target_link_libraries(streams_test PRIVATE test_support tallymark_readers tallymark::prometheus)
 
 add_executable(threads_test streams/threads_test.cc)
 target_link_libraries(threads_test PRIVATE test_support tallymark::streams)
 
-foreach(program core_test streams_test threads_test)
+add_executable(frozen_test frozen/accumulators_test.cc frozen/containers_test.cc frozen/modes.cc)
+target_compile_definitions(frozen_test PRIVATE FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
+target_link_libraries(frozen_test PRIVATE test_support tallymark::streams hwy::hwy)
+
+foreach(program core_test frozen_test streams_test threads_test)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
 endforeach()
 
@@ -45,6 +48,10 @@ foreach(script ${scripts})
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT TALLYMARK_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 
-add_test(NAME package.find_package COMMAND ${CMAKE_COMMAND}
+add_test(NAME package.installed COMMAND ${CMAKE_COMMAND} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
   -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
   -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/install_and_run.cmake)
+
+if(TALLYMARK_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

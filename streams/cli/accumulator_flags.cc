@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "cli/flag_values.h"
+#include "readers/cells.h"
 #include "dynamic/variants.h"
 #include "tallymark/internal/status.h"
 

@@ -39,9 +39,9 @@ absl::Status Checkpoint::Restore(std::string_view bytes) {
 absl::Status Checkpoint::Resume(readers::LineReader& lines, readers::RowDecoder& decoder) {
   lines_ = &lines;
   decoder_ = &decoder;
-  if (place_.offset > 0 && !lines.is_regular_file())
+  if (place_.offset > 0 && !lines.can_seek())
     Warn("the checkpoint was taken in a file, but this is a pipe, so all of it is read");
-  if (place_.offset > 0 && lines.is_regular_file()) {
+  if (place_.offset > 0 && lines.can_seek()) {
     const Fingerprint now = FingerprintOfInput();
     if (now.head == fingerprint_.head && now.tail != fingerprint_.tail) {
       return absl::FailedPreconditionError(
@@ -78,7 +78,7 @@ absl::Status Checkpoint::SaveIfDue() {
 absl::Status Checkpoint::Save() {
   const Clock::time_point start = Clock::now();
   if (lines_ != nullptr) {
-    if (!lines_->is_regular_file()) {
+    if (!lines_->can_seek()) {
       place_ = {};
       head_size_ = 0;
     }

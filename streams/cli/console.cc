@@ -20,13 +20,24 @@ absl::Status Marked(absl::Status status, const char* mark) {
 
 }  // namespace
 
+void ShowStatus(std::string_view text) {
+  static size_t shown = 0;
+  if (shown == 0 && text.empty()) return;
+  std::cerr << internal::Cat("\r", std::string(shown, ' '), "\r", text);
+  shown = text.size();
+}
+
 absl::Status Print(std::string_view text) {
+  ShowStatus("");
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
     return absl::OkStatus();
   return absl::ErrnoToStatus(errno, "cannot write to standard output");
 }
 
-void Say(std::string_view message) { std::cerr << internal::Cat("tallymark: ", message, "\n"); }
+void Say(std::string_view message) {
+  ShowStatus("");
+  std::cerr << internal::Cat("tallymark: ", message, "\n");
+}
 
 void Warn(std::string_view message) { Say(internal::Cat("warning: ", message)); }
 

@@ -14,6 +14,9 @@ enum ExitStatus { kDone = 0, kBadData = 1, kBadUsage = 2, kAlertFired = 3 };
 // Flushes, and fails if the text could not be written.
 absl::Status Print(std::string_view text);
 
+// A line of ASCII that stands on a terminal until anything else is written, or it is set empty.
+void ShowStatus(std::string_view text);
+
 void Say(std::string_view message);
 void Warn(std::string_view message);
 

@@ -59,7 +59,7 @@ absl::StatusOr<Sheet> SheetOf(const CurveFlags& flags, const AnyAccumulator& acc
 absl::Status Run(const CurveFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(flags.file));
   TALLYMARK_ASSIGN_OR_RETURN(
-      sheets, tally.TryRead([&](const AnyAccumulator& each) { return SheetOf(flags, each); }));
+      sheets, tally.Read([&](const AnyAccumulator& each) { return SheetOf(flags, each); }));
   return Print(Format(Curves{std::move(sheets), flags.kind}, flags.format));
 }
 

@@ -7,7 +7,7 @@
 #include "cli/format.h"
 #include "cli/input.h"
 #include "cli/label_file.h"
-#include "cli/source.h"
+#include "cli/table_files.h"
 #include "dynamic/tally.h"
 #include "dynamic/variants.h"
 #include "tallymark/state_file.h"
@@ -65,19 +65,22 @@ absl::Status Run(const EvalFlags& flags) {
   }
   const auto take = [&](readers::Row& row) {
     std::optional<readers::Fault> fault = labels ? labels->Label(row) : std::nullopt;
-    if (!fault) tally.Add(row);
+    if (fault) return fault;
+    tally.Add(row);
+    if (input.windows && tally.windows()->pane_count() > kMostPanes)
+      fault = {Rejection::kInvalidTime,
+               internal::Cat("the rows fill more than the limit of ", kMostPanes,
+                             " panes; choose a longer --window or --step"),
+               true};
     return fault;
   };
   const auto reject = [&](const readers::Row& row, Rejection reason) { tally.Reject(row, reason); };
   const PlainRows plain = {tally.timeless() != nullptr ? tally.timeless()->whole() : nullptr,
                            threads};
-  for (const std::string& file : flags.files) {
-    TALLYMARK_RETURN_IF_ERROR(
-        ReadWhole(file, input.schema, input.empty, flags.input.skip_bad, take, reject, plain));
-  }
-
+  TALLYMARK_RETURN_IF_ERROR(
+      ReadTables(flags.files, input, flags.input.skip_bad, {take, reject, plain}));
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
-  Result result = tally.Compute();
   WarnOfOddClasses(result.whole.reports.total);
   if (labels) result.join = labels->counts();
   if (labels && result.join->predictions.matched > result.join->labels.matched) {

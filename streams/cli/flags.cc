@@ -85,6 +85,10 @@ void AddInput(CLI::App& app, InputFlags& flags) {
   app.add_option("--decimal", flags.decimal, "The decimal mark, where a file leaves it in doubt")
       ->type_name("")
       ->check(CLI::IsMember({"point", "comma"}));
+  AddValue(app, "--encoding", flags.encoding, "NAME",
+           "Of the text, such as windows-1252 or UTF-16 (default: UTF-8)");
+  app.add_flag("--row-names", flags.row_names,
+               "Each row starts with a name that the header lacks, as R writes them");
   AddList(app, "--by", flags.by, "COL,...",
           "Also report each slice: each set of values of these columns");
   app.add_option("--max-slices", flags.max_slices,
@@ -95,6 +99,8 @@ void AddInput(CLI::App& app, InputFlags& flags) {
   app.add_option("--time-unit", flags.time_unit, "The unit of Unix numbers (default: s)")
       ->type_name("")
       ->check(CLI::IsMember({"s", "ms", "us", "ns"}));
+  AddValue(app, "--time-format", flags.time_format, "PATTERN",
+           "For other times, as strftime has it: '%d/%m/%Y %H:%M'");
   app.add_option("--window", flags.window,
                  "Report each time window of this length, such as 1h or 1d")
       ->type_name("D");

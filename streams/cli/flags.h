@@ -25,7 +25,9 @@ struct InputFlags {
   bool intervals = false;
   std::vector<std::string> metrics, by;
   Flag max_slices;
-  Flag time, time_unit, window, step;
+  Flag encoding;
+  bool row_names = false;
+  Flag time, time_unit, time_format, window, step;
   Flag id, default_label;
   bool skip_bad = false;
 };

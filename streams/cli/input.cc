@@ -28,7 +28,8 @@ absl::StatusOr<std::optional<WindowOptions>> WindowsOf(const InputFlags& flags) 
         NoneOf({{"--time", flags.time},
                 {"--window", flags.window},
                 {"--step", flags.step},
-                {"--time-unit", flags.time_unit}},
+                {"--time-unit", flags.time_unit},
+                {"--time-format", flags.time_format}},
                "is for time windows, which need both --time COL and --window D"));
     return std::optional<WindowOptions>();
   }
@@ -59,7 +60,16 @@ absl::StatusOr<std::optional<Truth>> DefaultLabel(const InputFlags& flags,
       Cat("--default-label: ", internal::Quoted(*flags.default_label), " is not a valid truth"));
 }
 
-readers::Schema SchemaOf(const InputFlags& flags, const Settings& settings) {
+absl::StatusOr<readers::Dialect> DialectOf(const InputFlags& flags) {
+  if (!flags.encoding || readers::SameWord(*flags.encoding, "utf-8") ||
+      readers::SameWord(*flags.encoding, "utf8"))
+    return readers::Dialect{std::nullopt, flags.row_names};
+  TALLYMARK_RETURN_IF_ERROR(
+      internal::InContext("--encoding", readers::Transcoder::From(*flags.encoding).status()));
+  return readers::Dialect{flags.encoding, flags.row_names};
+}
+
+absl::StatusOr<readers::Schema> SchemaOf(const InputFlags& flags, const Settings& settings) {
   readers::Schema schema;
   schema.settings = settings;
   schema.truth = flags.truth;
@@ -75,6 +85,13 @@ readers::Schema SchemaOf(const InputFlags& flags, const Settings& settings) {
     schema.decimal =
         flags.decimal == "comma" ? readers::DecimalMark::kComma : readers::DecimalMark::kPoint;
   if (flags.time_unit) schema.time_unit = readers::ReadDuration("1" + *flags.time_unit).value();
+  if (flags.time_format) {
+    TALLYMARK_RETURN_IF_ERROR(
+        NoneOf({{"--time-unit", flags.time_unit}}, "does not go with --time-format"));
+    absl::StatusOr<readers::TimeFormat> format = readers::TimeFormat::Of(*flags.time_format);
+    TALLYMARK_RETURN_IF_ERROR(internal::InContext("--time-format", format.status()));
+    schema.time_format = *std::move(format);
+  }
   return schema;
 }
 
@@ -85,7 +102,9 @@ absl::StatusOr<Input> Input::From(const InputFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(empty, BlamingUsage(WithSlices(flags, accumulator)));
   TALLYMARK_ASSIGN_OR_RETURN(windows, WindowsOf(flags));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(flags, accumulator));
-  return Input{empty, SchemaOf(flags, accumulator.settings()), windows, default_label};
+  TALLYMARK_ASSIGN_OR_RETURN(dialect, BlamingUsage(DialectOf(flags)));
+  TALLYMARK_ASSIGN_OR_RETURN(schema, BlamingUsage(SchemaOf(flags, accumulator.settings())));
+  return Input{empty, dialect, schema, windows, default_label};
 }
 
 }  // namespace tallymark::cli

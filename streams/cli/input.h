@@ -16,9 +16,13 @@ namespace tallymark::cli {
 // A number, or the name of a class.
 using Truth = std::variant<double, std::string>;
 
+// The most panes of time that a command holds.
+inline constexpr size_t kMostPanes = 1'000'000;
+
 // What the input flags ask for.
 struct Input {
   AnyState empty;
+  readers::Dialect dialect;
   readers::Schema schema;
   std::optional<WindowOptions> windows;  // the command sets their lateness
   std::optional<Truth> default_label;

@@ -1,6 +1,7 @@
 #include "cli/label_file.h"
 
-#include "cli/source.h"
+#include "cli/table_files.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
 
@@ -25,16 +26,16 @@ void SetTruth(const Truth& truth, readers::Row& row) {
 
 absl::StatusOr<LabelFile> LabelFile::Read(const std::string& path, const Input& input,
                                           bool skip_bad) {
-  readers::Schema schema = input.schema;
+  Input of_labels = input;
+  readers::Schema& schema = of_labels.schema;
   schema.prediction = schema.rival = schema.weight = schema.time = std::nullopt;
   schema.keys.clear();
   schema.has_class_scores = false;
   LabelFile file;
   file.default_label_ = input.default_label;
-  TALLYMARK_RETURN_IF_ERROR(ReadWhole(
-      path, schema, input.empty, skip_bad,
-      [&](const readers::Row& row) { return file.Insert(row); },
-      [](const readers::Row&, Rejection) {}));
+  const RowSink sink = {[&](const readers::Row& row) { return file.Insert(row); },
+                        [](const readers::Row&, Rejection) {}};
+  TALLYMARK_RETURN_IF_ERROR(ReadTables({&path, 1}, of_labels, skip_bad, sink));
   return file;
 }
 

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <exception>
 #include <type_traits>
 #include <variant>
@@ -15,6 +16,8 @@ int main(int argc, char** argv) {
       return cli::Conclude(cli::Run(flags));
     }
   };
+  // A write past a limit on file size then fails as one to a full disk does, and is cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return std::visit(run, cli::ParseFlags(argc, argv));
   } catch (const std::bad_alloc&) {

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/format.h"
+#include "cli/progress.h"
 #include "dynamic/tally.h"
 #include "tallymark/state_file.h"
 
@@ -25,14 +26,19 @@ absl::Status Run(const MergeFlags& flags) {
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *flags.save));
   WarnOfRepeats(flags.files);
   TALLYMARK_ASSIGN_OR_RETURN(total, Load(flags.files.front(), flags.metrics));
-  for (const std::string& file : std::span(flags.files).subspan(1)) {
+  Progress progress;
+  for (size_t merged = 1; const std::string& file : std::span(flags.files).subspan(1)) {
+    progress.Update(
+        [&] { return internal::Cat(merged, " of ", flags.files.size(), " states merged"); });
+    ++merged;
     TALLYMARK_ASSIGN_OR_RETURN(part, Load(file, flags.metrics));
     TALLYMARK_RETURN_IF_ERROR(internal::InContext(
         internal::Cat("cannot merge ", Printable(flags.files.front()), " and ", Printable(file)),
         total.Merge(part)));
   }
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, total.Serialize()));
-  return Print(Format(total.Compute(), flags.format));
+  TALLYMARK_ASSIGN_OR_RETURN(result, total.Compute());
+  return Print(Format(result, flags.format));
 }
 
 }  // namespace tallymark::cli

@@ -130,7 +130,7 @@ bool ReadWave(const PlainRows& target, const PlainScanner& scanner, const std::s
 
 void ReadPlainRows(const PlainRows& target, const PlainScanner& scanner, const std::string& path,
                    LineReader& lines, absl::FunctionRef<bool()> step) {
-  const bool shared = target.threads > 1 && path != "-" && lines.is_regular_file();
+  const bool shared = target.threads > 1 && path != "-" && lines.can_seek();
   // The first rows settle how the file spells numbers and labels.
   uint64_t next_wave = shared ? kLeastStretch : UINT64_MAX;
   for (size_t steps = 1;;) {

@@ -17,8 +17,7 @@ absl::Status Run(const ReportFlags& flags) {
     }
   }
   TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(flags.file));
-  TALLYMARK_ASSIGN_OR_RETURN(
-      html, BlamingUsage(page::Render(tally, {flags.title, flags.rank_by, min_rows})));
+  TALLYMARK_ASSIGN_OR_RETURN(html, page::Render(tally, {flags.title, flags.rank_by, min_rows}));
   return flags.output == "-" ? Print(html) : WriteStateFile(flags.output, html);
 }
 

@@ -6,10 +6,10 @@ namespace tallymark::cli {
 
 using internal::Cat;
 
-absl::StatusOr<Source> Source::Open(readers::LineReader& lines, const readers::Schema& schema,
-                                    const AnyState& judge) {
-  Source source(lines, schema, judge);
-  TALLYMARK_ASSIGN_OR_RETURN(reader, readers::RecordReader::Open(lines, source.decoder_.columns()));
+absl::StatusOr<Source> Source::Open(readers::LineReader& lines, const Input& input) {
+  Source source(lines, input.schema, input.empty);
+  TALLYMARK_ASSIGN_OR_RETURN(
+      reader, readers::RecordReader::Open(lines, source.decoder_.columns(), input.dialect));
   source.reader_ = std::move(reader);
   return source;
 }
@@ -35,7 +35,7 @@ bool Source::Skip(const readers::Fault& fault) {
 }
 
 absl::Status Source::SkipOrStop(const readers::Fault& fault, bool skip_bad) {
-  if (fault.ambiguous) return absl::InvalidArgumentError(Locate(fault));
+  if (fault.fatal) return absl::InvalidArgumentError(Locate(fault));
   if (fault.reason != Rejection::kMissing && !skip_bad) {
     return absl::InvalidArgumentError(Locate(fault) + " (--skip-bad counts such rows and goes on)");
   }

@@ -48,7 +48,7 @@ absl::Status Run(const ThresholdFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(rule, RuleOf(flags));
   TALLYMARK_ASSIGN_OR_RETURN(prevalence, OptionalNumberFlag("--prevalence", flags.prevalence));
   TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(flags.file));
-  const absl::StatusOr<Result> result = tally.TryRead(
+  const absl::StatusOr<Result> result = tally.Read(
       [&](const AnyAccumulator& each) { return AtThreshold(each.view(), rule, prevalence); });
   if (absl::IsInvalidArgument(result.status())) return BlamingUsage(result).status();
   TALLYMARK_RETURN_IF_ERROR(result.status());

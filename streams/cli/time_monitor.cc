@@ -161,6 +161,11 @@ absl::StatusOr<std::unique_ptr<Monitor>> MakeTimeMonitor(const WatchFlags& flags
   WindowOptions options = *input.windows;
   options.lateness = lateness + wait;
   TALLYMARK_ASSIGN_OR_RETURN(windows, BlamingUsage(Windows::Create(options, input.empty)));
+  const absl::Duration pane = absl::Microseconds(internal::WindowGrid::Create(options)->pane());
+  if (options.window + options.lateness > pane * static_cast<int64_t>(kMostPanes)) {
+    return UsageError(Cat("the window, --lateness and --wait span more than the limit of ",
+                          kMostPanes, " panes; choose a longer --step"));
+  }
   auto monitor = std::make_unique<TimeMonitor>(std::move(windows), max_ahead, std::move(emit));
   JoinOptions join = {.wait = wait, .max_pending = max_pending, .lateness = lateness};
   if (input.default_label) join.default_label = std::get<double>(*input.default_label);

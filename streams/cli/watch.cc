@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <mutex>
 
 #include "cli/alerts.h"
@@ -54,11 +55,11 @@ class Watch {
     const absl::StatusOr<std::unique_ptr<Server>> server = Serve();
     TALLYMARK_RETURN_IF_ERROR(server.status());
 
-    TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(flags_.file));
+    TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(flags_.file, input_.dialect));
     StopOnSignals();
     lines->set_max_record_lines(kMaxRecordLines);
     lines->BeforeEachRead([this](int file) { return AwaitInput(file); });
-    absl::StatusOr<Source> source = Source::Open(*lines, input_.schema, input_.empty);
+    absl::StatusOr<Source> source = Source::Open(*lines, input_);
     // A stream that ends before its header is one without rows.
     if (absl::IsCancelled(source.status()) || absl::IsOutOfRange(source.status())) return End();
     TALLYMARK_RETURN_IF_ERROR(source.status());
@@ -105,7 +106,7 @@ class Watch {
   }
 
   absl::Status Follow(Source& source, const readers::LineReader& lines) {
-    const bool will_resume = checkpoint_ && lines.is_regular_file();
+    const bool will_resume = checkpoint_ && lines.can_seek();
     while (source.Next() && lines.status().ok()) {
       if (will_resume && lines.ran_out()) {
         Warn(Cat(
@@ -159,6 +160,12 @@ class Watch {
 
 absl::Status Run(const WatchFlags& flags) {
   TALLYMARK_ASSIGN_OR_RETURN(input, Input::From(flags.input));
+  std::error_code absent;
+  if (flags.checkpoint && input.dialect.encoding &&
+      std::filesystem::is_regular_file(flags.file == "-" ? "/dev/stdin" : flags.file, absent)) {
+    return UsageError(
+        "--checkpoint can keep its place only in a UTF-8 file; convert this one with iconv");
+  }
   if (flags.alerts.empty())
     TALLYMARK_RETURN_IF_ERROR(NoneOf({{"--min-rows", flags.min_rows}}, "needs --alert"));
   TALLYMARK_ASSIGN_OR_RETURN(min_rows, CountFlag("--min-rows", flags.min_rows, 1));

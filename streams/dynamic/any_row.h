@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "readers/row_decoder.h"
+#include "readers/row.h"
 #include "tallymark/rows.h"
 
 namespace tallymark {

@@ -38,6 +38,33 @@ std::string Tally::Serialize() const {
   return std::visit([](const auto& held) { return held.Serialize(); }, held_);
 }
 
+absl::Status Tally::ForEachWindow(absl::FunctionRef<void(Window<AnyState>)> visit) const {
+  constexpr size_t kAlwaysListed = 20'000;
+  constexpr size_t kBytesForEachMore = 4;
+  const auto* windows = std::get_if<Windows>(&held_);
+  if (windows == nullptr) return absl::OkStatus();
+  size_t parts = 0;
+  std::optional<size_t> limit;
+  for (absl::Time end = absl::InfinitePast(); auto window = windows->NextOpenWindow(end);) {
+    const auto* slices = window->state.slices();
+    parts += 1 + (slices != nullptr ? slices->slice_count() : 0);
+    if (parts > kAlwaysListed && !limit)
+      limit = kAlwaysListed + Serialize().size() / kBytesForEachMore;
+    if (limit && parts > *limit) {
+      return absl::ResourceExhaustedError(
+          internal::Cat("the windows and their slices are past the limit of ", *limit,
+                        " that a state of this size may list; choose a longer step"));
+    }
+    end = window->end;
+    visit(*std::move(window));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Result> Tally::Compute() const {
+  return Read([](const AnyAccumulator& each) { return absl::StatusOr<Report>(each.Compute()); });
+}
+
 Tally Tally::Empty() const {
   return std::visit([](const auto& held) { return Tally(held.Empty()); }, held_);
 }

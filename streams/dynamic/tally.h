@@ -5,9 +5,10 @@
 #include <variant>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "dynamic/any_state.h"
 #include "dynamic/result.h"
-#include "readers/row_decoder.h"
+#include "readers/row.h"
 #include "tallymark/windowed.h"
 
 namespace tallymark {
@@ -31,30 +32,27 @@ class Tally {
   // All rows, whatever their windows.
   AnyState Total() const;
 
-  // Applies read(accumulator) to all rows and to each open window, slice by slice.
-  template <class Function>
-  auto Read(Function read) const {
-    ResultOf<std::invoke_result_t<Function, AnyAccumulator>> result = {{Total().BreakDown(read)}};
-    if (const auto* windows = std::get_if<Windowed<AnyState>>(&held_)) {
-      result.windows.emplace();
-      windows->ForEachOpenWindow([&](const Window<AnyState>& window) {
-        result.windows->push_back({window.state.BreakDown(read), Period{window.start, window.end}});
-      });
-    }
+  // Visits the open windows that have rows, in order. One row is in up to 100,000 windows, so this
+  // fails with kResourceExhausted once they are out of proportion to the state's size.
+  absl::Status ForEachWindow(absl::FunctionRef<void(Window<AnyState>)> visit) const;
+
+  // Applies read(accumulator) to all rows and to each of those windows, slice by slice. It
+  // returns a StatusOr, and may fail because of the options but never the rows.
+  template <class Function,
+            class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
+  absl::StatusOr<ResultOf<T>> Read(Function read) const {
+    TALLYMARK_RETURN_IF_ERROR(read(Empty().Total().Total()).status());
+    const auto value = [&](const AnyAccumulator& each) { return read(each).value(); };
+    if (const auto* state = std::get_if<AnyState>(&held_))
+      return ResultOf<T>{{state->BreakDown(value)}};
+    ResultOf<T> result = {{Total().BreakDown(value)}, std::vector<SectionOf<T>>()};
+    TALLYMARK_RETURN_IF_ERROR(ForEachWindow([&](const Window<AnyState>& window) {
+      result.windows->push_back({window.state.BreakDown(value), Period{window.start, window.end}});
+    }));
     return result;
   }
 
-  // The same for a function that may fail, because of the options and never the rows.
-  template <class Function,
-            class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
-  absl::StatusOr<ResultOf<T>> TryRead(Function read) const {
-    TALLYMARK_RETURN_IF_ERROR(read(Total().Empty().Total()).status());
-    return Read([&](const AnyAccumulator& each) { return read(each).value(); });
-  }
-
-  Result Compute() const {
-    return Read([](const AnyAccumulator& each) { return each.Compute(); });
-  }
+  absl::StatusOr<Result> Compute() const;
 
   // Null unless it is of that layout.
   Windowed<AnyState>* windows() { return std::get_if<Windowed<AnyState>>(&held_); }

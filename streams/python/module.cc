@@ -81,8 +81,9 @@ void DefineBasics(Class& state) {
   state.def("rows", [](SharedState& self) { return self.Briefly(std::mem_fn(&Tally::rows)); });
   state.def("rejected",
             [](SharedState& self) { return ToPython(self.With(std::mem_fn(&Tally::rejected))); });
-  state.def("compute",
-            [](SharedState& self) { return ToPython(self.With(std::mem_fn(&Tally::Compute))); });
+  state.def("compute", [](SharedState& self) {
+    return ToPython(Require(self.With(std::mem_fn(&Tally::Compute))));
+  });
   state.def("serialize", [](SharedState& self) {
     const std::string bytes = self.With(std::mem_fn(&Tally::Serialize));
     return nb::bytes(bytes.data(), bytes.size());
@@ -207,7 +208,7 @@ void DefineContainers(Class& state) {
         windows.push_back(Timed(std::move(window)));
       };
       now ? Present(tally.windows()).AdvanceTo(absl::FromUnixMicros(*now), keep)
-          : Present(tally.windows()).ForEachOpenWindow(keep);
+          : Require(tally.ForEachWindow(keep));
       return windows;
     });
   });

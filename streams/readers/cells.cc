@@ -66,8 +66,13 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
     return *value;
   }
   const std::optional<double> value = LooseNumber(cell);
-  if (!value)
-    return absl::InvalidArgumentError("is not a number; remove any unit or thousands separator");
+  if (!value) {
+    const bool has_figure =
+        !cell.starts_with('#') && std::ranges::any_of(cell, absl::ascii_isdigit);
+    return absl::InvalidArgumentError(
+        has_figure ? "is not a number; remove any unit or thousands separator"
+                   : "is not a number; write a missing value as an empty cell, NA, NaN or null");
+  }
   if (mark_ == DecimalMark::kPoint) {
     return Conflict("has a comma, but the decimal mark is a point");
   }

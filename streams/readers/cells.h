@@ -12,6 +12,10 @@
 
 namespace tallymark::readers {
 
+// Ends a sentence about some text.
+inline constexpr std::string_view kNotUtf8 =
+    "is not UTF-8; name the file's encoding, as in --encoding windows-1252";
+
 inline std::string_view Trimmed(std::string_view text) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);

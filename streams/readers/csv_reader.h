@@ -9,10 +9,10 @@
 
 namespace tallymark::readers {
 
-// The header is the first line that holds all the columns, whatever their case,
-// and it settles the separator: a comma, tab, semicolon or pipe.
+// Reads up to the header, as ReadCsvHeader does.
 absl::StatusOr<std::unique_ptr<RecordReader>> OpenCsv(LineReader& lines,
-                                                      std::span<const std::string> columns);
+                                                      std::span<const std::string> columns,
+                                                      const Dialect& dialect);
 
 }  // namespace tallymark::readers
 

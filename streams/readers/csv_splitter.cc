@@ -20,7 +20,12 @@ bool CsvSplitter::Next(LineReader& lines, char separator) {
   const std::optional<std::string_view> line = lines.Next();
   if (line) {
     const std::string_view text = WithoutByteOrderMark(*line);
+    starts_quoted_ = text.starts_with('"');
     if (!SplitPlain(text, separator)) SplitQuoted(text, lines, separator);
+    if (cells_.size() > kMaxColumns) {
+      fault_ = kTooManyColumns;
+      cells_.clear();
+    }
   } else if (lines.too_long()) {
     fault_ = kLineTooLong;
   }
@@ -31,7 +36,7 @@ bool CsvSplitter::SplitPlain(std::string_view line, char separator) {
   while (true) {
     const size_t end = line.find(separator);
     if (cells_.emplace_back(Trimmed(line.substr(0, end))).starts_with('"')) return false;
-    if (end == std::string_view::npos) return true;
+    if (end == std::string_view::npos || cells_.size() > kMaxColumns) return true;
     line.remove_prefix(end + 1);
   }
 }
@@ -39,6 +44,7 @@ bool CsvSplitter::SplitPlain(std::string_view line, char separator) {
 void CsvSplitter::SplitQuoted(std::string_view line, LineReader& lines, char separator) {
   const auto on_cell = [](void* text, size_t size, void* self) {
     auto& splitter = *static_cast<CsvSplitter*>(self);
+    if (splitter.ends_.size() > kMaxColumns) return;
     splitter.unquoted_.append(static_cast<const char*>(text), size);
     splitter.ends_.push_back(splitter.unquoted_.size());
   };

@@ -3,6 +3,7 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,8 @@ class CsvSplitter {
 
   // Without spaces around them. Good until the next call.
   const std::vector<std::string_view>& cells() const { return cells_; }
+  bool is_blank() const { return std::ranges::all_of(cells_, &std::string_view::empty); }
+  bool starts_quoted() const { return starts_quoted_; }
   // Empty unless the record could not be cut.
   std::string_view fault() const { return fault_; }
 
@@ -37,6 +40,7 @@ class CsvSplitter {
   std::string unquoted_;
   std::vector<size_t> ends_;  // of the cells in unquoted_
   bool record_ended_ = false;
+  bool starts_quoted_ = false;
   std::vector<std::string_view> cells_;
   std::string_view fault_;
 };

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include "readers/cells.h"
 #include "tallymark/internal/text.h"
 
@@ -18,7 +20,25 @@ using internal::Quoted;
 enum class Match { kNone, kOtherCase, kExact };
 
 std::string Invalid(simdjson::error_code error) {
+  if (error == simdjson::UTF8_ERROR) return Cat("the line ", kNotUtf8);
   return Cat("the line is not one JSON object: ", simdjson::error_message(error));
+}
+
+// simdjson passes over the values that nobody reads, however deep they are.
+bool NestsTooDeep(std::string_view text) {
+  if (static_cast<size_t>(std::ranges::count(text, '[') + std::ranges::count(text, '{')) <=
+      kMaxJsonDepth)
+    return false;
+  size_t depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size() && depth <= kMaxJsonDepth; ++i) {
+    if (text[i] == '"') in_string = !in_string;
+    if (in_string && text[i] == '\\') ++i;
+    if (in_string) continue;
+    if (text[i] == '[' || text[i] == '{') ++depth;
+    if ((text[i] == ']' || text[i] == '}') && depth > 0) --depth;
+  }
+  return depth > kMaxJsonDepth;
 }
 
 class JsonReader final : public RecordReader {
@@ -58,6 +78,7 @@ class JsonReader final : public RecordReader {
  private:
   // Returns the fault, if any.
   std::string ReadObject(std::string_view text, std::vector<std::string_view>& cells) {
+    if (text.size() > kMaxJsonDepth && NestsTooDeep(text)) return std::string(kTooDeep);
     padded_.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
     matches_.assign(columns_.size(), Match::kNone);
     ondemand::document document;

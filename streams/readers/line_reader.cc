@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "tallymark/internal/text.h"
+#include "tallymark/internal/status.h"
 
 namespace tallymark::readers {
 namespace {
@@ -31,11 +31,17 @@ size_t FindLineEnd(std::string_view text, size_t from) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& path) {
+absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& path,
+                                                             const Dialect& dialect) {
   const std::string name = path == "-" ? "standard input" : internal::Printable(path);
   const int file = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return absl::ErrnoToStatus(errno, Cat("cannot read ", name));
-  return std::make_unique<LineReader>(file, name);
+  auto lines = std::make_unique<LineReader>(file, name);
+  if (dialect.encoding) {
+    TALLYMARK_ASSIGN_OR_RETURN(transcoder, Transcoder::From(*dialect.encoding));
+    lines->transcoder_ = std::move(transcoder);
+  }
+  return lines;
 }
 
 LineReader::~LineReader() { close(file_); }
@@ -77,7 +83,7 @@ std::optional<std::string_view> LineReader::Next() {
 
 void LineReader::SkipLine() {
   next_ = mark_;
-  while (!Next() && too_long_) {
+  while (!Next() && too_long_ && skips_long_lines_) {
     next_.offset += kMaxRecordBytes / 2;
     Mark();
   }
@@ -114,26 +120,45 @@ uint64_t LineReader::file_size() const {
   return fstat(file_, &info) == 0 ? static_cast<uint64_t>(info.st_size) : 0;
 }
 
-bool LineReader::is_regular_file() const {
+bool LineReader::can_seek() const {
   struct stat info = {};
-  return fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
+  return transcoder_ == nullptr && fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
 }
 
+std::optional<double> LineReader::share_read() const {
+  const off_t offset = lseek(file_, 0, SEEK_CUR);
+  const uint64_t size = file_size();
+  if (offset < 0 || size == 0) return std::nullopt;
+  return std::min(1.0, static_cast<double>(offset) / static_cast<double>(size));
+}
+
+// False if there is no more text.
 bool LineReader::Fill() {
-  if (!ended_ && status_.ok() && wait_) status_ = wait_(file_);
   if (ended_ || !status_.ok()) return false;
   buffer_.erase(0, mark_.offset - buffer_offset_);
   buffer_offset_ = mark_.offset;
   const size_t kept = buffer_.size();
-  buffer_.resize(kept + kChunkBytes);
+  while (buffer_.size() == kept && !ended_ && status_.ok()) {
+    std::string encoded;
+    ReadChunk(transcoder_ != nullptr ? encoded : buffer_);
+    if (transcoder_ != nullptr && status_.ok())
+      status_ = internal::InContext(name_, transcoder_->Append(encoded, buffer_));
+  }
+  return buffer_.size() > kept;
+}
+
+void LineReader::ReadChunk(std::string& bytes) {
+  if (wait_) status_ = wait_(file_);
+  if (!status_.ok()) return;
+  const size_t kept = bytes.size();
+  bytes.resize(kept + kChunkBytes);
   ssize_t size = 0;
   do {
-    size = read(file_, &buffer_[kept], kChunkBytes);
+    size = read(file_, &bytes[kept], kChunkBytes);
   } while (size < 0 && errno == EINTR);
   if (size < 0) status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
   ended_ = size == 0;
-  buffer_.resize(kept + static_cast<size_t>(std::max<ssize_t>(size, 0)));
-  return size > 0;
+  bytes.resize(kept + static_cast<size_t>(std::max<ssize_t>(size, 0)));
 }
 
 }  // namespace tallymark::readers

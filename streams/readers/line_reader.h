@@ -11,12 +11,11 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "readers/dialect.h"
+#include "readers/limits.h"
+#include "readers/transcoder.h"
 
 namespace tallymark::readers {
-
-// The longest record. It bounds the memory that any file can take.
-inline constexpr size_t kMaxRecordBytes = size_t{16} << 20;
-inline constexpr std::string_view kLineTooLong = "the line is longer than the limit of 16 MiB";
 
 // Cuts a file or a pipe into lines, which end in LF, CRLF or CR. It hands on a
 // line as soon as it has arrived.
@@ -30,7 +29,8 @@ class LineReader {
   };
 
   // "-" is standard input.
-  static absl::StatusOr<std::unique_ptr<LineReader>> Open(const std::string& path);
+  static absl::StatusOr<std::unique_ptr<LineReader>> Open(const std::string& path,
+                                                          const Dialect& dialect = {});
 
   LineReader(int file, std::string name) : file_(file), name_(std::move(name)) {}
   LineReader(const LineReader&) = delete;
@@ -65,13 +65,19 @@ class LineReader {
 
   // Moves the mark past the line that starts there, however long it is.
   void SkipLine();
+  // If false, SkipLine gives up on a line that is too long, which may have no end.
+  void set_skips_long_lines(bool skips) { skips_long_lines_ = skips; }
 
-  // These three are for a regular file. Peek may give fewer bytes than asked for.
+  // From 0 to 1, for a regular file.
+  std::optional<double> share_read() const;
+
+  // Whether it is a regular file in UTF-8, as the next three need.
+  bool can_seek() const;
+  // Peek may give fewer bytes than asked for.
   void Seek(const Position& position);
   std::string Peek(uint64_t offset, size_t size) const;
 
   uint64_t file_size() const;
-  bool is_regular_file() const;
 
   // False if one name has come to stand for another file between two Opens.
   bool HasSameFile(const LineReader& other) const;
@@ -87,11 +93,13 @@ class LineReader {
     return std::string_view(buffer_).substr(next_.offset - buffer_offset_);
   }
   bool Fill();
+  void ReadChunk(std::string& bytes);
   void FinishLineEnd();
 
   int file_;
   std::string name_;
-  std::string buffer_;  // from the mark, or before it
+  std::unique_ptr<Transcoder> transcoder_;  // null for UTF-8
+  std::string buffer_;                      // from the mark, or before it
   uint64_t buffer_offset_ = 0;
   Position mark_;
   Position next_;
@@ -100,6 +108,7 @@ class LineReader {
   uint64_t max_record_lines_ = UINT64_MAX;
   bool ran_out_ = false;
   bool too_long_ = false;
+  bool skips_long_lines_ = true;
   std::function<absl::Status(int)> wait_;
 };
 

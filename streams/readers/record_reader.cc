@@ -21,11 +21,18 @@ constexpr std::string_view kJsonArray =
     "it is a JSON array; write one object a line, as jq -c '.[]' does";
 
 constexpr auto kForeign = std::to_array<Foreign>({
-    {"\xff\xfe"sv, "it is UTF-16 or UTF-32 text; convert it to UTF-8, as iconv -t UTF-8 does"},
-    {"\xfe\xff"sv, "it is UTF-16 text; convert it to UTF-8, as iconv -t UTF-8 does"},
+    {"\xff\xfe\0\0"sv, "it is UTF-32 text; pass --encoding UTF-32"},
+    {"\xff\xfe"sv, "it is UTF-16 text; pass --encoding UTF-16"},
+    {"\xfe\xff"sv, "it is UTF-16 text; pass --encoding UTF-16"},
     {"\x1f\x8b"sv, "it is compressed; pipe it in, as in: gzip -dc FILE | tallymark eval - ..."},
-    {"PAR1\x15"sv, "it is a Parquet file; export it as CSV"},
-    {"PK\x03\x04"sv, "it is a workbook or a zip archive; export it as CSV"},
+    {"\x28\xb5\x2f\xfd"sv,
+     "it is compressed; pipe it in, as in: zstd -dc FILE | tallymark eval - ..."},
+    {"\xfd\x37zXZ"sv, "it is compressed; pipe it in, as in: xz -dc FILE | tallymark eval - ..."},
+    {"BZh91AY"sv, "it is compressed; pipe it in, as in: bzip2 -dc FILE | tallymark eval - ..."},
+    {"PAR1\x15"sv, "it is a Parquet file; export it as CSV, or use tallymark.evaluate in Python"},
+    {"ARROW1\0"sv, "it is an Arrow or Feather file; export it as CSV, or read it in Python"},
+    {"PK\x03\x04"sv, "it is an Excel workbook or a zip archive; save it as CSV, or unpack it"},
+    {"\xd0\xcf\x11\xe0"sv, "it is an Excel workbook; save it as CSV"},
     {"[{"sv, kJsonArray},
     {"\x89TLY"sv, "it is a saved state; read it with tallymark merge"},
 });
@@ -33,7 +40,7 @@ constexpr auto kForeign = std::to_array<Foreign>({
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
-    LineReader& lines, std::span<const std::string> columns) {
+    LineReader& lines, std::span<const std::string> columns, const Dialect& dialect) {
   std::string_view first;
   for (std::optional<std::string_view> line; first.empty() && (line = lines.Next());)
     first = Trimmed(WithoutByteOrderMark(*line));
@@ -52,7 +59,7 @@ absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
     return absl::OutOfRangeError(
         internal::Cat(lines.name(), ": the file is empty, where a header should name the columns"));
   lines.Rewind();
-  return json ? OpenJsonLines(lines, columns) : OpenCsv(lines, columns);
+  return json ? OpenJsonLines(lines, columns) : OpenCsv(lines, columns, dialect);
 }
 
 }  // namespace tallymark::readers

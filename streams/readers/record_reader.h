@@ -36,7 +36,8 @@ class RecordReader {
   // Lines if it starts with a brace, and CSV otherwise. Fails with kOutOfRange if
   // it is blank and its name does not say JSON Lines, which need no header.
   static absl::StatusOr<std::unique_ptr<RecordReader>> Open(LineReader& lines,
-                                                            std::span<const std::string> columns);
+                                                            std::span<const std::string> columns,
+                                                            const Dialect& dialect = {});
 
   virtual ~RecordReader() = default;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "readers/times.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::readers {
@@ -37,6 +36,10 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   row = {};
   if (!record.fault.empty()) return Fault{Rejection::kMalformed, record.fault};
   row.key = std::span(record.cells).first(schema_.keys.size());
+  // Keys are kept as bytes, so such a one loses nothing, but it is not the name that was meant.
+  for (const std::string_view key : *row.key) {
+    if (!garbled_key_ && !internal::IsUtf8(key)) garbled_key_ = key;
+  }
   std::optional<Fault> time_fault = ReadTimeOf(record, row);
 
   const auto has = [&](Column column) { return column && !IsMissing(record.cells[*column]); };
@@ -90,25 +93,53 @@ std::optional<PlainScanner> RowDecoder::Scanner(const CsvLayout& layout) const {
 
 std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
   if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
-  const absl::StatusOr<absl::Time> time = ReadTime(record.cells[*time_], schema_.time_unit);
-  if (!time.ok())
-    return FaultIn(record, *time_, Rejection::kInvalidTime, internal::Message(time.status()));
+  const std::string_view cell = record.cells[*time_];
+  const absl::StatusOr<absl::Time> time =
+      schema_.time_format ? schema_.time_format->Read(cell) : ReadTime(cell, schema_.time_unit);
+  if (!time.ok()) {
+    const bool needs_format = !schema_.time_format && !absl::IsOutOfRange(time.status());
+    return FaultIn(
+        record, *time_, Rejection::kInvalidTime,
+        Cat(internal::Message(time.status()),
+            needs_format
+                ? "; or give its order with --time-format, as in '%d/%m/%Y' or '%m/%d/%Y %H:%M'"
+                : ""));
+  }
   row.time = *time;
   earliest_ = std::min(earliest_, *time);
   latest_ = std::max(latest_, *time);
   return std::nullopt;
 }
 
+std::optional<Fault> RowDecoder::ReadClassName(const Record& record, size_t column,
+                                               std::string& name) {
+  if (!internal::IsUtf8(record.cells[column]))
+    return FaultIn(record, column, Rejection::kMalformed, kNotUtf8);
+  absl::StatusOr<std::string> read = ReadClass(record.cells[column], schema_.settings.classes);
+  if (!read.ok())
+    return FaultIn(record, column, Rejection::kUnknownLabel, internal::Message(read.status()));
+  name = *std::move(read);
+  if (!schema_.settings.classes.empty() || classes_.contains(name)) return std::nullopt;
+  if (classes_.size() < kMaxClasses) {
+    classes_.insert(name);
+    return std::nullopt;
+  }
+  Fault fault = FaultIn(
+      record, column, Rejection::kUnknownLabel,
+      Cat("is past the limit of ", kMaxClasses, " classes; for quantities, use --task regression"));
+  fault.fatal = true;
+  return fault;
+}
+
 std::optional<Fault> RowDecoder::ReadClasses(const Record& record, ClassRow& row) {
   const std::vector<std::string>& known = schema_.settings.classes;
   for (const auto& [column, name] :
        {std::pair(truth_, &row.truth), {prediction_, &row.prediction}}) {
-    absl::StatusOr<std::string> read = column          ? ReadClass(record.cells[*column], known)
-                                       : known.empty() ? "?"
-                                                       : known.front();
-    if (!read.ok())
-      return FaultIn(record, *column, Rejection::kUnknownLabel, internal::Message(read.status()));
-    *name = *std::move(read);
+    if (!column) {
+      *name = known.empty() ? "?" : known.front();
+    } else if (auto fault = ReadClassName(record, *column, *name)) {
+      return fault;
+    }
   }
   row.scores.resize(known.size());
   for (size_t column = first_score_; column < columns_.size(); ++column) {
@@ -121,6 +152,7 @@ std::optional<Fault> RowDecoder::ReadClasses(const Record& record, ClassRow& row
 std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, LabelReader* labels,
                                            double& value) {
   const std::string_view cell = record.cells[column];
+  if (!internal::IsUtf8(cell)) return FaultIn(record, column, Rejection::kMalformed, kNotUtf8);
   const absl::StatusOr<double> read = labels != nullptr ? labels->Read(cell) : numbers_.Read(cell);
   if (read.ok()) {
     value = *read;
@@ -129,7 +161,7 @@ std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, 
   Fault fault =
       FaultIn(record, column, labels != nullptr ? Rejection::kUnknownLabel : Rejection::kMalformed,
               internal::Message(read.status()));
-  fault.ambiguous = absl::IsFailedPrecondition(read.status());
+  fault.fatal = absl::IsFailedPrecondition(read.status());
   return fault;
 }
 
@@ -165,6 +197,7 @@ std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
     if (const auto doubt = labels->Doubt())
       doubts.push_back(Cat("column ", Quoted(columns_[*column]), ": ", *doubt));
   }
+  if (garbled_key_) doubts.push_back(Cat("the key ", Quoted(*garbled_key_), " ", kNotUtf8));
   if (numbers_.DoubtsPoints() && reader.SuggestsDecimalComma()) {
     doubts.emplace_back(
         "points were read as decimal marks, though each could group thousands; confirm with "
@@ -173,10 +206,11 @@ std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
   // Spreadsheets count days since 1900. Those counts, and dates such as 20240501,
   // pass for Unix times in 1970.
   for (const auto& [first, last] : {std::pair(30000, 60000), {19000101, 21000101}}) {
-    if (earliest_ <= latest_ && earliest_ >= absl::FromUnixSeconds(first) &&
+    if (!schema_.time_format && earliest_ <= latest_ && earliest_ >= absl::FromUnixSeconds(first) &&
         latest_ <= absl::FromUnixSeconds(last)) {
       doubts.emplace_back(
-          "every time is in 1970; if these numbers are dates, write them as in 2024-05-01");
+          "every time is in 1970; if these numbers are dates, write them as in 2024-05-01, or pass "
+          "--time-format %Y%m%d");
     }
   }
   return doubts;

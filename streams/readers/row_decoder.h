@@ -7,11 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/time/time.h"
 #include "readers/cells.h"
 #include "readers/labels.h"
 #include "readers/plain_scanner.h"
 #include "readers/record_reader.h"
+#include "readers/row.h"
+#include "readers/times.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
 #include "tallymark/rows.h"
@@ -31,28 +34,7 @@ struct Schema {
   std::optional<std::string> positive;
   DecimalMark decimal = DecimalMark::kUnknown;
   absl::Duration time_unit = absl::Seconds(1);
-};
-
-// The views are good until the next record. A row with a fault still has its
-// time and key, if they could be read.
-struct Row {
-  std::optional<double> truth, prediction;
-  std::optional<double> rival;  // if the settings are paired; 0 without a column
-  double weight = 1;
-  // For a multiclass task, instead of those. What the file has no column for is
-  // filled in with something valid.
-  std::optional<ClassRow> classes;
-  std::optional<absl::Time> time;
-  std::string_view id;
-  std::optional<std::span<const std::string_view>> key;
-};
-
-// Why a record gives no row.
-struct Fault {
-  Rejection reason;
-  std::string message;  // the column, the cause and the remedy
-  // The file could be read in two ways, so skipping the row settles nothing.
-  bool ambiguous = false;
+  std::optional<TimeFormat> time_format;
 };
 
 // Turns the records of one file into rows.
@@ -84,6 +66,7 @@ class RowDecoder {
 
   Column Want(const std::optional<std::string>& name);
   std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
+  std::optional<Fault> ReadClassName(const Record& record, size_t column, std::string& name);
   std::optional<Fault> ReadClasses(const Record& record, ClassRow& row);
   std::optional<Fault> ReadValue(const Record& record, size_t column, LabelReader* labels,
                                  double& value);
@@ -96,6 +79,8 @@ class RowDecoder {
   size_t first_score_ = columns_.size();  // the classes' scores come last
   absl::Time earliest_ = absl::InfiniteFuture();
   absl::Time latest_ = absl::InfinitePast();
+  std::optional<std::string> garbled_key_;    // the first that is not UTF-8
+  absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them
   NumberReader numbers_;
   LabelReader true_labels_, predicted_labels_;
 };

@@ -13,8 +13,9 @@ absl::Status Validate(const SliceOptions& options) {
     if (!seen.insert(key).second)
       return absl::InvalidArgumentError(Cat("the key ", Quoted(key), " is named twice"));
   }
-  if (options.max_slices == 0)
-    return absl::InvalidArgumentError("the cap on slices must be at least 1");
+  if (options.max_slices == 0 || options.max_slices > kMaxSlices)
+    return absl::InvalidArgumentError(
+        Cat("the cap on slices must be at least 1 and at most ", kMaxSlices));
   return absl::OkStatus();
 }
 

@@ -23,6 +23,21 @@ absl::Status SystemError(std::string_view action, const fs::path& path) {
                              Cat("cannot ", action, " ", internal::Printable(path.native())));
 }
 
+absl::Status CheckSize(uint64_t size) {
+  if (size <= kMaxStateFileBytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      Cat("the state's size, ", size, " bytes, is past the limit of 4 GiB"));
+}
+
+// Fails if no more bytes could make a state of these.
+absl::Status CheckStart(std::string_view bytes) {
+  constexpr size_t kEnoughToTell = 64;
+  absl::Status status = Unseal(bytes.substr(0, kEnoughToTell)).status();
+  if (absl::IsInvalidArgument(status)) return status;
+  const uint64_t size = internal::DeclaredSize(bytes).value_or(bytes.size());
+  return size < bytes.size() ? DamagedState("it has trailing bytes") : CheckSize(size);
+}
+
 bool WriteAll(int file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(file, bytes.data(), bytes.size());
@@ -61,16 +76,15 @@ absl::StatusOr<std::string> ReadStateFile(const fs::path& path) {
     if (size == 0) return bytes;
     if (size < 0 && errno == EINTR) continue;
     if (size < 0) return SystemError("read", path);
-    const bool first = bytes.empty();
     bytes.append(chunk, 0, static_cast<size_t>(size));
-    if (const absl::Status status = first ? Unseal(bytes).status() : absl::OkStatus();
-        absl::IsInvalidArgument(status)) {
-      return internal::InContext(internal::Printable(path.native()), status);
-    }
+    TALLYMARK_RETURN_IF_ERROR(
+        internal::InContext(internal::Printable(path.native()), CheckStart(bytes)));
   }
 }
 
 absl::Status WriteStateFile(const fs::path& path, std::string_view bytes) {
+  TALLYMARK_RETURN_IF_ERROR(internal::InContext(
+      Cat("cannot write ", internal::Printable(path.native())), CheckSize(bytes.size())));
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) return WriteInPlace(path, bytes);

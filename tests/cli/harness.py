@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import resource
 import select
 import subprocess
 import tempfile
@@ -50,6 +51,12 @@ class Process(subprocess.Popen):
 
 
 class CommandTest(unittest.TestCase):
+    megabytes = None  # the cap on the command's address space
+
+    def cap_memory(self):
+        # A sanitizer reserves terabytes.
+        if self.megabytes and "TALLYMARK_SANITIZED" not in os.environ:
+            resource.setrlimit(resource.RLIMIT_AS, (self.megabytes << 20,) * 2)
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
@@ -75,16 +82,18 @@ class CommandTest(unittest.TestCase):
             cwd=self.folder,
             capture_output=True,
             timeout=120,
+            preexec_fn=self.cap_memory,
             check=False,
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout.decode(), done.stderr.decode()
 
-    def start(self, *args, installed=None):
+    def start(self, *args, installed=None, **options):
         """Starts a program of the build, or an installed one, until the test ends."""
         command = [installed, *args] if installed else [BUILD / args[0], *args[1:]]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        process = Process(list(map(str, command)), cwd=self.folder, bufsize=0, **pipes)
+        options = pipes | {"preexec_fn": self.cap_memory} | options
+        process = Process(list(map(str, command)), cwd=self.folder, bufsize=0, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process

@@ -141,7 +141,7 @@ class Checkpoints(WatchTest):
             for name in ("unbroken", "resumed"):
                 (self.folder / name).unlink()
 
-    def test_a_file_survives_being_killed(self):
+    def test_a_join_in_a_file_survives_being_killed(self):
         flags = [self.file(self.events(100000)), *JOINED]
         self.watch(*flags, "--checkpoint", "unbroken")
         # Each run is held up by its unread output, so it dies in the middle of the file.

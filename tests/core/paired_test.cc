@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "support/frozen.h"
+
 #include "support/laws.h"
 #include "tallymark/binary.h"
 
@@ -15,23 +15,11 @@ struct PairOf {
   static Paired Make() { return *Paired::Create({.metrics = {"all"}}); }
   static Paired Mismatched() { return *Paired::Create({.metrics = {"all"}, .confidence = 0.9}); }
   static std::vector<PairedRow> Rows(Spread spread, size_t count, uint64_t seed) {
-    const std::vector<Row> rivals = RandomRows(Make().settings(), spread, count, seed + 100);
-    std::vector<PairedRow> rows;
-    for (const Row& row : RandomRows(Make().settings(), spread, count, seed))
-      rows.emplace_back(row.truth, row.prediction, rivals[rows.size()].prediction, row.weight);
-    return rows;
+    return RandomPairedRows(Make().settings(), spread, count, seed);
   }
-  static void Add(Paired& state, const PairedRow& row) {
-    state.Add(row.truth, row.a, row.b, row.weight);
-  }
+  static void Add(Paired& state, const PairedRow& row) { AddOne(state, row); }
   static void AddBatch(Paired& state, std::span<const PairedRow> rows) {
-    const auto column = [&](double PairedRow::*part) {
-      std::vector<double> values;
-      for (const PairedRow& row : rows) values.push_back(row.*part);
-      return values;
-    };
-    state.AddBatch(column(&PairedRow::truth), column(&PairedRow::a), column(&PairedRow::b),
-                   column(&PairedRow::weight));
+    state = WithBatch(std::move(state), std::vector(rows.begin(), rows.end()));
   }
 };
 
@@ -40,18 +28,6 @@ INSTANTIATE_TYPED_TEST_SUITE_P(Paired, Laws, Pairs);
 INSTANTIATE_TYPED_TEST_SUITE_P(Paired, SubtractionLaws, Pairs);
 
 namespace {
-
-template <class Paired>
-void ExpectFrozen(const std::string& name) {
-  Paired state;
-  PairOf<Paired>::AddBatch(state, PairOf<Paired>::Rows(Spread::kDirty, 603, 42));
-  EXPECT_TRUE(state.Serialize() == FrozenState(name, state.Serialize())) << name;
-}
-
-TEST(Paired, KeepsItsBytes) {
-  ExpectFrozen<PairedRegression>("paired-regression");
-  ExpectFrozen<PairedBinary>("paired-binary");
-}
 
 TEST(Paired, ARowThatIsBadForOneModelIsRejectedForBoth) {
   PairedBinary trial;

@@ -1,10 +1,9 @@
 #include "support/laws.h"
 
-#include "support/frozen.h"
+
 #include "support/stream_rows.h"
 #include "tallymark/binary.h"
-#include "tallymark/label_join.h"
-#include "tallymark/last_rows.h"
+
 #include "tallymark/regression.h"
 #include "tallymark/sliced.h"
 #include "tallymark/windowed.h"
@@ -69,29 +68,6 @@ struct SlicesOfWindows : ContainerSubject<SlicesOfWindows, Task::kRegression> {
 using Containers = testing::Types<TimeWindows, Slices, WindowsOfSlices, SlicesOfWindows>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Containers, Laws, Containers);
 
-template <class State, class... Extra>
-void ExpectFrozen(const std::string& name, const State& state, Extra... extra) {
-  const std::string frozen = FrozenState(name, state.Serialize());
-  EXPECT_TRUE(state.Serialize() == frozen) << name;
-  EXPECT_TRUE(State::Parse(frozen, extra...).value().Serialize() == frozen) << name;
-}
 
-TEST(Frozen, Containers) {
-  auto windows = *Windowed<Sliced<Binary>>::Create({absl::Seconds(10), absl::Seconds(5)},
-                                                   *Sliced<Binary>::Create({{"region"}, 3}));
-  auto last = *LastRows<Binary>::Create(20);
-  const LabelJoin::Sink ignore = [](const Prediction&, double) {};
-  auto join = *LabelJoin::Create({absl::Seconds(10), 8, 0.0}, ignore);
-  Random random(1);
-  for (const StreamRow& row : StreamRows({.task = Task::kBinary}, Spread::kDirty, 60, 42)) {
-    windows.Add(row.time, row.key, row.truth, row.prediction, row.weight);
-    last.Add(row.truth, row.prediction, row.weight);
-    join.AddPrediction(std::to_string(random.Below(30)), {row.time, 0.5, {row.key}});
-    join.AddLabel(std::to_string(random.Below(30)), row.time, 1);
-  }
-  ExpectFrozen("windowed-sliced", windows);
-  ExpectFrozen("unmergeable/last-rows", last);
-  ExpectFrozen("unmergeable/label-join", join, ignore);
-}
 
 }  // namespace tallymark::test

@@ -103,6 +103,14 @@ std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, s
   return rows;
 }
 
+std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count, uint64_t seed) {
+  const std::vector<Row> rivals = RandomRows(settings, spread, count, seed + 100);
+  std::vector<PairedRow> rows;
+  for (const Row& row : RandomRows(settings, spread, count, seed))
+    rows.emplace_back(row.truth, row.prediction, rivals[rows.size()].prediction, row.weight);
+  return rows;
+}
+
 Columns::Columns(std::span<const Row> rows) {
   for (const Row& row : rows) {
     truths.push_back(row.truth);

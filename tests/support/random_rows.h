@@ -64,6 +64,8 @@ std::vector<Row> RandomRows(const Settings& settings, Spread spread, size_t coun
 std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, size_t count,
                                       uint64_t seed);
 
+std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count, uint64_t seed);
+
 struct Columns {
   explicit Columns(std::span<const Row> rows);
   std::vector<double> truths, predictions, weights;
@@ -83,6 +85,22 @@ Accumulator WithBatch(Accumulator accumulator, const std::vector<Deduced>& rows)
   return accumulator;
 }
 
+template <class Accumulator, std::same_as<PairedRow> Deduced>
+Accumulator WithBatch(Accumulator accumulator, const std::vector<Deduced>& rows) {
+  const auto column = [&](double PairedRow::*part) {
+    std::vector<double> values;
+    values.reserve(rows.size());
+    for (const PairedRow& row : rows) values.push_back(row.*part);
+    return values;
+  };
+  accumulator.AddBatch(column(&PairedRow::truth), column(&PairedRow::a), column(&PairedRow::b),
+                       column(&PairedRow::weight));
+  return accumulator;
+}
+
+void AddOne(auto& accumulator, const PairedRow& row) {
+  accumulator.Add(row.truth, row.a, row.b, row.weight);
+}
 void AddOne(auto& accumulator, const Row& row) {
   accumulator.Add(row.truth, row.prediction, row.weight);
 }

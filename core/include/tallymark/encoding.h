@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,6 +80,9 @@ absl::StatusOr<std::string_view> UnsealAs(std::string_view kind, std::string_vie
 absl::Status DamagedState(std::string_view cause);
 
 namespace internal {
+// The size of the state that starts with these bytes, once they reach that far.
+std::optional<uint64_t> DeclaredSize(std::string_view start);
+
 // CRC-32, as the envelope has it.
 uint32_t Checksum(std::string_view bytes);
 }  // namespace internal

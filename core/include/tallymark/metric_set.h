@@ -2,11 +2,11 @@
 #define TALLYMARK_METRIC_SET_H_
 
 #include "tallymark/accumulator.h"
-#include "tallymark/binary_metrics.h"
+#include "tallymark/extending/binary_metrics.h"
+#include "tallymark/extending/metric.h"
+#include "tallymark/extending/multiclass_metrics.h"
+#include "tallymark/extending/regression_metrics.h"
 #include "tallymark/internal/boost_features.h"
-#include "tallymark/metric.h"
-#include "tallymark/multiclass_metrics.h"
-#include "tallymark/regression_metrics.h"
 
 namespace tallymark {
 

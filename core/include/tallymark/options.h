@@ -29,6 +29,7 @@ inline constexpr uint32_t kDefaultBins = 16384;
 inline constexpr uint32_t kMaxBins = 1 << 24;
 inline constexpr uint32_t kDefaultCalibrationBins = 10;
 inline constexpr uint32_t kMaxCalibrationBins = 1000;
+inline constexpr uint32_t kMaxClasses = 1'000'000;  // that have scores, or that one file names
 inline constexpr double kDefaultConfidence = 0.95;
 
 struct RegressionOptions {

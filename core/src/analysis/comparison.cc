@@ -6,8 +6,8 @@
 #include "analysis/drift.h"
 #include "analysis/snapshot.h"
 #include "engine/settings.h"
+#include "tallymark/extending/regression_statistics.h"
 #include "tallymark/internal/status.h"
-#include "tallymark/regression_statistics.h"
 
 namespace tallymark {
 namespace {

@@ -3,7 +3,7 @@
 #include "analysis/snapshot.h"
 #include "metrics/bounded.h"
 #include "metrics/formulas.h"
-#include "tallymark/binary_statistics.h"
+#include "tallymark/extending/binary_statistics.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "kernels/score_key.h"
-#include "tallymark/binary_statistics.h"
+#include "tallymark/extending/binary_statistics.h"
+#include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/internal/text.h"
-#include "tallymark/multiclass_statistics.h"
 
 namespace tallymark::internal {
 

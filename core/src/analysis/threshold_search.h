@@ -6,7 +6,7 @@
 
 #include "analysis/snapshot.h"
 #include "exact/dyadic.h"
-#include "tallymark/binary_statistics.h"
+#include "tallymark/extending/binary_statistics.h"
 #include "tallymark/thresholds.h"
 
 namespace tallymark::internal {

@@ -1,6 +1,6 @@
 #include "tallymark/binary.h"
 
-#include "tallymark/binary_metrics.h"
+#include "tallymark/extending/binary_metrics.h"
 #include "tallymark/internal/boost_features.h"
 
 namespace tallymark {

@@ -1,7 +1,7 @@
 #include "tallymark/multiclass.h"
 
+#include "tallymark/extending/multiclass_metrics.h"
 #include "tallymark/internal/boost_features.h"
-#include "tallymark/multiclass_metrics.h"
 
 namespace tallymark {
 

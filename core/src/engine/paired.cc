@@ -1,9 +1,9 @@
 #include "tallymark/paired.h"
 
 #include "metrics/paired_metrics.h"
-#include "tallymark/binary_metrics.h"
+#include "tallymark/extending/binary_metrics.h"
+#include "tallymark/extending/regression_metrics.h"
 #include "tallymark/internal/boost_features.h"
-#include "tallymark/regression_metrics.h"
 
 namespace tallymark {
 namespace {

@@ -1,7 +1,7 @@
 #include "tallymark/regression.h"
 
+#include "tallymark/extending/regression_metrics.h"
 #include "tallymark/internal/boost_features.h"
-#include "tallymark/regression_metrics.h"
 
 namespace tallymark {
 

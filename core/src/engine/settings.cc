@@ -42,6 +42,8 @@ absl::Status CheckClasses(const Settings& s) {
     return absl::InvalidArgumentError("classes are listed only for scores");
   if (s.score_kind != ScoreKind::kLabel && s.classes.size() < 2)
     return absl::InvalidArgumentError("scores need at least 2 classes");
+  TALLYMARK_RETURN_IF_ERROR(Require(s.classes.size() <= kMaxClasses, "the number of classes",
+                                    Cat("at most ", kMaxClasses), s.classes.size()));
   if (!s.classes.empty() && s.classes.front().empty())
     return absl::InvalidArgumentError("a class has no name");
   if (const auto twice = std::adjacent_find(s.classes.begin(), s.classes.end());

@@ -32,6 +32,11 @@ uint64_t LittleEndian(std::string_view bytes) {
 
 }  // namespace
 
+std::optional<uint64_t> internal::DeclaredSize(std::string_view start) {
+  if (start.size() < kHeaderSize) return std::nullopt;
+  return LittleEndian(start.substr(kHeaderSize - kLengthSize, kLengthSize));
+}
+
 uint32_t internal::Checksum(std::string_view bytes) {
   boost::crc_32_type crc;
   crc.process_bytes(bytes.data(), bytes.size());
@@ -128,7 +133,7 @@ absl::StatusOr<Envelope> Unseal(std::string_view bytes) {
         "not a Tallymark state: it does not start with the format's mark");
   }
   if (bytes.size() < kHeaderSize + kChecksumSize) return DamagedState("it is truncated");
-  const uint64_t length = LittleEndian(bytes.substr(kHeaderSize - kLengthSize, kLengthSize));
+  const uint64_t length = *internal::DeclaredSize(bytes);
   if (length != bytes.size()) {
     return DamagedState(Cat(length > bytes.size() ? "it is truncated" : "it has trailing bytes",
                             " (", bytes.size(), " bytes, where its header says ", length, ")"));

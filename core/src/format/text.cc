@@ -35,6 +35,18 @@ std::string ToText(double value) {
   return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
 }
 
+bool IsUtf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  unsigned char all = 0;
+  for (const char byte : text) all |= static_cast<unsigned char>(byte);
+  if (all < 0x80) return true;
+  for (const auto* next = text.begin(); next != text.end();) {
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (code == utf::illegal || code == utf::incomplete) return false;
+  }
+  return true;
+}
+
 std::string Printable(std::string_view text) {
   return Escaped(
       text, [](uint32_t code) { return (code >= 0x20 && code < 0x7f) || code >= 0xa0; },

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "exact/dyadic.h"
-#include "tallymark/multiclass_statistics.h"
+#include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/report.h"
 
 namespace tallymark::internal {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "metrics/formulas.h"
-#include "tallymark/binary_metrics.h"
+#include "tallymark/extending/binary_metrics.h"
 #include "tallymark/internal/text.h"
 
 namespace tallymark {

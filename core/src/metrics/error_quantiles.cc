@@ -7,7 +7,7 @@
 #include "metrics/cuts.h"
 #include "metrics/formulas.h"
 
-#include "tallymark/regression_metrics.h"
+#include "tallymark/extending/regression_metrics.h"
 
 namespace tallymark {
 namespace {

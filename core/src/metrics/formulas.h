@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "exact/dyadic.h"
+#include "tallymark/extending/statistic.h"
 #include "tallymark/internal/fixed_weight.h"
 #include "tallymark/report.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark::internal {
 

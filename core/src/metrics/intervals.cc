@@ -1,4 +1,4 @@
-#include "tallymark/intervals.h"
+#include "tallymark/extending/intervals.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "tallymark/metric.h"
+#include "tallymark/extending/metric.h"
 
 #include "metrics/formulas.h"
 

@@ -1,4 +1,4 @@
-#include "tallymark/multiclass_metrics.h"
+#include "tallymark/extending/multiclass_metrics.h"
 
 #include <algorithm>
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <string_view>
 
+#include "tallymark/extending/losses.h"
+#include "tallymark/extending/metric.h"
 #include "tallymark/internal/joined.h"
-#include "tallymark/losses.h"
-#include "tallymark/metric.h"
 
 namespace tallymark::internal {
 

@@ -1,4 +1,4 @@
-#include "tallymark/regression_metrics.h"
+#include "tallymark/extending/regression_metrics.h"
 
 #include "metrics/formulas.h"
 

@@ -4,7 +4,7 @@
 #include "metrics/areas.h"
 #include "metrics/formulas.h"
 #include "metrics/separation.h"
-#include "tallymark/binary_metrics.h"
+#include "tallymark/extending/binary_metrics.h"
 
 namespace tallymark {
 

@@ -1,4 +1,4 @@
-#include "tallymark/binary_statistics.h"
+#include "tallymark/extending/binary_statistics.h"
 
 #include <algorithm>
 #include <array>

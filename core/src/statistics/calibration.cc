@@ -3,7 +3,7 @@
 #include "exact/double_bits.h"
 #include "statistics/class_terms.h"
 #include "statistics/workspace.h"
-#include "tallymark/binary_statistics.h"
+#include "tallymark/extending/binary_statistics.h"
 
 namespace tallymark::statistics {
 

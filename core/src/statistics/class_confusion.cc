@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/internal/text.h"
-#include "tallymark/multiclass_statistics.h"
 
 namespace tallymark::statistics {
 

@@ -7,8 +7,8 @@
 
 #include "kernels/score_key.h"
 #include "statistics/class_terms.h"
+#include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/internal/status.h"
-#include "tallymark/multiclass_statistics.h"
 
 namespace tallymark::statistics {
 namespace {

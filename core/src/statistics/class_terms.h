@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-#include "tallymark/block.h"
+#include "tallymark/extending/block.h"
 
 namespace tallymark::internal {
 

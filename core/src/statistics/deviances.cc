@@ -15,7 +15,7 @@
 #include <numbers>
 
 #include "statistics/workspace.h"
-#include "tallymark/losses.h"
+#include "tallymark/extending/losses.h"
 
 namespace tallymark::losses {
 namespace {

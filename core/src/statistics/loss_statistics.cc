@@ -1,4 +1,4 @@
-#include "tallymark/loss_statistics.h"
+#include "tallymark/extending/loss_statistics.h"
 
 #include <cmath>
 

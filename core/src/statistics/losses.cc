@@ -1,6 +1,6 @@
 // The losses of regression and binary tasks, but for the deviances.
 
-#include "tallymark/losses.h"
+#include "tallymark/extending/losses.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "tallymark/regression_statistics.h"
+#include "tallymark/extending/regression_statistics.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tallymark/statistic.h"
+#include "tallymark/extending/statistic.h"
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include "kernels/selection.h"
 #include "kernels/summation.h"
 #include "kernels/terms.h"
-#include "tallymark/block.h"
+#include "tallymark/extending/block.h"
 #include "tallymark/options.h"
 
 namespace tallymark::internal {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/console.h"
 #include "cli/format.h"
 #include "cli/page/sections.h"
 #include "cli/page/style.h"
@@ -25,18 +26,16 @@ absl::Status RankBy(const std::optional<std::string>& name, const Report& report
     return report.Find(metric) != nullptr && report.Find(metric)->info.better != Better::kNeither;
   };
   if (name && !can_rank(*name)) {
-    return absl::InvalidArgumentError(Cat("--rank-by: ", internal::Quoted(*name),
-                                          " is not a loss or score of this state, such as ",
-                                          all.front().name));
+    return UsageError(Cat("--rank-by: ", internal::Quoted(*name),
+                          " is not a loss or score of this state, such as ", all.front().name));
   }
   const std::string_view chosen = name ? report.Find(*name)->info.name : "";
-  if (name) all.push_back({chosen, chosen});
-  const auto first = std::ranges::find_if(
-      all, [&](const Headline& each) { return name ? each.name == chosen : can_rank(each.name); });
-  if (first == all.end()) return absl::OkStatus();
-  const bool was_listed = first != all.end() - 1;
-  std::rotate(all.begin(), first, first + 1);
-  if (name && was_listed) all.pop_back();
+  const auto is_first = [&](const Headline& each) {
+    return name ? each.name == chosen : can_rank(each.name);
+  };
+  if (name && std::ranges::none_of(all, is_first)) all.push_back({chosen, chosen});
+  if (const auto first = std::ranges::find_if(all, is_first); first != all.end())
+    std::rotate(all.begin(), first, first + 1);
   return absl::OkStatus();
 }
 
@@ -71,7 +70,7 @@ std::string Summary(const Result& result, const Settings& settings) {
 }  // namespace
 
 absl::StatusOr<std::string> Render(const Tally& tally, const Options& options) {
-  const Result result = tally.Compute();
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
   const Report& total = result.whole.reports.total;
   const AnyAccumulator accumulator = tally.Total().Total();
   std::vector<Headline> headlines = HeadlinesOf(total);

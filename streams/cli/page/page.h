@@ -16,8 +16,8 @@ struct Options {
   uint64_t min_rows;                   // of a slice that is ranked
 };
 
-// One HTML file that loads nothing and runs no script. Fails for a metric that
-// cannot rank slices.
+// One HTML file that loads nothing and runs no script. A metric that
+// cannot rank slices is a UsageError.
 absl::StatusOr<std::string> Render(const Tally& tally, const Options& options);
 
 }  // namespace tallymark::cli::page

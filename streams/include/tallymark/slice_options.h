@@ -10,10 +10,12 @@
 
 namespace tallymark {
 
+inline constexpr size_t kMaxSlices = 10'000'000;
+
 struct SliceOptions {
   // What each value of a slice's key stands for, such as {"model", "region"}.
   std::vector<std::string> keys;
-  // Rows of further slices go to the overflow slice.
+  // Rows of further slices go to the overflow slice. From 1 to kMaxSlices.
   size_t max_slices = 10000;
 };
 

@@ -73,6 +73,8 @@ class Sliced {
     return slice != slices_.end() ? &slice->second : nullptr;
   }
 
+  // Without the overflow slice.
+  size_t slice_count() const { return slices_.size(); }
   const State& overflow() const { return overflow_; }
   const SliceOptions& options() const { return *options_; }
 

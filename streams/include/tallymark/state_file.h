@@ -3,6 +3,7 @@
 
 // Serialized states on disk. Errors name the file.
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -12,7 +13,11 @@
 
 namespace tallymark {
 
-// The bytes of a file, for Parse. Gives up early on a file that is no state.
+// Neither function takes a larger state.
+inline constexpr uint64_t kMaxStateFileBytes = uint64_t{4} << 30;
+
+// The bytes of a file, for Parse. Gives up early on a file that is no state, or
+// that goes on past the size in its header.
 absl::StatusOr<std::string> ReadStateFile(const std::filesystem::path& path);
 
 // Replaces a file atomically and durably: a reader, or a crash at any moment,

@@ -27,9 +27,9 @@ struct Window {
 
 // Tumbling or sliding windows in event time.
 //
-//   auto hourly = *Windowed<Regression>::Create({.window = absl::Hours(1), .step =
-//   absl::Minutes(1)}); hourly.Add(time, truth, prediction); Report last_hour =
-//   hourly.Current().state.Compute();
+//   auto hourly = *Windowed<Regression>::Create({absl::Hours(1), absl::Minutes(1)});
+//   hourly.Add(time, truth, prediction);
+//   Report last_hour = hourly.Current().state.Compute();
 //
 // Rows are kept in panes, which are merged on reading, so a row that has left a
 // window leaves no trace in it. Only panes with rows exist: gaps cost nothing.
@@ -96,6 +96,13 @@ class Windowed {
     VisitWindows(kNever, visit);
   }
 
+  // The first of those that ends after `time`, for a caller that may stop early.
+  std::optional<Window<State>> NextOpenWindow(absl::Time time = absl::InfinitePast()) const {
+    const Micros after =
+        std::clamp(absl::ToUnixMicros(time), internal::kBeforeAnyTime, 2 * internal::kEndOfTime);
+    return FirstWindow(std::max(grid_.FirstOpenEnd(clock_), grid_.FirstEnd(after)), kNever);
+  }
+
   // The window that ends with the step that the clock is in.
   Window<State> Current() const { return Read(grid_.FirstEnd(clock_), grid_.window()); }
 
@@ -121,6 +128,8 @@ class Windowed {
     return clock_ == internal::kBeforeAnyTime ? absl::InfinitePast() : absl::FromUnixMicros(clock_);
   }
   WindowOptions options() const { return grid_.options(); }
+  // How many panes are in memory.
+  size_t pane_count() const { return panes_.size(); }
 
   // Those of Total().
   uint64_t rows() const {
@@ -277,16 +286,21 @@ class Windowed {
     return window;
   }
 
-  // Visits the open windows that end before `limit`, leaping over gaps.
+  // The first window with rows that ends from `end` on and before `limit`. It leaps over gaps.
+  std::optional<Window<State>> FirstWindow(Micros end, Micros limit) const {
+    if (end >= limit) return std::nullopt;
+    auto pane = panes_.lower_bound(end - grid_.window());
+    while (pane != panes_.end() && pane->first < limit && pane->second.state.rows() == 0) ++pane;
+    if (pane == panes_.end()) return std::nullopt;
+    end = std::max(end, grid_.FirstEnd(pane->first));
+    return end < limit ? std::optional(Read(end, grid_.window())) : std::nullopt;
+  }
+
   template <class Visit>
   void VisitWindows(Micros limit, Visit& visit) const {
-    for (Micros end = grid_.FirstOpenEnd(clock_); end < limit; end += grid_.step()) {
-      const auto pane = panes_.lower_bound(end - grid_.window());
-      if (pane == panes_.end()) return;
-      end = std::max(end, grid_.FirstEnd(pane->first));
-      if (end >= limit) return;
-      Window<State> window = Read(end, grid_.window());
-      if (window.state.rows() > 0) visit(std::move(window));
+    for (Micros end = grid_.FirstOpenEnd(clock_); auto window = FirstWindow(end, limit);) {
+      end = absl::ToUnixMicros(window->end) + grid_.step();
+      visit(*std::move(window));
     }
   }
 

@@ -12,7 +12,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
-#include "tallymark/metric.h"
+#include "tallymark/extending/metric.h"
 
 namespace tallymark::internal {
 

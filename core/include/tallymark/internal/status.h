@@ -44,6 +44,7 @@ inline absl::Status CheckRowLimit(uint64_t rows) {
 
 // The same status, with "context: " before its message.
 inline absl::Status InContext(std::string_view context, const absl::Status& status) {
+  if (status.ok()) return status;
   return {status.code(), Cat(context, ": ", Message(status))};
 }
 

@@ -38,6 +38,8 @@ std::string Counted(std::integral auto count, std::string_view noun) {
   return Cat(count, " ", noun, count == 1 ? "" : "s");
 }
 
+bool IsUtf8(std::string_view text);
+
 // Text from outside, made safe for a terminal or a log line: control
 // characters and invalid UTF-8 are escaped.
 std::string Printable(std::string_view text);

@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_MULTICLASS_STATISTICS_H_
-#define TALLYMARK_MULTICLASS_STATISTICS_H_
+#ifndef TALLYMARK_EXTENDING_MULTICLASS_STATISTICS_H_
+#define TALLYMARK_EXTENDING_MULTICLASS_STATISTICS_H_
 
 // The statistics behind the multiclass metrics.
 
@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "tallymark/extending/statistic.h"
 #include "tallymark/internal/budgeted_histogram.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark::statistics {
 
@@ -95,4 +95,4 @@ struct ClassHistograms {
 
 }  // namespace tallymark::statistics
 
-#endif  // TALLYMARK_MULTICLASS_STATISTICS_H_
+#endif  // TALLYMARK_EXTENDING_MULTICLASS_STATISTICS_H_

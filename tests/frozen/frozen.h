@@ -1,11 +1,12 @@
-#ifndef TALLYMARK_TESTS_SUPPORT_FROZEN_H_
-#define TALLYMARK_TESTS_SUPPORT_FROZEN_H_
+#ifndef TALLYMARK_TESTS_FROZEN_FROZEN_H_
+#define TALLYMARK_TESTS_FROZEN_FROZEN_H_
 
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <iterator>
 #include <string>
 
@@ -22,6 +23,12 @@ inline std::string FrozenState(const std::string& name, const std::string& curre
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
+void FlushToZero();
+
+// Calls `check` on each instruction set that the machine has, in each floating-point mode.
+// Before and after, the mode is the default one.
+void InEveryMode(const std::function<void()>& check);
+
 }  // namespace tallymark::test
 
-#endif  // TALLYMARK_TESTS_SUPPORT_FROZEN_H_
+#endif  // TALLYMARK_TESTS_FROZEN_FROZEN_H_

@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_LOSS_STATISTICS_H_
-#define TALLYMARK_LOSS_STATISTICS_H_
+#ifndef TALLYMARK_EXTENDING_LOSS_STATISTICS_H_
+#define TALLYMARK_EXTENDING_LOSS_STATISTICS_H_
 
 // The statistics that can be kept of any loss. A loss is a struct with a kId,
 // perhaps a kScoreUse, and
@@ -12,8 +12,8 @@
 #include <span>
 #include <string_view>
 
+#include "tallymark/extending/statistic.h"
 #include "tallymark/internal/joined.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark {
 namespace internal {
@@ -74,4 +74,4 @@ struct LossSpread : internal::OfLoss<Loss, internal::LossMoments> {
 }  // namespace statistics
 }  // namespace tallymark
 
-#endif  // TALLYMARK_LOSS_STATISTICS_H_
+#endif  // TALLYMARK_EXTENDING_LOSS_STATISTICS_H_

@@ -1,12 +1,12 @@
-#ifndef TALLYMARK_MULTICLASS_METRICS_H_
-#define TALLYMARK_MULTICLASS_METRICS_H_
+#ifndef TALLYMARK_EXTENDING_MULTICLASS_METRICS_H_
+#define TALLYMARK_EXTENDING_MULTICLASS_METRICS_H_
 
 // The multiclass metrics as types, for MetricSet.
 
-#include "tallymark/binary_metrics.h"
-#include "tallymark/losses.h"
-#include "tallymark/metric.h"
-#include "tallymark/multiclass_statistics.h"
+#include "tallymark/extending/binary_metrics.h"
+#include "tallymark/extending/losses.h"
+#include "tallymark/extending/metric.h"
+#include "tallymark/extending/multiclass_statistics.h"
 
 namespace tallymark::multiclass {
 
@@ -175,4 +175,4 @@ struct CalibrationError : tallymark::CalibrationError {
 
 }  // namespace tallymark::multiclass
 
-#endif  // TALLYMARK_MULTICLASS_METRICS_H_
+#endif  // TALLYMARK_EXTENDING_MULTICLASS_METRICS_H_

@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_BLOCK_H_
-#define TALLYMARK_BLOCK_H_
+#ifndef TALLYMARK_EXTENDING_BLOCK_H_
+#define TALLYMARK_EXTENDING_BLOCK_H_
 
 #include <cstddef>
 #include <span>
@@ -56,4 +56,4 @@ class Block {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_BLOCK_H_
+#endif  // TALLYMARK_EXTENDING_BLOCK_H_

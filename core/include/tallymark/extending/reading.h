@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_READING_H_
-#define TALLYMARK_READING_H_
+#ifndef TALLYMARK_EXTENDING_READING_H_
+#define TALLYMARK_EXTENDING_READING_H_
 
 #include <any>
 #include <list>
@@ -31,4 +31,4 @@ class Reading {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_READING_H_
+#endif  // TALLYMARK_EXTENDING_READING_H_

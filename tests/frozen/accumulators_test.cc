@@ -7,37 +7,21 @@
 #include <string>
 #include <vector>
 
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
+
 
 #include "absl/cleanup/cleanup.h"
-#include "hwy/targets.h"
-#include "support/frozen.h"
+#include "frozen/frozen.h"
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
 #include "tallymark/multiclass.h"
+#include "tallymark/paired.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::test {
 namespace {
 
-void FlushToZero() {
-#if defined(__x86_64__)
-  _mm_setcsr(_mm_getcsr() | 0x8040);
-#elif defined(__aarch64__)
-  uint64_t control = 0;
-  asm volatile("mrs %0, fpcr" : "=r"(control));
-  asm volatile("msr fpcr, %0" : : "r"(control | 1 << 24));
-#endif
-}
 
-bool FlushesToZero() {
-  volatile double tiny = 0x1p-1060;
-  volatile double half = tiny / 2;
-  return std::bit_cast<uint64_t>(double{half}) == 0;
-}
 
 std::vector<std::optional<uint64_t>> MetricBits(const Report& report) {
   std::vector<std::optional<uint64_t>> bits;
@@ -54,6 +38,8 @@ void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spre
   const auto rows = [&] {
     if constexpr (std::is_same_v<Accumulator, Multiclass>) {
       return RandomClassRows(empty.settings(), spread, 603, 42);
+    } else if constexpr (std::is_same_v<typename Accumulator::Row, PairedRow>) {
+      return RandomPairedRows(empty.settings(), spread, 603, 42);
     } else {
       return RandomRows(empty.settings(), spread, 1203, 42);
     }
@@ -63,25 +49,13 @@ void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spre
   ASSERT_TRUE(Succeeds(parsed));
   const auto metrics = MetricBits(parsed->Compute());
 
-  const std::vector<void (*)()> modes = {[] {}, FlushToZero, [] { std::fesetround(FE_UPWARD); }};
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    for (size_t mode = 0; mode < modes.size(); ++mode) {
-      SCOPED_TRACE(std::string(hwy::TargetName(target)) + ", mode " + std::to_string(mode));
-      const absl::Cleanup restore = [] {
-        hwy::SetSupportedTargetsForTest(0);
-        std::fesetenv(FE_DFL_ENV);
-      };
-      hwy::SetSupportedTargetsForTest(target);
-      modes[mode]();
-      Accumulator single = empty;
-      for (const auto& row : rows) AddOne(single, row);
-      EXPECT_TRUE(WithBatch(empty, rows).Serialize() == frozen);
-      EXPECT_TRUE(single.Serialize() == frozen);
-      EXPECT_EQ(MetricBits(single.Compute()), metrics);
-      EXPECT_EQ(FlushesToZero(), modes[mode] == FlushToZero)
-          << "the caller's mode must be restored";
-    }
-  }
+  InEveryMode([&] {
+    Accumulator single = empty;
+    for (const auto& row : rows) AddOne(single, row);
+    EXPECT_TRUE(WithBatch(empty, rows).Serialize() == frozen);
+    EXPECT_TRUE(single.Serialize() == frozen);
+    EXPECT_EQ(MetricBits(single.Compute()), metrics);
+  });
 }
 
 // Spelled out, because "all" may grow.
@@ -90,10 +64,7 @@ Regression EveryRegressionStatistic() {
                                           "pearson", "r2_7", "r2_8", "bias", "wape", "smape"}});
 }
 
-TEST(SameBytes, TheScalarTargetIsAmongThoseTried) {
-  EXPECT_THAT(hwy::SupportedAndGeneratedTargets(),
-              testing::Contains(testing::AnyOf(HWY_SCALAR, HWY_EMU128)));
-}
+
 
 TEST(SameBytes, Regression) {
   ExpectFrozen("regression-default", Regression(), Spread::kOrdinary);
@@ -150,6 +121,11 @@ TEST(SameBytes, Multiclass) {
   ExpectFrozen("multiclass-label", Multiclass(), Spread::kDirty);
   ExpectFrozen("multiclass-probability", scored(ScoreKind::kProbability), Spread::kExtreme);
   ExpectFrozen("multiclass-logit", scored(ScoreKind::kLogit), Spread::kDirty);
+}
+
+TEST(SameBytes, Paired) {
+  ExpectFrozen("paired-regression", PairedRegression(), Spread::kDirty);
+  ExpectFrozen("paired-binary", PairedBinary(), Spread::kDirty);
 }
 
 TEST(SameBytes, SubnormalFloatsSurviveFlushToZero) {

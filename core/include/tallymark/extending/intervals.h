@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_INTERVALS_H_
-#define TALLYMARK_INTERVALS_H_
+#ifndef TALLYMARK_EXTENDING_INTERVALS_H_
+#define TALLYMARK_EXTENDING_INTERVALS_H_
 
 // The ways in which a metric gets a confidence interval. A metric names one as
 // its member type Sampling, whose statistics are kept only on request.
@@ -8,9 +8,9 @@
 #include <optional>
 #include <string_view>
 
-#include "tallymark/binary_statistics.h"
-#include "tallymark/loss_statistics.h"
-#include "tallymark/reading.h"
+#include "tallymark/extending/binary_statistics.h"
+#include "tallymark/extending/loss_statistics.h"
+#include "tallymark/extending/reading.h"
 #include "tallymark/report.h"
 
 namespace tallymark::intervals {
@@ -70,4 +70,4 @@ struct DeLong {
 
 }  // namespace tallymark::intervals
 
-#endif  // TALLYMARK_INTERVALS_H_
+#endif  // TALLYMARK_EXTENDING_INTERVALS_H_

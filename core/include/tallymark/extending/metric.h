@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_METRIC_H_
-#define TALLYMARK_METRIC_H_
+#ifndef TALLYMARK_EXTENDING_METRIC_H_
+#define TALLYMARK_EXTENDING_METRIC_H_
 
 // What a metric is, and helpers for writing one. docs/extending.md has examples.
 
@@ -7,12 +7,12 @@
 #include <span>
 #include <string_view>
 
-#include "tallymark/intervals.h"
-#include "tallymark/loss_statistics.h"
+#include "tallymark/extending/intervals.h"
+#include "tallymark/extending/loss_statistics.h"
+#include "tallymark/extending/reading.h"
+#include "tallymark/extending/statistic.h"
 #include "tallymark/options.h"
-#include "tallymark/reading.h"
 #include "tallymark/report.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark {
 
@@ -98,4 +98,4 @@ struct MeanLoss {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_METRIC_H_
+#endif  // TALLYMARK_EXTENDING_METRIC_H_

@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_LOSSES_H_
-#define TALLYMARK_LOSSES_H_
+#ifndef TALLYMARK_EXTENDING_LOSSES_H_
+#define TALLYMARK_EXTENDING_LOSSES_H_
 
 // The built-in losses, row by row, for the statistics of loss_statistics.h. The
 // truth is y, the prediction p, and e = y - p.
@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "tallymark/statistic.h"
+#include "tallymark/extending/statistic.h"
 
 namespace tallymark::losses {
 
@@ -107,4 +107,4 @@ struct Brier {
 
 }  // namespace tallymark::losses
 
-#endif  // TALLYMARK_LOSSES_H_
+#endif  // TALLYMARK_EXTENDING_LOSSES_H_

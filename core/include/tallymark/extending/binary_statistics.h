@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_BINARY_STATISTICS_H_
-#define TALLYMARK_BINARY_STATISTICS_H_
+#ifndef TALLYMARK_EXTENDING_BINARY_STATISTICS_H_
+#define TALLYMARK_EXTENDING_BINARY_STATISTICS_H_
 
 // The statistics behind the binary metrics.
 
@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "tallymark/extending/statistic.h"
 #include "tallymark/internal/budgeted_histogram.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark::statistics {
 
@@ -78,4 +78,4 @@ struct ScoreHistogram : internal::BudgetedHistogram {
 
 }  // namespace tallymark::statistics
 
-#endif  // TALLYMARK_BINARY_STATISTICS_H_
+#endif  // TALLYMARK_EXTENDING_BINARY_STATISTICS_H_

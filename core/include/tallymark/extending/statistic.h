@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_STATISTIC_H_
-#define TALLYMARK_STATISTIC_H_
+#ifndef TALLYMARK_EXTENDING_STATISTIC_H_
+#define TALLYMARK_EXTENDING_STATISTIC_H_
 
 // What a statistic is, and the parts that most are made of.
 
@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "tallymark/block.h"
 #include "tallymark/encoding.h"
 #include "tallymark/exact_sum.h"
+#include "tallymark/extending/block.h"
 #include "tallymark/report.h"
 
 namespace tallymark {
@@ -121,4 +121,4 @@ struct Weight : MagnitudeSum {
 }  // namespace statistics
 }  // namespace tallymark
 
-#endif  // TALLYMARK_STATISTIC_H_
+#endif  // TALLYMARK_EXTENDING_STATISTIC_H_

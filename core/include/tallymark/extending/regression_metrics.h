@@ -1,13 +1,13 @@
-#ifndef TALLYMARK_REGRESSION_METRICS_H_
-#define TALLYMARK_REGRESSION_METRICS_H_
+#ifndef TALLYMARK_EXTENDING_REGRESSION_METRICS_H_
+#define TALLYMARK_EXTENDING_REGRESSION_METRICS_H_
 
 // The regression metrics as types, for MetricSet. The truth is y, the
 // prediction p, and SST is sum (y - mean y)^2. The variants of R^2 are numbered
 // as by Kvalseth (1985).
 
-#include "tallymark/losses.h"
-#include "tallymark/metric.h"
-#include "tallymark/regression_statistics.h"
+#include "tallymark/extending/losses.h"
+#include "tallymark/extending/metric.h"
+#include "tallymark/extending/regression_statistics.h"
 
 namespace tallymark {
 
@@ -220,4 +220,4 @@ struct TweedieDeviance : internal::MeanOf<losses::Tweedie> {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_REGRESSION_METRICS_H_
+#endif  // TALLYMARK_EXTENDING_REGRESSION_METRICS_H_

@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_REGRESSION_STATISTICS_H_
-#define TALLYMARK_REGRESSION_STATISTICS_H_
+#ifndef TALLYMARK_EXTENDING_REGRESSION_STATISTICS_H_
+#define TALLYMARK_EXTENDING_REGRESSION_STATISTICS_H_
 
 // The statistics behind the regression metrics, for truth y and prediction p.
 // Each sum is over weight * term. A loss is rounded to 53 bits before it is
@@ -8,8 +8,8 @@
 #include <optional>
 #include <string_view>
 
+#include "tallymark/extending/statistic.h"
 #include "tallymark/internal/budgeted_histogram.h"
-#include "tallymark/statistic.h"
 
 namespace tallymark::statistics {
 
@@ -117,4 +117,4 @@ struct CrossProduct : SignedSum {
 
 }  // namespace tallymark::statistics
 
-#endif  // TALLYMARK_REGRESSION_STATISTICS_H_
+#endif  // TALLYMARK_EXTENDING_REGRESSION_STATISTICS_H_

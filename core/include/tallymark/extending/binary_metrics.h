@@ -1,11 +1,11 @@
-#ifndef TALLYMARK_BINARY_METRICS_H_
-#define TALLYMARK_BINARY_METRICS_H_
+#ifndef TALLYMARK_EXTENDING_BINARY_METRICS_H_
+#define TALLYMARK_EXTENDING_BINARY_METRICS_H_
 
 // The binary metrics as types, for MetricSet. N is TP + FP + FN + TN.
 
-#include "tallymark/binary_statistics.h"
-#include "tallymark/losses.h"
-#include "tallymark/metric.h"
+#include "tallymark/extending/binary_statistics.h"
+#include "tallymark/extending/losses.h"
+#include "tallymark/extending/metric.h"
 
 namespace tallymark {
 
@@ -268,4 +268,4 @@ struct KsStatisticHigh : BinaryMetric {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_BINARY_METRICS_H_
+#endif  // TALLYMARK_EXTENDING_BINARY_METRICS_H_

@@ -1,0 +1,127 @@
+#include "readers/csv_header.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "readers/cells.h"
+#include "readers/csv_splitter.h"
+#include "readers/limits.h"
+#include "tallymark/internal/status.h"
+
+namespace tallymark::readers {
+namespace {
+
+using internal::Cat;
+using internal::Quoted;
+using Cells = std::span<const std::string_view>;
+
+constexpr uint64_t kMostTitleLines = 30;
+
+// The cells with exactly this name or, failing that, with it in another case.
+std::vector<size_t> Matches(Cells cells, std::string_view name) {
+  std::vector<size_t> exact;
+  std::vector<size_t> loose;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (SameWord(cells[i], name)) (cells[i] == name ? exact : loose).push_back(i);
+  }
+  return exact.empty() ? loose : exact;
+}
+
+std::string Listing(Cells cells) {
+  constexpr size_t kMostListed = 40;
+  std::vector<std::string> names;
+  for (const std::string_view cell : cells.first(std::min(cells.size(), kMostListed)))
+    names.push_back(Quoted(cell));
+  if (cells.size() > kMostListed) names.emplace_back("...");
+  // UTF-16 without its mark is full of NULs.
+  const bool is_text = std::ranges::all_of(cells, [](std::string_view cell) {
+    return internal::IsUtf8(cell) && cell.find('\0') == std::string_view::npos;
+  });
+  return Cat(internal::Join(names), is_text ? "" : Cat(", which ", kNotUtf8));
+}
+
+// The line that came nearest to being the header.
+struct NearMiss {
+  size_t found = 0;
+  size_t width = 0;
+  std::string complaint = "no line near the top names the columns";
+};
+
+bool HoldsAll(const CsvSplitter& splitter, std::span<const std::string> columns, uint64_t line,
+              NearMiss& nearest) {
+  const Cells cells = splitter.cells();
+  if (!splitter.fault().empty() && nearest.width == 0)
+    nearest.complaint = Cat("line ", line, ": ", splitter.fault());
+  std::vector<std::string> absent;
+  for (const std::string& column : columns) {
+    if (Matches(cells, Trimmed(column)).empty()) absent.push_back(Quoted(column));
+  }
+  const size_t found = columns.size() - absent.size();
+  if (!splitter.is_blank() &&
+      std::pair(found, cells.size()) > std::pair(nearest.found, nearest.width)) {
+    nearest = {found, cells.size(),
+               Cat("there is no column ", internal::Join(absent, " or "), "; line ", line, " has ",
+                   Listing(cells))};
+  }
+  return absent.empty();
+}
+
+absl::StatusOr<CsvHeader> HeaderOf(Cells cells, std::span<const std::string> columns,
+                                   char separator) {
+  CsvHeader header = {separator, {}, {}, cells.size(), cells.size(), false};
+  for (const std::string& column : columns) {
+    const std::vector<size_t> matches = Matches(cells, Trimmed(column));
+    if (matches.size() > 1) {
+      return absl::InvalidArgumentError(Cat("columns ", matches[0] + 1, " and ", matches[1] + 1,
+                                            " are both named ", Quoted(column), "; rename one"));
+    }
+    header.places.push_back(matches.front());
+    header.names.emplace_back(cells[matches.front()]);
+  }
+  while (header.named_width > 0 && cells[header.named_width - 1].empty()) --header.named_width;
+  return header;
+}
+
+// Looks at the next record, and leaves it unread. R quotes its row numbers, and writes no empty
+// number.
+bool HasQuotedRowNumber(const CsvHeader& header, CsvSplitter& splitter, LineReader& lines) {
+  const bool read = splitter.Next(lines, header.separator);
+  const Cells cells = splitter.cells();
+  const bool has = read && splitter.starts_quoted() && cells.size() == header.width + 1 &&
+                   !cells.front().empty() && !cells.back().empty() &&
+                   std::ranges::all_of(cells.front(), absl::ascii_isdigit);
+  lines.Rewind();
+  return has;
+}
+
+}  // namespace
+
+absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const std::string> columns) {
+  CsvSplitter splitter;
+  NearMiss nearest;
+  for (bool more = true; more && lines.position().lines <= kMostTitleLines;) {
+    const uint64_t line = lines.position().lines + 1;
+    const std::string place = Cat(lines.name(), ":", line);
+    lines.Mark();
+    for (const char separator : {',', '\t', ';', '|'}) {
+      lines.Rewind();
+      more = splitter.Next(lines, separator);
+      TALLYMARK_RETURN_IF_ERROR(lines.status());
+      if (splitter.fault() == kTooManyColumns)
+        return absl::InvalidArgumentError(Cat(place, ": ", kTooManyColumns));
+      if (!more || !HoldsAll(splitter, columns, line, nearest)) continue;
+
+      absl::StatusOr<CsvHeader> header = HeaderOf(splitter.cells(), columns, separator);
+      if (!header.ok()) return internal::InContext(place, header.status());
+      header->suggests_row_names =
+          splitter.starts_quoted() && HasQuotedRowNumber(*header, splitter, lines);
+      return header;
+    }
+    if (lines.too_long()) break;
+    lines.SkipLine();
+  }
+  return absl::InvalidArgumentError(Cat(lines.name(), ": ", nearest.complaint));
+}
+
+}  // namespace tallymark::readers

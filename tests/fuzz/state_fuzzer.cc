@@ -1,0 +1,75 @@
+// The input is a state. One that parses must read, merge and write again.
+
+#include "cli/checkpoint.h"
+#include "cli/page/page.h"
+#include "fuzz/fuzz.h"
+#include "tallymark/binary.h"
+#include "tallymark/comparison.h"
+#include "tallymark/label_join.h"
+#include "tallymark/last_rows.h"
+
+namespace tallymark::fuzz {
+namespace {
+
+// Mends the checksums, innermost first, and the outer lengths, so that mutations get past them.
+std::string Resealed(std::string bytes) {
+  constexpr size_t kHeader = 14;
+  constexpr size_t kChecksum = 4;
+  for (size_t at = bytes.size(); at > 0 && (at = bytes.rfind("\x89TLY", at - 1)) != std::string::npos;) {
+    const uint64_t size = internal::DeclaredSize(std::string_view(bytes).substr(at)).value_or(0);
+    if (size < kHeader + kChecksum || size > bytes.size() - at) continue;
+    const uint32_t sum = internal::Checksum(std::string_view(bytes).substr(at, size - kChecksum));
+    for (size_t i = 0; i < kChecksum; ++i)
+      bytes[at + size - kChecksum + i] = static_cast<char>(sum >> 8 * i);
+  }
+  if (bytes.size() < kHeader + kChecksum || Unseal(bytes).ok()) return bytes;
+  const std::string_view contents = std::string_view(bytes).substr(kHeader, bytes.size() - kHeader - kChecksum);
+  Decoder in(contents);
+  const std::string_view kind = in.Bytes();
+  Encoder head;
+  head.Bytes(kind);
+  head.Unsigned(in.Unsigned());
+  return in.ok() ? Seal({kind, contents.substr(std::move(head).Finish().size())}) : bytes;
+}
+
+void Use(Tally tally, std::string_view bytes) {
+  Require(tally.Serialize() == bytes);
+  if (const absl::StatusOr<Result> result = tally.Compute(); result.ok()) {
+    FormatEveryWay(*result);
+    Require(cli::page::Render(tally, {"", std::nullopt, 1}).ok());
+  }
+  const AnyAccumulator total = tally.Total().Total();
+  Require(Compare(total.view(), total.view()).ok());
+
+  const uint64_t rows = tally.rows();
+  const absl::Status merged = tally.Merge(Tally(tally));
+  Require(merged.ok() ? tally.rows() == 2 * rows : absl::IsOutOfRange(merged));
+  Require(Tally::Parse(tally.Serialize()).ok());
+}
+
+void Use(LabelJoin join) {
+  join.AddPrediction("1", {absl::UnixEpoch(), 0.5});
+  join.AddLabel("2", absl::UnixEpoch(), 1);
+  join.AdvanceTo(absl::FromUnixSeconds(20));
+  Require(LabelJoin::Parse(join.Serialize(), [](const Prediction&, double) {}).ok());
+}
+
+void Use(LastRows<Binary> last) {
+  last.Add(1, 0.5);
+  Require(last.Current().Compute().rows == last.rows());
+  Require(LastRows<Binary>::Parse(last.Serialize()).ok());
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  Unseal(Text(data, size)).status().IgnoreError();
+  const std::string bytes = Resealed(std::string(Text(data, size)));
+  const std::string_view state = cli::MergeablePart(bytes);
+  if (auto tally = Tally::Parse(state); tally.ok()) Use(*std::move(tally), state);
+  if (auto join = LabelJoin::Parse(bytes, [](const Prediction&, double) {}); join.ok()) Use(*std::move(join));
+  if (auto last = LastRows<Binary>::Parse(bytes); last.ok()) Use(*std::move(last));
+  return 0;
+}
+
+}  // namespace tallymark::fuzz
