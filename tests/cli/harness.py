@@ -57,6 +57,7 @@ class CommandTest(unittest.TestCase):
         # A sanitizer reserves terabytes.
         if self.megabytes and "TALLYMARK_SANITIZED" not in os.environ:
             resource.setrlimit(resource.RLIMIT_AS, (self.megabytes << 20,) * 2)
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)

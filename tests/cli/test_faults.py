@@ -16,7 +16,9 @@ TIMED = [*REGRESSION, "--time", "t", "--window", "10s"]
 
 def timed_rows(count, keys=3):
     rng = random.Random(1)
-    return [(i // 40 - rng.randrange(3), i % keys, rng.random(), rng.random()) for i in range(count)]
+    return [
+        (i // 40 - rng.randrange(3), i % keys, rng.random(), rng.random()) for i in range(count)
+    ]
 
 
 class FullDisk(CommandTest):
@@ -97,12 +99,12 @@ class Interruptions(CommandTest):
         self.assertEqual(self.bytes("resumed"), self.bytes("unbroken"))
 
     def test_stuck_scrapers_do_not_hold_up_input(self):
-        flags = [*REGRESSION, "--by", "k", "--last", 10**6, "--checkpoint", "state", "--listen", 0]
+        flags = [*REGRESSION, "--by", "k", "--last", 1100, "--format", "json", "--listen", 0]
         watcher = self.start("tallymark", "watch", *flags)
         address = watcher.address()
         # The page must be larger than the sockets' buffers.
         watcher.send(b"k,y,p\n" + b"".join(b"%04000d,1,2\n" % key for key in range(100)))
-        wait_for(lambda: b'rows_total{scope="total"} 100' in fetch(f"{address}/metrics"))
+        wait_for(lambda: b'window="last_1100"} 100\n' in fetch(f"{address}/metrics"))
         self.assertGreater(len(fetch(f"{address}/metrics")), 8 << 20)
 
         scrapers = []
@@ -118,7 +120,7 @@ class Interruptions(CommandTest):
                 self.assertEqual(scraper.recv(12), b"HTTP/1.1 200")
 
         watcher.send(b"a,1,2\n" * 1000)
-        wait_for(lambda: self.json("merge", "state")["rows"] == 1100)
+        self.assertIn(b'"rows":1100', watcher.stdout.read(100))
         # Had the rows waited for the server to give up on the first page, it would end short.
         self.assertIn(b"tallymark_rows_total", (page := scrapers[0].makefile("rb").read()))
         self.assertGreater(len(page), 8 << 20)
@@ -137,7 +139,9 @@ class HugeCounts(CommandTest):
             for name, value in few["metrics"].items():
                 expected = value * 10**14 if name in ("tp", "fp", "fn", "tn") else value
                 self.assertAlmostEqual(many["metrics"][name], expected, places=14, msg=name)
-            self.assertIn("1000000000000000", self.run_command("merge", "state")[0].replace(",", ""))
+            self.assertIn(
+                "1000000000000000", self.run_command("merge", "state")[0].replace(",", "")
+            )
 
             saved = self.bytes("state")
             self.assert_refused(["merge", *["state"] * 1000, "--save", "state"], "10^18 rows")

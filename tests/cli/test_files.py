@@ -40,7 +40,10 @@ class Encodings(FilesTest):
         for contents, flags in [
             ("y,p\nsí,0.5\n".encode("latin-1"), [*BINARY, "--positive", "sí"]),
             ("y,p\ncafé,tea\n".encode("latin-1"), classes),
-            ("é,p\n1,2\n".encode("latin-1"), ["--task", "regression", "--truth", "é", "--pred", "p"]),
+            (
+                "é,p\n1,2\n".encode("latin-1"),
+                ["--task", "regression", "--truth", "é", "--pred", "p"],
+            ),
             ('{"y": 1, "p": 2, "k": "é"}'.encode("latin-1"), REGRESSION),
             ("y,p\n1,2\n".encode("utf-16"), REGRESSION),
             ("y,p\n1,2\n".encode("utf-16-le"), REGRESSION),

@@ -23,7 +23,9 @@ class Layers(unittest.TestCase):
         self.assertTrue(found, folder)
         for path, name in found:
             is_public = any((ROOT / part / "include" / name).exists() for part in public)
-            self.assertTrue(is_public or name.split("/")[0] in ["absl", "hwy", *folders], (path, name))
+            self.assertTrue(
+                is_public or name.split("/")[0] in ["absl", "hwy", *folders], (path, name)
+            )
 
     def test_core(self):
         self.assert_only("core/include", [])

@@ -84,17 +84,30 @@ class Limits(CommandTest):
         state = (ROOT / "tests/frozen/v1/regression-default.state").read_bytes()
         zeros = itertools.repeat(bytes(65536))
         self.refuses_endless(["merge", "-"], state, zeros, "trailing bytes")
-        self.refuses_endless(["merge", "-"], state[:6] + struct.pack("<Q", 2**32 + 1), zeros, "4 GiB")
+        self.refuses_endless(
+            ["merge", "-"], state[:6] + struct.pack("<Q", 2**32 + 1), zeros, "4 GiB"
+        )
         claim = self.file(state[:6] + struct.pack("<Q", 2**32) + state[14:], "state")
         self.assert_refused(["merge", claim], "truncated")
 
     def test_no_number_in_a_state_can_ask_for_memory(self):
-        flags = ["--task", "multiclass", "--truth", "y", "--score", "a,b", "--metrics", "roc_auc_macro"]
+        flags = [
+            "--task",
+            "multiclass",
+            "--truth",
+            "y",
+            "--score",
+            "a,b",
+            "--metrics",
+            "roc_auc_macro",
+        ]
         self.run_command("eval", self.file("y,a,b\na,1,0\n"), *flags, "--save", "state")
         covered = self.bytes("state")[:-4]
         for at in range(14, len(covered) - 5):
             huge = covered[:at] + b"\xff\xff\xff\xff\x0f" + covered[at + 5 :]
-            process = self.start("tallymark", "merge", self.file(huge + struct.pack("<I", zlib.crc32(huge))))
+            process = self.start(
+                "tallymark", "merge", self.file(huge + struct.pack("<I", zlib.crc32(huge)))
+            )
             error = process.communicate(timeout=60)[1]
             self.assertIn(process.returncode, (0, 1), error)
             self.assertNotIn(b"out of memory", error)

@@ -8,6 +8,7 @@ import urllib.parse
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import REGRESSION, ROOT, CommandTest, fetch, wait_for
+from manual import all_blocks
 
 RULES = ROOT / "streams/prometheus/rules.yml"
 
@@ -75,6 +76,8 @@ class Prometheus(CommandTest):
         )
         self.assertAlmostEqual(mae, sum(errors[::6]) / 15, places=12)
         self.assertEqual(query('sum(tallymark_join_pending{side="prediction"})'), [({}, 10)])
+        for expression in all_blocks("promql"):
+            wait_for(lambda expression=expression: query(expression))
 
     def test_no_slice_name_breaks_a_scrape(self):
         names = [

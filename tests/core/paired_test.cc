@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-
 #include "support/laws.h"
 #include "tallymark/binary.h"
 

@@ -7,8 +7,6 @@
 #include <string>
 #include <vector>
 
-
-
 #include "absl/cleanup/cleanup.h"
 #include "frozen/frozen.h"
 #include "support/matchers.h"
@@ -20,8 +18,6 @@
 
 namespace tallymark::test {
 namespace {
-
-
 
 std::vector<std::optional<uint64_t>> MetricBits(const Report& report) {
   std::vector<std::optional<uint64_t>> bits;
@@ -63,8 +59,6 @@ Regression EveryRegressionStatistic() {
   return *Regression::Create({.metrics = {"default", "msle", "r2_2", "r2_3", "r2_4", "r2_6",
                                           "pearson", "r2_7", "r2_8", "bias", "wape", "smape"}});
 }
-
-
 
 TEST(SameBytes, Regression) {
   ExpectFrozen("regression-default", Regression(), Spread::kOrdinary);

@@ -25,7 +25,8 @@ class DefaultMode : public testing::Environment {
   void SetUp() override { std::fesetenv(FE_DFL_ENV); }
 };
 
-[[maybe_unused]] const auto* const kDefaultMode = testing::AddGlobalTestEnvironment(new DefaultMode);
+[[maybe_unused]] const auto* const kDefaultMode =
+    testing::AddGlobalTestEnvironment(new DefaultMode);
 
 TEST(SameBytes, TheScalarTargetIsAmongThoseTried) {
   EXPECT_THAT(hwy::SupportedAndGeneratedTargets(),
@@ -52,7 +53,8 @@ void InEveryMode(const std::function<void()>& check) {
       hwy::SetSupportedTargetsForTest(target);
       modes[mode]();
       check();
-      EXPECT_EQ(FlushesToZero(), modes[mode] == FlushToZero) << "the caller's mode must be restored";
+      EXPECT_EQ(FlushesToZero(), modes[mode] == FlushToZero)
+          << "the caller's mode must be restored";
       hwy::SetSupportedTargetsForTest(0);
       std::fesetenv(FE_DFL_ENV);
     }

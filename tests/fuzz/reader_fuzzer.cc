@@ -18,7 +18,8 @@ std::vector<cli::Input> Inputs() {
            "regression --pred p --weight w",
            "regression --pred p --row-names --decimal comma --encoding shift_jis",
            "binary --score p --metrics f1,log_loss,roc_auc",
-           "binary --pred p --positive spam --metrics f1 --time t --time-format %d/%m/%Y --window 1d",
+           "binary --pred p --positive spam --metrics f1 --time t --time-format %d/%m/%Y --window "
+           "1d",
            "multiclass --pred p --by k --time t --window 2h --step 1h --metrics f1_macro",
            "multiclass --score p,w --score-kind logit --metrics log_loss",
        }) {
@@ -31,7 +32,8 @@ std::vector<cli::Input> Inputs() {
 absl::StatusOr<Tally> Read(const std::string& path, const cli::Input& input, bool plain) {
   Tally tally(input.empty);
   if (input.windows) {
-    const WindowOptions options = {input.windows->window, input.windows->step, absl::InfiniteDuration()};
+    const WindowOptions options = {input.windows->window, input.windows->step,
+                                   absl::InfiniteDuration()};
     tally = Tally(Windowed<AnyState>::Create(options, input.empty).value());
   }
   const cli::RowSink sink = {

@@ -15,7 +15,8 @@ namespace {
 std::string Resealed(std::string bytes) {
   constexpr size_t kHeader = 14;
   constexpr size_t kChecksum = 4;
-  for (size_t at = bytes.size(); at > 0 && (at = bytes.rfind("\x89TLY", at - 1)) != std::string::npos;) {
+  for (size_t at = bytes.size();
+       at > 0 && (at = bytes.rfind("\x89TLY", at - 1)) != std::string::npos;) {
     const uint64_t size = internal::DeclaredSize(std::string_view(bytes).substr(at)).value_or(0);
     if (size < kHeader + kChecksum || size > bytes.size() - at) continue;
     const uint32_t sum = internal::Checksum(std::string_view(bytes).substr(at, size - kChecksum));
@@ -23,7 +24,8 @@ std::string Resealed(std::string bytes) {
       bytes[at + size - kChecksum + i] = static_cast<char>(sum >> 8 * i);
   }
   if (bytes.size() < kHeader + kChecksum || Unseal(bytes).ok()) return bytes;
-  const std::string_view contents = std::string_view(bytes).substr(kHeader, bytes.size() - kHeader - kChecksum);
+  const std::string_view contents =
+      std::string_view(bytes).substr(kHeader, bytes.size() - kHeader - kChecksum);
   Decoder in(contents);
   const std::string_view kind = in.Bytes();
   Encoder head;
@@ -67,7 +69,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string bytes = Resealed(std::string(Text(data, size)));
   const std::string_view state = cli::MergeablePart(bytes);
   if (auto tally = Tally::Parse(state); tally.ok()) Use(*std::move(tally), state);
-  if (auto join = LabelJoin::Parse(bytes, [](const Prediction&, double) {}); join.ok()) Use(*std::move(join));
+  if (auto join = LabelJoin::Parse(bytes, [](const Prediction&, double) {}); join.ok())
+    Use(*std::move(join));
   if (auto last = LastRows<Binary>::Parse(bytes); last.ok()) Use(*std::move(last));
   return 0;
 }

@@ -121,7 +121,8 @@ def test_bytes_say_what_they_are(like):
 
 def test_the_examples_in_the_manual():
     assert doctest.testmod(tallymark) == (0, 5)
-    page = re.sub(r"^```.*", "", (ROOT / "docs/python.md").read_text(), flags=re.M)
+    pages = "\n".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
+    page = re.sub(r"^```.*", "", pages, flags=re.M)
     runner = doctest.DocTestRunner()
-    failed, tried = runner.run(doctest.DocTestParser().get_doctest(page, {}, "python.md", None, 0))
-    assert (failed, tried > 10) == (0, True)
+    failed, tried = runner.run(doctest.DocTestParser().get_doctest(page, {}, "manual", None, 0))
+    assert (failed, tried > 25) == (0, True)

@@ -1,6 +1,5 @@
 #include "support/laws.h"
 
-
 #include "support/stream_rows.h"
 #include "tallymark/binary.h"
 
@@ -67,7 +66,5 @@ struct SlicesOfWindows : ContainerSubject<SlicesOfWindows, Task::kRegression> {
 
 using Containers = testing::Types<TimeWindows, Slices, WindowsOfSlices, SlicesOfWindows>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Containers, Laws, Containers);
-
-
 
 }  // namespace tallymark::test

@@ -103,7 +103,8 @@ std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, s
   return rows;
 }
 
-std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count, uint64_t seed) {
+std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count,
+                                        uint64_t seed) {
   const std::vector<Row> rivals = RandomRows(settings, spread, count, seed + 100);
   std::vector<PairedRow> rows;
   for (const Row& row : RandomRows(settings, spread, count, seed))

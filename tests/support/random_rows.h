@@ -64,7 +64,8 @@ std::vector<Row> RandomRows(const Settings& settings, Spread spread, size_t coun
 std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, size_t count,
                                       uint64_t seed);
 
-std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count, uint64_t seed);
+std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count,
+                                        uint64_t seed);
 
 struct Columns {
   explicit Columns(std::span<const Row> rows);
