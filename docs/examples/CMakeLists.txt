@@ -9,7 +9,7 @@ endfunction()
 tallymark_example(quickstart core "^rmse 0.645497\n$")
 tallymark_example(classes core "^0 0.693147\n$")
 tallymark_example(decisions core "^0.20766 7 0.7 0.166667 0.5\n$")
-tallymark_example(own_metric core "^huber 1.3125\nrelative_mae 0.4375\nlargest_error 3\n$")
+tallymark_example(own_metric core "^stock_cost 4\nrelative_mae 0.4375\nlargest_excess 3\n$")
 tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
 
 # tests/cli/test_prometheus.py runs this one.

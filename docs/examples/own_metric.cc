@@ -1,15 +1,14 @@
 #include <tallymark/metric_set.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 
-struct Huber : tallymark::MeanLoss<Huber> {
-  static constexpr tallymark::MetricInfo kInfo = {"huber"};
+struct StockCost : tallymark::MeanLoss<StockCost> {
+  static constexpr tallymark::MetricInfo kInfo = {"stock_cost"};
 
   static double Loss(double truth, double prediction) {
-    const double error = std::abs(truth - prediction);
-    return error <= 1 ? error * error / 2 : error - 0.5;
+    // Running out costs 5 for the order, and each spare unit costs 1.
+    return prediction < truth ? 5 : prediction - truth;
   }
 };
 
@@ -23,31 +22,31 @@ struct RelativeMae : tallymark::RegressionMetric {
   }
 };
 
-struct LargestErrorSeen {
-  static constexpr std::string_view kId = "acme.largest_error";
+struct LargestExcessSeen {
+  static constexpr std::string_view kId = "acme.largest_excess";
   double value = 0;
 
   void Add(const tallymark::Block& block) {
     for (size_t row = 0; row < block.size(); ++row) {
-      value = std::max(value, std::abs(block.truths()[row] - block.predictions()[row]));
+      value = std::max(value, block.predictions()[row] - block.truths()[row]);
     }
   }
-  void Merge(const LargestErrorSeen& other) { value = std::max(value, other.value); }
+  void Merge(const LargestExcessSeen& other) { value = std::max(value, other.value); }
   void Encode(tallymark::Encoder& out) const { out.Double(value); }
   void Decode(tallymark::Decoder& in) { value = in.Double(); }
 };
 
-struct LargestError : tallymark::RegressionMetric {
-  static constexpr tallymark::MetricInfo kInfo = {"largest_error"};
-  static tallymark::MetricValue Compute(const LargestErrorSeen& seen) { return {seen.value}; }
+struct LargestExcess : tallymark::RegressionMetric {
+  static constexpr tallymark::MetricInfo kInfo = {"largest_excess"};
+  static tallymark::MetricValue Compute(const LargestExcessSeen& seen) { return {seen.value}; }
 };
 
 int main() {
-  tallymark::MetricSet<tallymark::Rmse, Huber, RelativeMae, LargestError> errors;
+  tallymark::MetricSet<tallymark::Rmse, StockCost, RelativeMae, LargestExcess> errors;
   errors.Add(3.0, 2.5);
   errors.Add(5.0, 8.0);
   const tallymark::Report report = errors.Compute();
-  for (const char* name : {"huber", "relative_mae", "largest_error"}) {
+  for (const char* name : {"stock_cost", "relative_mae", "largest_excess"}) {
     std::cout << name << ' ' << report.Get(name).value() << '\n';
   }
 }

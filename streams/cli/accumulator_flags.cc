@@ -5,8 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "cli/flag_values.h"
-#include "readers/cells.h"
 #include "dynamic/variants.h"
+#include "readers/cells.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
