@@ -29,7 +29,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${TALLYMARK_WARNINGS_AS_ERRORS}>:-Werror>
   # GCC reports this falsely in the small-buffer types of Abseil and Boost.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+  # On aarch64 it notes a change of ABI in GCC 10, for each use of std::pair.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 # The promise needs each operation to be the IEEE one that is written, whatever flags an enclosing
 # project has set.
 add_compile_options(-fno-fast-math -ffp-contract=off)

@@ -119,10 +119,12 @@ void TimeAndCheck(benchmark::State& state) {
 
 BENCHMARK(Time<RegressionRows, BoostRegression>)->Name("boost/regression");
 BENCHMARK(Time<RegressionRows, BoostWeightedRegression>)->Name("boost/weighted");
+BENCHMARK(Time<RegressionRows, TunedBoostRegression>)->Name("boost/tuned");
+BENCHMARK(Time<RegressionRows, TunedBoostWeightedRegression>)->Name("boost/tuned_weighted");
 BENCHMARK(Time<BinaryRows, BoostBinary>)->Name("boost/binary");
 BENCHMARK(TimeAndCheck<RegressionRows, Batch<Regression>, BoostRegression>)
     ->Name("regression/batch");
-BENCHMARK(TimeAndCheck<RegressionRows, RowByRow<Regression>, BoostRegression>)
+BENCHMARK(TimeAndCheck<RegressionRows, RowByRow<Regression>, TunedBoostRegression>)
     ->Name("regression/rows");
 BENCHMARK(TimeAndCheck<RegressionRows, WeightedBatch<Regression>, BoostWeightedRegression>)
     ->Name("regression/weighted");

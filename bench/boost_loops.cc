@@ -20,7 +20,7 @@ namespace acc = boost::accumulators;
 template <class Tag, class Weight = void>
 using Set = acc::accumulator_set<double, acc::stats<Tag>, Weight>;
 
-template <class Weight>
+template <class Weight, bool Tuned = false>
 Figures RegressionLoop(const Rows& rows) {
   Set<acc::tag::mean, Weight> squared, absolute, relative, squared_relative, squared_log;
   Set<acc::tag::lazy_variance, Weight> truth;  // the faster of Boost's two
@@ -35,7 +35,7 @@ Figures RegressionLoop(const Rows& rows) {
     const double y = rows.truths[row];
     const double p = rows.predictions[row];
     const double error = y - p;
-    const double log_error = std::log1p(y) - std::log1p(p);
+    const double log_error = Tuned ? std::log((1 + y) / (1 + p)) : std::log1p(y) - std::log1p(p);
     add(squared, error * error);
     add(absolute, std::abs(error));
     add(relative, std::abs(error / y));
@@ -57,6 +57,11 @@ Figures RegressionLoop(const Rows& rows) {
 Figures BoostRegression(const Rows& rows) { return RegressionLoop<void>(rows); }
 
 Figures BoostWeightedRegression(const Rows& rows) { return RegressionLoop<double>(rows); }
+
+Figures TunedBoostRegression(const Rows& rows) { return RegressionLoop<void, true>(rows); }
+Figures TunedBoostWeightedRegression(const Rows& rows) {
+  return RegressionLoop<double, true>(rows);
+}
 
 Figures BoostMse(const Rows& rows) {
   Set<acc::tag::mean> squared;

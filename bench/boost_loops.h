@@ -13,9 +13,12 @@ namespace tallymark::bench {
 
 using Figures = std::vector<std::pair<const char*, double>>;
 
-// The seven default regression metrics.
+// The seven default regression metrics, with RMSLE as its definition has it.
 Figures BoostRegression(const Rows& rows);
 Figures BoostWeightedRegression(const Rows& rows);
+// The same, tuned: one logarithm of a quotient, which is less accurate for small errors.
+Figures TunedBoostRegression(const Rows& rows);
+Figures TunedBoostWeightedRegression(const Rows& rows);
 
 // The confusion matrix and log loss, without any area.
 Figures BoostBinary(const Rows& rows);

@@ -25,11 +25,14 @@ SINGLE_ROWS = 200_000
 # What is measured, its benchmark, the peer, and the peer's benchmark.
 IN_CPP = [
     ("Seven regression metrics, batch", "regression/batch", "Boost loop", "boost/regression"),
+    ("", "regression/batch", "Tuned Boost loop", "boost/tuned"),
     ("The same, one row a call", "regression/rows", "Boost loop", "boost/regression"),
+    ("", "regression/rows", "Tuned Boost loop", "boost/tuned"),
     ("The same, weighted batch", "regression/weighted", "Weighted Boost loop", "boost/weighted"),
-    ("The same, batches of 1", "regression/by_1", "Boost loop", "boost/regression"),
-    ("The same, batches of 32", "regression/by_32", "Boost loop", "boost/regression"),
-    ("The same, batches of 1,024", "regression/by_1024", "Boost loop", "boost/regression"),
+    ("", "regression/weighted", "The same, tuned", "boost/tuned_weighted"),
+    ("The same, batches of 1", "regression/by_1", "Tuned Boost loop", "boost/tuned"),
+    ("The same, batches of 32", "regression/by_32", "Tuned Boost loop", "boost/tuned"),
+    ("The same, batches of 1,024", "regression/by_1024", "Tuned Boost loop", "boost/tuned"),
     ("The same, from `float`", "regression/floats", "Itself from `double`", "regression/batch"),
     ("The same, ten times the rows", "regression/ten_times", "Itself", "regression/batch"),
     ("MSE alone", "regression/mse", "Reading both columns", "read/columns"),
@@ -121,11 +124,13 @@ def main(folder: Path) -> None:
             "scikit-learn": partial(peers.regression_by_scikit_learn, y, p),
         },
     )
+    by_torchmetrics = partial(peers.binary_by_torchmetrics, labels, scores)
     compare(
         "Python, all default binary metrics",
         partial(in_batch, tallymark.Binary, labels, scores),
         {
-            "torchmetrics: F1, binned AUC": partial(peers.binary_by_torchmetrics, labels, scores),
+            "torchmetrics: F1, binned AUC": partial(by_torchmetrics, thresholds=100),
+            "torchmetrics: F1, exact AUC": partial(by_torchmetrics, thresholds=None),
             "scikit-learn: cells, loss, AUC": partial(peers.binary_by_scikit_learn, labels, scores),
         },
         rounds=3,

@@ -88,11 +88,13 @@ def binary_by_scikit_learn(y: Any, p: Any) -> Figures:
     return cells | {"log_loss": sk.log_loss(y, p), "roc_auc": sk.roc_auc_score(y, p)}
 
 
-def binary_by_torchmetrics(labels: Any, scores: Any) -> Figures:
+def binary_by_torchmetrics(labels: Any, scores: Any, thresholds: int | None) -> Figures:
     y, p = torch.from_numpy(labels), torch.from_numpy(scores)
     return {
         "f1": tm.f1_score(p, y, "binary", validate_args=False).item(),
-        "roc_auc": float(tm.classification.binary_auroc(p, y, thresholds=100, validate_args=False)),
+        "roc_auc": float(
+            tm.classification.binary_auroc(p, y, None, thresholds, validate_args=False)
+        ),
     }
 
 

@@ -107,7 +107,7 @@ BENCHMARK(AddToWindows<10>)->Name("windows/10_panes");
 BENCHMARK(AddToWindows<1000>)->Name("windows/1000_panes");
 
 [[maybe_unused]] const bool kStreamsCompared =
-    Compare({{"recorder/one_writer", "boost/regression"},
+    Compare({{"recorder/one_writer", "boost/tuned"},
              {"recorder/two_writers", "recorder/one_writer"},
              {"recorder/sliced_windows_by_handle", "recorder/sliced_windows_by_text"},
              {"windows/1000_panes", "windows/10_panes"}});

@@ -49,6 +49,7 @@ tallymark_library(core
   src/metrics/separation.cc
   src/statistics/bin_table.cc
   src/statistics/binary_statistics.cc
+  src/statistics/block.cc
   src/statistics/budgeted_histogram.cc
   src/statistics/calibration.cc
   src/statistics/class_confusion.cc

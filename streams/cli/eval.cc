@@ -33,6 +33,11 @@ void WarnOfOddClasses(const Report& report) {
                        " counts as a class; columns of scores go with --score"));
     break;
   }
+  const auto is_true_and_predicted = [](const ClassTable::Class& each) {
+    return each.precision && each.recall;
+  };
+  if (report.rows > 1 && std::ranges::none_of(report.classes->classes, is_true_and_predicted))
+    Warn("no class is both a truth and a prediction; check that the columns spell them alike");
   std::map<std::string, std::string_view> spellings;
   for (const ClassTable::Class& each : report.classes->classes) {
     const auto [first, is_new] = spellings.emplace(absl::AsciiStrToLower(each.name), each.name);
@@ -79,13 +84,16 @@ absl::Status Run(const EvalFlags& flags) {
                            threads};
   TALLYMARK_RETURN_IF_ERROR(
       ReadTables(flags.files, input, flags.input.skip_bad, {take, reject, plain}));
-  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
   WarnOfOddClasses(result.whole.reports.total);
   if (labels) result.join = labels->counts();
   if (labels && result.join->predictions.matched > result.join->labels.matched) {
     Warn("some predictions share an id, and each of them was counted with its label");
   }
+  if (labels && result.join->predictions.received > 0 && result.join->labels.received > 0 &&
+      result.join->labels.matched == 0)
+    Warn("no label has the id of a prediction; ids are compared as text, so 1 and 1.0 differ");
   if (result.whole.reports.overflow)
     Warn("some rows are in the overflow slice; --max-slices raises the cap");
   return Print(Format(result, flags.format));

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "cli/examples.h"
 #include "tallymark/internal/text.h"
@@ -262,8 +263,9 @@ Command ParseFlags(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return kDone;
+    std::ostringstream help;
+    app.exit(request, help);
+    return Conclude(Print(help.str()));
   } catch (const CLI::ParseError& error) {
     return Conclude(UsageError(internal::Cat(internal::Printable(error.what()), "; see --help")));
   }

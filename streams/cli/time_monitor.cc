@@ -122,7 +122,9 @@ class TimeMonitor final : public Monitor {
   }
 
   void Show(const Window<AnyState>& window) const {
-    emit_({ReportOn(window), windows_.rejected(), join_counts()});
+    emit_({{ReportBySlice(window.state), Period{window.start, window.end}},
+           windows_.rejected(),
+           join_counts()});
   }
 
   Windows windows_;

@@ -51,9 +51,9 @@ absl::Status Tally::ForEachWindow(absl::FunctionRef<void(Window<AnyState>)> visi
     if (parts > kAlwaysListed && !limit)
       limit = kAlwaysListed + Serialize().size() / kBytesForEachMore;
     if (limit && parts > *limit) {
-      return absl::ResourceExhaustedError(
-          internal::Cat("the windows and their slices are past the limit of ", *limit,
-                        " that a state of this size may list; choose a longer step"));
+      return absl::ResourceExhaustedError(internal::Cat(
+          "there are more windows to list, counting any slices of them, than the limit of ", *limit,
+          "; choose a longer step"));
     }
     end = window->end;
     visit(*std::move(window));
@@ -90,10 +90,6 @@ void RejectIn(Windows& windows, const readers::Row& row, Rejection reason) {
   // Without a time it is in no window, and Windowed counts it apart from them.
   row.key ? windows.Reject(row.time.value_or(absl::InfinitePast()), SliceView(*row.key), reason)
           : windows.Reject(reason);
-}
-
-Section ReportOn(const Window<AnyState>& window) {
-  return {ReportBySlice(window.state), Period{window.start, window.end}};
 }
 
 }  // namespace tallymark

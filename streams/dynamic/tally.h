@@ -70,8 +70,6 @@ class Tally {
 void RejectIn(AnyState& state, const readers::Row& row, Rejection reason);
 void RejectIn(Windowed<AnyState>& windows, const readers::Row& row, Rejection reason);
 
-Section ReportOn(const Window<AnyState>& window);
-
 }  // namespace tallymark
 
 #endif  // TALLYMARK_DYNAMIC_TALLY_H_

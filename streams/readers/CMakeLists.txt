@@ -12,7 +12,7 @@ target_link_libraries(tallymark_cells PUBLIC tallymark::streams PRIVATE FastFloa
 
 add_library(tallymark_readers STATIC
   csv_header.cc csv_reader.cc csv_splitter.cc json_reader.cc line_reader.cc plain_scanner.cc
-  record_reader.cc row_decoder.cc transcoder.cc)
+  record_reader.cc row_decoder.cc time_format.cc transcoder.cc)
 target_include_directories(tallymark_readers SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(tallymark_readers
   PUBLIC tallymark_cells absl::flat_hash_set Iconv::Iconv

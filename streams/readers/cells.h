@@ -14,7 +14,7 @@ namespace tallymark::readers {
 
 // Ends a sentence about some text.
 inline constexpr std::string_view kNotUtf8 =
-    "is not UTF-8; name the file's encoding, as in --encoding windows-1252";
+    "is not UTF-8; name the file's encoding, as in --encoding windows-1252 or UTF-16LE";
 
 inline std::string_view Trimmed(std::string_view text) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t'; };

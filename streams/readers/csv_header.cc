@@ -45,13 +45,13 @@ std::string Listing(Cells cells) {
 struct NearMiss {
   size_t found = 0;
   size_t width = 0;
-  std::string complaint = "no line near the top names the columns";
+  std::string complaint;
 };
 
 bool HoldsAll(const CsvSplitter& splitter, std::span<const std::string> columns, uint64_t line,
               NearMiss& nearest) {
   const Cells cells = splitter.cells();
-  if (!splitter.fault().empty() && nearest.width == 0)
+  if (!splitter.fault().empty() && nearest.complaint.empty())
     nearest.complaint = Cat("line ", line, ": ", splitter.fault());
   std::vector<std::string> absent;
   for (const std::string& column : columns) {
@@ -121,6 +121,9 @@ absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const std::
     if (lines.too_long()) break;
     lines.SkipLine();
   }
+  if (nearest.complaint.empty()) nearest.complaint = "no line near the top names the columns";
+  if (nearest.width <= 1 && !lines.too_long())
+    nearest.complaint += "; the separator must be a comma, tab, semicolon or pipe";
   return absl::InvalidArgumentError(Cat(lines.name(), ": ", nearest.complaint));
 }
 

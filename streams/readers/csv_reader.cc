@@ -33,11 +33,13 @@ class CsvReader final : public RecordReader {
       if (cells.size() > 1) ++empty_rows_;
     }
     record.fault = splitter_.fault();
+    // Then the first row may have been the odd one.
+    record.fault_is_fatal = header_.suggests_row_names && cells.size() == header_.width;
     if (!record.fault.empty()) {
       lines_.SkipLine();
     } else if (const size_t width = cells.size() - row_names_;
                width < header_.named_width || width > header_.width) {
-      record.fault = WrongWidth(width);
+      record.fault = WrongWidth(width, /*ends_empty=*/cells.back().empty());
     } else {
       record.cells.clear();
       for (const size_t place : header_.places) record.cells.push_back(cells[place]);
@@ -70,16 +72,21 @@ class CsvReader final : public RecordReader {
     return remarks;
   }
 
-  bool SuggestsDecimalComma() const override { return header_.separator == ';'; }
+  bool SuggestsDecimalComma() const override { return header_.separator != ','; }
 
  private:
-  std::string WrongWidth(size_t width) const {
-    return Cat("the row has ", Counted(width, "cell"), row_names_ > 0 ? " after its name" : "",
-               ", but the header has ", header_.named_width,
-               width > header_.width ? "; quote any cell that holds the separator" : "",
-               width == header_.width + 1 && row_names_ == 0
-                   ? ", or pass --row-names if each row starts with its name"
-                   : "");
+  std::string WrongWidth(size_t width, bool ends_empty) const {
+    std::string fault =
+        Cat("the row has ", Counted(width, "cell"), row_names_ > 0 ? " after its name" : "",
+            ", but the header has ", header_.named_width);
+    if (header_.suggests_row_names)
+      return fault +
+             "; the first row's extra cell was taken for its name, so mend that row or pass "
+             "--row-names";
+    if (width > header_.width) fault += "; quote any cell that holds the separator";
+    if (width != header_.width + 1 || row_names_ > 0) return fault;
+    return fault + (ends_empty ? ", or if each row ends in one, end the header so too"
+                               : ", or pass --row-names if each row starts with its name");
   }
 
   LineReader& lines_;

@@ -5,11 +5,15 @@
 namespace tallymark::readers {
 namespace {
 
-constexpr unsigned char kOptions = CSV_STRICT | CSV_STRICT_FINI;
+void Start(csv_parser& parser) {
+  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  // Its buffer grows by this much at a time, and by default so little that a long cell takes ages.
+  csv_set_blk_size(&parser, size_t{1} << 16);
+}
 
 }  // namespace
 
-CsvSplitter::CsvSplitter() { csv_init(&parser_, kOptions); }
+CsvSplitter::CsvSplitter() { Start(parser_); }
 
 CsvSplitter::~CsvSplitter() { csv_free(&parser_); }
 
@@ -73,7 +77,7 @@ void CsvSplitter::SplitQuoted(std::string_view line, LineReader& lines, char sep
   }
   if (!fault_.empty()) {
     csv_free(&parser_);
-    csv_init(&parser_, kOptions);
+    Start(parser_);
     return;
   }
   size_t start = 0;

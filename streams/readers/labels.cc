@@ -23,6 +23,10 @@ absl::StatusOr<std::string> ReadClass(std::string_view cell,
   const std::optional<double> number = PlainNumber(cell);
   // A column of numbers with a gap in it is often saved as 1.0 and 2.0.
   if (known.empty()) {
+    // NumPy's savetxt writes 1.000000000000000000e+00.
+    if (number && !IsFraction(number) && std::abs(*number) < 1e15 &&
+        cell.find("0e+") != std::string_view::npos)
+      return Cat(static_cast<int64_t>(*number));
     const size_t last = cell.find_last_not_of('0');
     return std::string(number && last != std::string_view::npos && last > 0 && cell[last] == '.'
                            ? cell.substr(0, last)

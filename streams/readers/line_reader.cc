@@ -134,6 +134,7 @@ std::optional<double> LineReader::share_read() const {
 
 // False if there is no more text.
 bool LineReader::Fill() {
+  status_.Update(bad_encoding_);
   if (ended_ || !status_.ok()) return false;
   buffer_.erase(0, mark_.offset - buffer_offset_);
   buffer_offset_ = mark_.offset;
@@ -142,7 +143,8 @@ bool LineReader::Fill() {
     std::string encoded;
     ReadChunk(transcoder_ != nullptr ? encoded : buffer_);
     if (transcoder_ != nullptr && status_.ok())
-      status_ = internal::InContext(name_, transcoder_->Append(encoded, buffer_));
+      bad_encoding_ = internal::InContext(name_, transcoder_->Append(encoded, buffer_));
+    if (buffer_.size() == kept) status_.Update(bad_encoding_);
   }
   return buffer_.size() > kept;
 }

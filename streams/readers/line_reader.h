@@ -71,7 +71,7 @@ class LineReader {
   // From 0 to 1, for a regular file.
   std::optional<double> share_read() const;
 
-  // Whether it is a regular file in UTF-8, as the next three need.
+  // Whether it is a regular file in UTF-8, as Seek and Peek need.
   bool can_seek() const;
   // Peek may give fewer bytes than asked for.
   void Seek(const Position& position);
@@ -104,6 +104,7 @@ class LineReader {
   Position mark_;
   Position next_;
   absl::Status status_;
+  absl::Status bad_encoding_;  // becomes the status once the text before it has been read
   bool ended_ = false;
   uint64_t max_record_lines_ = UINT64_MAX;
   bool ran_out_ = false;

@@ -20,6 +20,7 @@ struct Record {
   std::vector<std::string_view> cells;
   // If not empty, why the record could not be cut into cells.
   std::string fault;
+  bool fault_is_fatal = false;  // it puts the whole file in doubt
 };
 
 // Where the chosen columns are in each line of a CSV file.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "readers/times.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::readers {
@@ -34,7 +35,8 @@ RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
 
 std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   row = {};
-  if (!record.fault.empty()) return Fault{Rejection::kMalformed, record.fault};
+  if (!record.fault.empty())
+    return Fault{Rejection::kMalformed, record.fault, record.fault_is_fatal};
   row.key = std::span(record.cells).first(schema_.keys.size());
   // Keys are kept as bytes, so such a one loses nothing, but it is not the name that was meant.
   for (const std::string_view key : *row.key) {
@@ -213,6 +215,10 @@ std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
           "--time-format %Y%m%d");
     }
   }
+  // Present times have ten digits or more, and land in 1970 if read in too small a unit.
+  if (earliest_ <= latest_ && earliest_ >= absl::UnixEpoch() + 1'000'000'000 * schema_.time_unit &&
+      latest_ < absl::UnixEpoch() + absl::Hours(24 * 365))
+    doubts.emplace_back("every time is in 1970; check --time-unit");
   return doubts;
 }
 

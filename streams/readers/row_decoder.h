@@ -14,7 +14,7 @@
 #include "readers/plain_scanner.h"
 #include "readers/record_reader.h"
 #include "readers/row.h"
-#include "readers/times.h"
+#include "readers/time_format.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
 #include "tallymark/rows.h"

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
+
 #include "readers/cells.h"
-#include "tallymark/internal/text.h"
+
 #include "tallymark/internal/window_grid.h"
 
 namespace tallymark::readers {
@@ -69,38 +69,6 @@ absl::StatusOr<absl::Time> ReadTime(std::string_view cell, absl::Duration unit) 
         "is outside the years 1 to 9999; for a Unix number, check --time-unit");
   }
   return *time;
-}
-
-absl::StatusOr<TimeFormat> TimeFormat::Of(std::string_view pattern) {
-  const absl::string_view given(pattern.data(), pattern.size());
-  // Abseil would pass over a zone's name, and read %Y as the year 24 in 03/04/24.
-  if (absl::StrReplaceAll(given, {{"%%", ""}}).find("%Z") != std::string::npos)
-    return absl::InvalidArgumentError("%Z is ambiguous; use %z for an offset, or write UTC itself");
-  TimeFormat format(absl::StrReplaceAll(
-      given,
-      {{"%%", "%%"}, {"%Y", "%E4Y"}, {"%F", "%E4Y-%m-%d"}, {"%S.%f", "%E*S"}, {"%z", "%Ez"}}));
-
-  const absl::TimeZone utc = absl::UTCTimeZone();
-  const absl::Time sample = absl::FromCivil(absl::CivilSecond(2003, 11, 25, 16, 17, 18), utc);
-  const absl::StatusOr<absl::Time> read =
-      format.Read(absl::FormatTime(format.pattern_, sample, utc));
-  const int hour = read.ok() ? absl::ToCivilHour(*read, utc).hour() : 0;
-  if (read.ok() && absl::ToCivilMonth(*read, utc) == absl::ToCivilMonth(sample, utc) &&
-      (hour == 0 || hour == 16))
-    return format;
-  return absl::InvalidArgumentError(
-      internal::Cat(internal::Quoted(pattern),
-                    " does not settle a time; it needs a year and a month, and %p with %I, ",
-                    "as in '%d/%m/%Y %H:%M' or '%m/%d/%y %I:%M %p'"));
-}
-
-absl::StatusOr<absl::Time> TimeFormat::Read(std::string_view cell) const {
-  absl::Time time;
-  if (cell.find('\0') == std::string_view::npos &&
-      absl::ParseTime(pattern_, {cell.data(), cell.size()}, &time, nullptr) &&
-      internal::IsValidTime(absl::ToUnixMicros(time)))
-    return time;
-  return absl::InvalidArgumentError("is not a time as --time-format has it");
 }
 
 std::optional<absl::Duration> ReadDuration(std::string_view text) {

@@ -2,9 +2,7 @@
 #define TALLYMARK_READERS_TIMES_H_
 
 #include <optional>
-#include <string>
 #include <string_view>
-#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -15,21 +13,6 @@ namespace tallymark::readers {
 // epoch. A failure's message continues a sentence that starts with the cell, and its code
 // is kOutOfRange for a time that could be read.
 absl::StatusOr<absl::Time> ReadTime(std::string_view cell, absl::Duration unit);
-
-// Times written by a pattern of strftime's, in UTC unless it has %z.
-class TimeFormat {
- public:
-  // Fails for a pattern by which times would be misread.
-  static absl::StatusOr<TimeFormat> Of(std::string_view pattern);
-
-  // Fails as ReadTime does.
-  absl::StatusOr<absl::Time> Read(std::string_view cell) const;
-
- private:
-  explicit TimeFormat(std::string pattern) : pattern_(std::move(pattern)) {}
-
-  std::string pattern_;  // in Abseil's terms
-};
 
 // Such as "500ms", "1h30m", "1d" or "2w".
 std::optional<absl::Duration> ReadDuration(std::string_view text);

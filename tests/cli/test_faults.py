@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import select
 import signal
 import socket
 import subprocess
@@ -107,23 +108,21 @@ class Interruptions(CommandTest):
         wait_for(lambda: b'window="last_1100"} 100\n' in fetch(f"{address}/metrics"))
         self.assertGreater(len(fetch(f"{address}/metrics")), 8 << 20)
 
-        scrapers = []
-        for request in [b"GET /metrics HTTP/1.1\r\n\r\n"] * 2 + [b"GET /met", b""] * 8:
+        for request in (b"", b"GET /met", b"GET /metrics HTTP/1.1\r\n\r\n"):
             scraper = socket.socket()
             self.addCleanup(scraper.close)
             scraper.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
             scraper.settimeout(60)
             scraper.connect(("127.0.0.1", urllib.parse.urlsplit(address).port))
             scraper.sendall(request)
-            scrapers.append(scraper)
-            if request.endswith(b"\n"):
-                self.assertEqual(scraper.recv(12), b"HTTP/1.1 200")
+        self.assertEqual(scraper.recv(12), b"HTTP/1.1 200")
 
         watcher.send(b"a,1,2\n" * 1000)
+        self.assertTrue(select.select([watcher.stdout], [], [], 60)[0])
+        # Had the rows waited for the server to give up on the page, it would end short.
+        with scraper.makefile("rb") as page:
+            self.assertGreater(len(page.read()), 8 << 20)
         self.assertIn(b'"rows":1100', watcher.stdout.read(100))
-        # Had the rows waited for the server to give up on the first page, it would end short.
-        self.assertIn(b"tallymark_rows_total", (page := scrapers[0].makefile("rb").read()))
-        self.assertGreater(len(page), 8 << 20)
 
 
 class HugeCounts(CommandTest):

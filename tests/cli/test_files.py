@@ -58,6 +58,9 @@ class Encodings(FilesTest):
         args = ["eval", "data.csv", *REGRESSION, "--skip-bad", "--encoding"]
         self.file(b"y,p\n1,2\xff\n")
         self.assert_refused([*args, "ascii"], "byte 8", "--encoding")
+        self.file(b"y,p\n1,2\n1,3\n1,\xff\n")
+        shown, _ = self.run_command("watch", *args[1:], "ascii", "--last", 1, status=1)
+        self.assertEqual(shown.count("rows=1"), 2)
         self.file("y,p\n1,25".encode("utf-16")[:-1])
         self.assert_refused([*args, "UTF-16"], "byte 17")
         self.assert_refused([*args, "klingon"], "iconv -l", status=2)
@@ -76,6 +79,7 @@ class Times(FilesTest):
             ("4/3/24 5:00 PM", "%m/%d/%y %I:%M %p"),
             ("3 Apr 2024 12:00:00.000-05:00", "%d %b %Y %H:%M:%S.%f%z"),
             ("2024040317", "%Y%m%d%H"),
+            ('"4/3/2024 17:00:00,250"', "%-m/%-d/%Y %T,%f"),
         ]:
             with self.subTest(cell):
                 flags = ["--time-format", pattern] if pattern else []
@@ -91,7 +95,8 @@ class Times(FilesTest):
             self.assert_refused(["eval", data, *DAILY, "--time-format", "%d/%m/%Y"], ":2", cell)
 
     def test_a_pattern_that_would_misread_is_refused(self):
-        for pattern in ("%d/%m", "%d/%M/%Y", "dd/mm/yyyy", "%F %I:%M", "%F %T %Z"):
+        lacking = ["%d/%m", "%d/%M/%Y", "dd/mm/yyyy", "%F %I:%M", "%F %"]
+        for pattern in [*lacking, "%F %T %Z", "%F %H:%M %p", "%F %H:%m", "%F %R:%s", "%Y-%m-%j"]:
             args = ["eval", "-", *DAILY, "--time-format", pattern]
             self.assert_refused(args, "--time-format", status=2)
 
@@ -113,8 +118,8 @@ class Tables(FilesTest):
         self.assert_refused(["eval", self.file("y,p\n1,1.5,2\n"), *REGRESSION], "--row-names")
         data = self.file('"y","p"\n"1",1.5,2\n')
         self.assertIn("--row-names", self.run_command("eval", data, *REGRESSION)[1])
-        data = self.file('"y","p"\n"1",1.5,2\n"2",3\n')
-        self.assert_refused(["eval", data, *REGRESSION], ":3", "after its name")
+        data = self.file('"id","y","p"\n"1",1,500,1400\n"2",3,4\n')
+        self.assert_refused(["eval", data, *REGRESSION, "--skip-bad"], ":3", "first row")
 
     def test_other_formats_say_what_to_do(self):
         for contents, advice in [
@@ -123,8 +128,25 @@ class Tables(FilesTest):
             (b"\xd0\xcf\x11\xe0\xa1", "Excel"),
             (b"\x28\xb5\x2f\xfd\x04", "zstd -dc"),
             (b"y,p\n1,#DIV/0!\n", "missing value"),
+            (b'"y" "p"\n"1" 1 2\n', "the separator must be"),
+            (b"y,p\n1,2,\n", "end the header so too"),
         ]:
             self.assert_refused(["eval", self.file(contents), *REGRESSION], advice)
+
+
+class Doubts(CommandTest):
+    def test_what_looks_misread_gets_a_warning(self):
+        classes = ["--task", "multiclass", "--truth", "y", "--pred", "p"]
+        labels = ["--labels", self.file("id,y\n1.0,1\n", "labels.csv"), "--id", "id"]
+        for text, flags, warning in [
+            ("y\tp\n1.234\t987\n", REGRESSION, "--decimal point"),
+            ("t,y,p\n1714521600,1,2\n", [*DAILY, "--time-unit", "ms"], "--time-unit"),
+            ("y,p\n01,1\n02,2\n", classes, "spell them alike"),
+            ("id,p\n1,0.9\n", [*BINARY, *labels, "--default-label", 0], "compared as text"),
+        ]:
+            self.assertIn(warning, self.run_command("eval", self.file(text), *flags)[1])
+        data = self.file("y,p\n1.000000000000000000e+01,10\n")
+        self.assertEqual(self.json("eval", data, *classes)["metrics"]["accuracy"], 1)
 
 
 class Progress(CommandTest):

@@ -32,6 +32,11 @@ class Layers(unittest.TestCase):
         for place, folder in enumerate(CORE):
             self.assert_only(f"core/src/{folder}", CORE[: place + 1])
 
+    def test_statistics_know_no_metric_or_accumulator(self):
+        for folder in CORE[: CORE.index("metrics")]:
+            for path, name in includes(f"core/src/{folder}"):
+                self.assertNotRegex(name, r"metric|accumulator|state\.h", path)
+
     def test_streams(self):
         public = ["core", "streams"]
         for folder in ("include", "src", "prometheus", "mpi"):

@@ -74,8 +74,7 @@ class Limits(CommandTest):
     def test_a_small_state_cannot_ask_for_countless_windows(self):
         flags = [*REGRESSION, "--time", "t", "--window", "1d", "--step", "1s"]
         data = self.file("t,y,p\n1,1,2\n")
-        self.assert_refused(["eval", data, *flags], "longer step")
-        self.run_command("watch", data, *flags, "--checkpoint", "state")
+        self.assert_refused(["eval", data, *flags, "--save", "state"], "longer step")
         self.assertLess(len(self.bytes("state")), 2000)
         for command in (["merge"], ["report", "--output", "-"]):
             self.assert_refused([*command, "state"], "longer step")
@@ -110,4 +109,4 @@ class Limits(CommandTest):
             )
             error = process.communicate(timeout=60)[1]
             self.assertIn(process.returncode, (0, 1), error)
-            self.assertNotIn(b"out of memory", error)
+            self.assertNotRegex(error, b"out of memory|checksum")

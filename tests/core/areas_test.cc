@@ -145,5 +145,20 @@ TEST(Areas, BothZerosTieAndInfinitiesRank) {
             0.75);
 }
 
+// Rows without weights move their bins about, and each bin's fractions must move with it.
+TEST(Areas, FractionalWeightsStayWithTheirScores) {
+  Random random(7);
+  std::vector<Row> weighted;
+  std::vector<Row> whole;
+  for (int i = 0; i < 400; ++i) {
+    const Row row = {static_cast<double>(random.Below(2)), random.Uniform(), random.Uniform()};
+    weighted.push_back(row);
+    whole.insert(whole.end(), random.Below(20), {row.truth, row.prediction});
+  }
+  random.Shuffle(whole);
+  EXPECT_EQ(WithBatch(WithBatch(Binary(), weighted), whole).Serialize(),
+            WithBatch(WithBatch(Binary(), whole), weighted).Serialize());
+}
+
 }  // namespace
 }  // namespace tallymark::test

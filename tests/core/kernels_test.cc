@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -5,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "hwy/targets.h"
 #include "kernels/log_exp-inl.h"
 #include "kernels/summation.h"
 #include "kernels/terms.h"
@@ -75,6 +77,12 @@ BlockColumn RandomColumn(Random& random, size_t rows, bool mixed_signs) {
   }
   return column;
 }
+
+#if defined(__x86_64__) && !defined(__FMA__)
+TEST(Kernels, TheFrozenStatesAreAlsoMadeWithoutFmaHardware) {
+  EXPECT_THAT(hwy::SupportedAndGeneratedTargets(), testing::Contains(HWY_SSSE3));
+}
+#endif
 
 TEST(Summation, VectorsEqualIntegerArithmetic) {
   Random random(3);

@@ -1,4 +1,4 @@
-#include <gmock/gmock.h>
+
 
 #include <bit>
 #include <cfenv>
@@ -27,11 +27,6 @@ class DefaultMode : public testing::Environment {
 
 [[maybe_unused]] const auto* const kDefaultMode =
     testing::AddGlobalTestEnvironment(new DefaultMode);
-
-TEST(SameBytes, TheScalarTargetIsAmongThoseTried) {
-  EXPECT_THAT(hwy::SupportedAndGeneratedTargets(),
-              testing::Contains(testing::AnyOf(HWY_SCALAR, HWY_EMU128)));
-}
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/score_key.h"
+#include "statistics/key_kind.h"
 #include "tallymark/extending/binary_statistics.h"
 #include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/internal/text.h"

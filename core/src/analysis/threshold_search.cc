@@ -6,6 +6,7 @@
 #include "kernels/score_key.h"
 #include "metrics/bounded.h"
 #include "metrics/formulas.h"
+#include "statistics/key_kind.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {

@@ -9,7 +9,6 @@
 #include <cstdint>
 
 #include "exact/double_bits.h"
-#include "tallymark/options.h"
 
 namespace tallymark::internal {
 
@@ -28,13 +27,6 @@ inline uint64_t ProbabilityKey(double p) {
 // The double, not negative, that has these bits; infinity for any above its own.
 inline double MagnitudeOfBits(uint64_t bits) {
   return std::bit_cast<double>(std::min(bits, kInfinityBits));
-}
-
-// Whether a state's histograms have probability keys. A multiclass task turns
-// its logits into probabilities.
-inline bool HasProbabilityKeys(const Settings& settings) {
-  return settings.score_kind == ScoreKind::kProbability ||
-         (settings.score_kind == ScoreKind::kLogit && settings.task == Task::kMulticlass);
 }
 
 // The least score whose key is `key` or more; infinity if there is none.

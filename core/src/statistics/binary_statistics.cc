@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/score_key.h"
+#include "statistics/key_kind.h"
 #include "statistics/workspace.h"
 #include "tallymark/internal/text.h"
 

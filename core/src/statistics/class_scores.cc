@@ -7,6 +7,7 @@
 
 #include "kernels/score_key.h"
 #include "statistics/class_terms.h"
+#include "statistics/key_kind.h"
 #include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/internal/status.h"
 

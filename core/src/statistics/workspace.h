@@ -1,9 +1,11 @@
 #ifndef TALLYMARK_STATISTICS_WORKSPACE_H_
 #define TALLYMARK_STATISTICS_WORKSPACE_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <utility>
 
 #include "kernels/selection.h"
 #include "kernels/summation.h"
@@ -86,7 +88,7 @@ class Workspace {
   bool HasLogits() const { return settings_.score_kind == ScoreKind::kLogit; }
   const Series& Measured(const double* values, std::optional<Series>& cache);
 
-  // Called before each kernel. A processor keeps only so many fetches under way, so
+  // Called before the longer kernels. A processor keeps only so many fetches under way, so
   // they are spread over as many calls as the last block made.
   void FetchSome();
 
