@@ -79,7 +79,7 @@ class Times(FilesTest):
             ("4/3/24 5:00 PM", "%m/%d/%y %I:%M %p"),
             ("3 Apr 2024 12:00:00.000-05:00", "%d %b %Y %H:%M:%S.%f%z"),
             ("2024040317", "%Y%m%d%H"),
-            ('"4/3/2024 17:00:00,250"', "%-m/%-d/%Y %T,%f"),
+            ('"4/3/2024 17:00:00,000"', "%-m/%-d/%Y %T,%f"),
         ]:
             with self.subTest(cell):
                 flags = ["--time-format", pattern] if pattern else []

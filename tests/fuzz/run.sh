@@ -16,9 +16,10 @@ cd "$build/fuzz"
 } | grep -oE -- '--[a-z-]+|[a-z0-9]+(_[a-z0-9]+)+' | sort -u | sed 's/.*/"&"/' >words
 
 # fuzz NAME SEEDS LONGEST_INPUT [FLAGS]
+# With this much code, the bookkeeping of -entropic would take three quarters of the time.
 fuzz() {
   "$build/tests/fuzz/$1_fuzzer" "$1" "$2" -max_len="$3" -artifact_prefix="$1-" -close_fd_mask=3 \
-    -malloc_limit_mb=256 -timeout=60 -print_final_stats=1 "${@:4}" 2>"$1.log" ||
+    -entropic=0 -malloc_limit_mb=256 -timeout=60 -print_final_stats=1 "${@:4}" 2>"$1.log" ||
     { tail -n 60 "$1.log" && false; }
   echo "$1: $(grep ^Done "$1.log"), $(grep -o 'cov: [0-9]*' "$1.log" | tail -n 1)"
 }

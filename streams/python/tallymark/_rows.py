@@ -4,7 +4,8 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -121,6 +122,70 @@ def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
     return [as_texts(part, "key") for part in key]
 
 
+def _fit(column: Array, name: str, truths: Array, *, may_repeat: bool = False) -> Array:
+    """The column, flat and with a value for each truth."""
+    if column.shape != truths.shape and not (may_repeat and column.ndim == 0):
+        theirs, ours = (f"{a.size} rows" if a.ndim else "a single value" for a in (truths, column))
+        raise ValueError(f"truth has {theirs}, but {name} has {ours}")
+    return np.ascontiguousarray(np.broadcast_to(column, truths.size))
+
+
+class _Rows(NamedTuple):
+    """The arguments of `add`, as they were given."""
+
+    truth: Any
+    prediction: Any
+    weight: Any
+    versus: Any
+    key: Any
+    time: Any
+
+
+def _places(
+    rows: _Rows, truths: Array, shape: Shape, spelling: Spelling
+) -> tuple[Array | None, list[Texts], Array | None]:
+    """The weights, keys and times."""
+    fit = partial(_fit, truths=truths, may_repeat=True)
+    weights = times = None
+    if rows.weight is not None:
+        weights = fit(as_numbers(as_column(rows.weight, "weight"), "weight"), "weight")
+    if shape.window is not None:
+        times = fit(as_times(rows.time, spelling.time_unit), "time")
+    keys = _keys(rows.key, shape.by) if shape.by else []
+    return weights, [(fit(codes, "key"), names) for codes, names in keys], times
+
+
+def _add_numbers(state: _engine.State, shape: Shape, spelling: Spelling, rows: _Rows) -> int:
+    def read(values: Any, name: str, *, as_labels: bool) -> Array:
+        if as_labels:
+            return _labels(values, name, spelling.positive)
+        return as_numbers(as_column(values, name), name)
+
+    def predicted(values: Any, name: str) -> Array:
+        return _fit(read(values, name, as_labels=shape.score_kind == "label"), name, truths)
+
+    truths = read(rows.truth, "truth", as_labels=shape.task == "binary")
+    places = _places(rows, truths, shape, spelling)
+    rivals = predicted(rows.versus, "versus") if shape.paired else None
+    predictions = predicted(rows.prediction, "prediction")
+    return state.add_numbers(_fit(truths, "truth", truths), predictions, rivals, *places)
+
+
+def _add_classes(state: _engine.State, shape: Shape, spelling: Spelling, rows: _Rows) -> int:
+    truths, true_names = as_texts(rows.truth, "truth")
+    places = _places(rows, truths, shape, spelling)
+    true = (_fit(truths, "truth", truths), true_names)
+    if shape.classes:
+        scores, order = _scores(rows.prediction, shape, spelling, is_column=truths.ndim > 0)
+        _fit(scores[..., 0], "prediction", truths)
+        return state.add_scores(true, scores, order, *places)
+    codes, names = as_texts(rows.prediction, "prediction")
+    if any(map(_is_fraction, names)):
+        message = "fractions count as classes; for scores, give Multiclass its classes="
+        warnings.warn(message, RowsWarning, stacklevel=4)
+    return state.add_labels(true, (_fit(codes, "prediction", truths), names), *places)
+
+
 def add_rows(
     state: _engine.State,
     shape: Shape,
@@ -133,49 +198,5 @@ def add_rows(
     time: Any = None,
 ) -> int:
     """Everything is checked before any row is added."""
-    classes = shape.task == "multiclass"
-    positive = spelling.positive
-    if classes:
-        truths, true_names = as_texts(truth, "truth")
-    elif shape.task == "binary":
-        truths = _labels(truth, "truth", positive)
-    else:
-        truths = as_numbers(as_column(truth, "truth"), "truth")
-
-    def fit(column: Array, name: str, *, may_repeat: bool = False) -> Array:
-        if column.shape != truths.shape and not (may_repeat and column.ndim == 0):
-            theirs, ours = (
-                f"{a.size} rows" if a.ndim else "a single value" for a in (truths, column)
-            )
-            raise ValueError(f"truth has {theirs}, but {name} has {ours}")
-        return np.ascontiguousarray(np.broadcast_to(column, truths.size))
-
-    def numbers(values: Any, name: str) -> Array:
-        if shape.score_kind == "label":
-            return fit(_labels(values, name, positive), name)
-        return fit(as_numbers(as_column(values, name), name), name)
-
-    weights = times = None
-    if weight is not None:
-        weights = fit(as_numbers(as_column(weight, "weight"), "weight"), "weight", may_repeat=True)
-    if shape.window is not None:
-        times = fit(as_times(time, spelling.time_unit), "time", may_repeat=True)
-    keys = [
-        (fit(codes, "key", may_repeat=True), names)
-        for codes, names in (_keys(key, shape.by) if shape.by else [])
-    ]
-    flat = fit(truths, "truth")
-    if not classes:
-        rivals = numbers(versus, "versus") if shape.paired else None
-        predictions = numbers(prediction, "prediction")
-        return state.add_numbers(flat, predictions, rivals, weights, keys, times)
-    if shape.classes:
-        scores, order = _scores(prediction, shape, spelling, is_column=truths.ndim > 0)
-        fit(scores[..., 0], "prediction")
-        return state.add_scores((flat, true_names), scores, order, weights, keys, times)
-    codes, names = as_texts(prediction, "prediction")
-    if any(map(_is_fraction, names)):
-        message = "fractions count as classes; for scores, give Multiclass its classes="
-        warnings.warn(message, RowsWarning, stacklevel=3)
-    predicted = (fit(codes, "prediction"), names)
-    return state.add_labels((flat, true_names), predicted, weights, keys, times)
+    add = _add_classes if shape.task == "multiclass" else _add_numbers
+    return add(state, shape, spelling, _Rows(truth, prediction, weight, versus, key, time))
