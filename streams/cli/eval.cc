@@ -1,6 +1,5 @@
-#include <map>
 
-#include "absl/strings/ascii.h"
+
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/flag_values.h"
@@ -8,6 +7,7 @@
 #include "cli/input.h"
 #include "cli/label_file.h"
 #include "cli/table_files.h"
+#include "cli/warnings.h"
 #include "dynamic/tally.h"
 #include "dynamic/variants.h"
 #include "tallymark/state_file.h"
@@ -22,29 +22,6 @@ absl::StatusOr<Tally> EmptyTally(const Input& input) {
   WindowOptions options = *input.windows;
   options.lateness = absl::InfiniteDuration();
   return Wrap<Tally>(Windowed<AnyState>::Create(options, input.empty));
-}
-
-void WarnOfOddClasses(const Report& report) {
-  if (!report.classes) return;
-  for (const ClassTable::Class& each : report.classes->classes) {
-    if (!readers::LooseNumber(each.name) || each.name.find_first_of(".,") == std::string::npos)
-      continue;
-    Warn(internal::Cat(internal::Quoted(each.name),
-                       " counts as a class; columns of scores go with --score"));
-    break;
-  }
-  const auto is_true_and_predicted = [](const ClassTable::Class& each) {
-    return each.precision && each.recall;
-  };
-  if (report.rows > 1 && std::ranges::none_of(report.classes->classes, is_true_and_predicted))
-    Warn("no class is both a truth and a prediction; check that the columns spell them alike");
-  std::map<std::string, std::string_view> spellings;
-  for (const ClassTable::Class& each : report.classes->classes) {
-    const auto [first, is_new] = spellings.emplace(absl::AsciiStrToLower(each.name), each.name);
-    if (!is_new)
-      Warn(internal::Cat(internal::Quoted(first->second), " and ", internal::Quoted(each.name),
-                         " count as two classes"));
-  }
 }
 
 }  // namespace
@@ -86,16 +63,8 @@ absl::Status Run(const EvalFlags& flags) {
       ReadTables(flags.files, input, flags.input.skip_bad, {take, reject, plain}));
   if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
   TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
-  WarnOfOddClasses(result.whole.reports.total);
   if (labels) result.join = labels->counts();
-  if (labels && result.join->predictions.matched > result.join->labels.matched) {
-    Warn("some predictions share an id, and each of them was counted with its label");
-  }
-  if (labels && result.join->predictions.received > 0 && result.join->labels.received > 0 &&
-      result.join->labels.matched == 0)
-    Warn("no label has the id of a prediction; ids are compared as text, so 1 and 1.0 differ");
-  if (result.whole.reports.overflow)
-    Warn("some rows are in the overflow slice; --max-slices raises the cap");
+  WarnOfOddities(result);
   return Print(Format(result, flags.format));
 }
 

@@ -142,6 +142,7 @@ class Doubts(CommandTest):
             ("y\tp\n1.234\t987\n", REGRESSION, "--decimal point"),
             ("t,y,p\n1714521600,1,2\n", [*DAILY, "--time-unit", "ms"], "--time-unit"),
             ("y,p\n01,1\n02,2\n", classes, "spell them alike"),
+            ("k,y,p\neu,1,2\nEU,1,2\n", [*REGRESSION, "--by", "k"], "two slices"),
             ("id,p\n1,0.9\n", [*BINARY, *labels, "--default-label", 0], "compared as text"),
         ]:
             self.assertIn(warning, self.run_command("eval", self.file(text), *flags)[1])
