@@ -45,7 +45,9 @@ absl::Status Tally::ForEachWindow(absl::FunctionRef<void(Window<AnyState>)> visi
   if (windows == nullptr) return absl::OkStatus();
   size_t parts = 0;
   std::optional<size_t> limit;
-  for (absl::Time end = absl::InfinitePast(); auto window = windows->NextOpenWindow(end);) {
+  for (absl::Time end = absl::InfinitePast();;) {
+    std::optional<Window<AnyState>> window = windows->NextOpenWindow(end);
+    if (!window) return absl::OkStatus();
     const auto* slices = window->state.slices();
     parts += 1 + (slices != nullptr ? slices->slice_count() : 0);
     if (parts > kAlwaysListed && !limit)
@@ -58,7 +60,6 @@ absl::Status Tally::ForEachWindow(absl::FunctionRef<void(Window<AnyState>)> visi
     end = window->end;
     visit(*std::move(window));
   }
-  return absl::OkStatus();
 }
 
 absl::StatusOr<Result> Tally::Compute() const {

@@ -18,8 +18,7 @@ std::vector<cli::Input> Inputs() {
            "regression --pred p --weight w",
            "regression --pred p --row-names --decimal comma --encoding shift_jis",
            "binary --score p --metrics f1,log_loss,roc_auc",
-           "binary --pred p --positive spam --metrics f1 --time t --time-format %d/%m/%Y --window "
-           "1d",
+           "binary --pred p --positive spam --time t --time-format %d/%m/%Y --window 1d",
            "multiclass --pred p --by k --time t --window 2h --step 1h --metrics f1_macro",
            "multiclass --score p,w --score-kind logit --metrics log_loss",
        }) {

@@ -298,7 +298,9 @@ class Windowed {
 
   template <class Visit>
   void VisitWindows(Micros limit, Visit& visit) const {
-    for (Micros end = grid_.FirstOpenEnd(clock_); auto window = FirstWindow(end, limit);) {
+    for (Micros end = grid_.FirstOpenEnd(clock_);;) {
+      std::optional<Window<State>> window = FirstWindow(end, limit);
+      if (!window) return;
       end = absl::ToUnixMicros(window->end) + grid_.step();
       visit(*std::move(window));
     }
