@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(tallymark_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  module.cc rows.cc values.cc)
+  module.cc rows.cc single_row.cc values.cc)
 set_target_properties(tallymark_python PROPERTIES OUTPUT_NAME _engine)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 target_compile_options(nanobind-static PRIVATE -w)

@@ -12,6 +12,7 @@
 
 #include "python/rows.h"
 #include "python/shared_state.h"
+#include "python/single_row.h"
 #include "python/values.h"
 #include "readers/times.h"
 #include "tallymark/curves.h"
@@ -113,25 +114,8 @@ void DefineBasics(Class& state) {
   });
 }
 
-// Absent for anything but a float or a small int, which the slower path then takes.
-std::optional<double> PlainNumber(nb::handle value) {
-  if (PyFloat_Check(value.ptr())) return PyFloat_AS_DOUBLE(value.ptr());
-  if (!PyLong_Check(value.ptr())) return std::nullopt;
-  int overflow = 0;
-  const auto whole = static_cast<double>(PyLong_AsLongLongAndOverflow(value.ptr(), &overflow));
-  return overflow == 0 ? std::optional(whole) : std::nullopt;
-}
-
 void DefineAdding(Class& state) {
-  // It takes no None, which would cost nanobind's quickest way of calling.
-  state.def("add_row", [](SharedState& self, nb::handle y, nb::handle p, nb::handle w) {
-    const std::optional<double> truth = PlainNumber(y);
-    const std::optional<double> prediction = PlainNumber(p);
-    const std::optional<double> weight = PlainNumber(w);
-    if (!truth || !prediction || !weight) return -1;
-    const AnyRow row(NumericRow(*truth, *prediction, *weight));
-    return self.Briefly([&](Tally& tally) { return WholeOf(tally).Add(row) ? 1 : 0; });
-  });
+  DefineAddRow(state);
   using Weights = std::optional<Array>;
   using Keys = std::vector<Texts>;
   using Times = std::optional<Integers>;

@@ -45,10 +45,8 @@ class _OneModel(Accumulator):
         by position. A row with a null or a value out of range is counted in `rejected`.
         """
         add_row = self._add_row
-        if add_row is not None and truth is not None and prediction is not None:
-            accepted = add_row(truth, prediction, 1.0 if weight is None else weight)
-            if accepted >= 0:
-                return accepted
+        if add_row is not None and (accepted := add_row(truth, prediction, weight)) >= 0:
+            return accepted
         return add_rows(self._native, self._shape, self._spelling, truth, prediction, weight)
 
 
