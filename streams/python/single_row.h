@@ -6,7 +6,7 @@
 namespace tallymark::python {
 
 // Gives the class of SharedState its method add_row. That is written against CPython itself,
-// since nanobind's dispatch takes several times as long as adding the row.
+// since nanobind's dispatch takes longer than adding the row.
 void DefineAddRow(nanobind::handle type);
 
 }  // namespace tallymark::python
