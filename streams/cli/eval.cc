@@ -1,5 +1,3 @@
-
-
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/flag_values.h"

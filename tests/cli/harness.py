@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TALLYMARK_BUILD", ROOT / "build"))
+SANITIZED = "TALLYMARK_SANITIZED" in os.environ  # such a build reserves terabytes of address space
 REGRESSION = ["--task", "regression", "--truth", "y", "--pred", "p"]
 BINARY = ["--task", "binary", "--truth", "y", "--score", "p"]
 
@@ -54,8 +55,7 @@ class CommandTest(unittest.TestCase):
     megabytes = None  # the cap on the command's address space
 
     def cap_memory(self):
-        # A sanitizer reserves terabytes.
-        if self.megabytes and "TALLYMARK_SANITIZED" not in os.environ:
+        if self.megabytes and not SANITIZED:
             resource.setrlimit(resource.RLIMIT_AS, (self.megabytes << 20,) * 2)
 
     def setUp(self):

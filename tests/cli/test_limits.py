@@ -2,9 +2,10 @@
 
 import itertools
 import struct
+import unittest
 import zlib
 
-from harness import REGRESSION, ROOT, CommandTest
+from harness import REGRESSION, ROOT, SANITIZED, CommandTest
 
 MAE = [*REGRESSION, "--metrics", "mae"]
 CLASSES = ["--task", "multiclass", "--truth", "y", "--pred", "p", "--metrics", "accuracy"]
@@ -55,6 +56,12 @@ class Limits(CommandTest):
         self.megabytes = 700
         data = self.table("y,p", ((i, -i) for i in range(500_001)))
         self.assert_refused(["eval", data, *CLASSES, "--skip-bad"], ":500002", "1000000 classes")
+
+    @unittest.skipIf(SANITIZED, "there is no cap")
+    def test_running_out_of_memory_is_an_error(self):
+        self.megabytes = 100
+        data = self.table("y,p", ((i, -i) for i in range(400_000)))
+        self.assert_refused(["eval", data, *CLASSES], "out of memory")
 
     def test_slices(self):
         data = self.table("k,y,p", ((i, 1, 2) for i in range(200_000)))
