@@ -1,4 +1,3 @@
-
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/format.h"

@@ -1,5 +1,3 @@
-
-
 #include <bit>
 #include <cfenv>
 #include <cstdint>
