@@ -1,4 +1,6 @@
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <type_traits>
 #include <variant>
@@ -18,10 +20,14 @@ int main(int argc, char** argv) {
   };
   // A write past a limit on file size then fails as one to a full disk does, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Abseil's hash tables do not survive a std::bad_alloc, so none is thrown.
+  std::set_new_handler([] {
+    std::fputs("tallymark: out of memory\n", stderr);
+    std::_Exit(cli::kBadData);
+  });
   try {
     return std::visit(run, cli::ParseFlags(argc, argv));
-  } catch (const std::bad_alloc&) {
-    return cli::Conclude(absl::ResourceExhaustedError("out of memory"));
+
   } catch (const std::exception& error) {
     return cli::Conclude(absl::InternalError(error.what()));
   }
