@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <new>
 #include <type_traits>
 #include <variant>
 
@@ -27,7 +28,6 @@ int main(int argc, char** argv) {
   });
   try {
     return std::visit(run, cli::ParseFlags(argc, argv));
-
   } catch (const std::exception& error) {
     return cli::Conclude(absl::InternalError(error.what()));
   }
