@@ -52,6 +52,7 @@ class Limits(CommandTest):
         for depth in (1001, 8_000_000):
             self.assert_refused(["eval", line(depth), *MAE], ":1", "1,000 levels")
 
+    @unittest.skipIf(SANITIZED, "a million classes take minutes")
     def test_classes(self):
         self.megabytes = 700
         data = self.table("y,p", ((i, -i) for i in range(500_001)))
@@ -74,6 +75,10 @@ class Limits(CommandTest):
         timed = [*MAE, "--time", "t", "--window"]
         self.assert_refused(["eval", "-", *timed, "2d", "--step", "1s"], "100000", status=2)
         self.assert_refused(["watch", *timed, "1s", "--lateness", "12d"], "1000000 panes", status=2)
+
+    @unittest.skipIf(SANITIZED, "a million panes take minutes")
+    def test_panes_that_rows_fill(self):
+        timed = [*MAE, "--time", "t", "--window"]
         self.megabytes = 1500
         data = self.table("t,y,p", ((i, 1, 2) for i in range(10**6 + 1)))
         self.assert_refused(["eval", data, *timed, "1s", "--skip-bad"], "1000000 panes")
