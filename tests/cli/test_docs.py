@@ -84,7 +84,7 @@ class Docs(CommandTest):
                     self.assertIn(anchor, anchors, page)
 
     def test_every_metric_is_documented(self):
-        page = (ROOT / "docs/metrics.md").read_text()
+        page = (ROOT / "docs/interpret/metrics.md").read_text()
         for metric in self.json("metrics") + self.json("metrics", "--paired"):
             for name in [metric["name"], *metric["aliases"]]:
                 self.assertIn(f"`{name}`", page)

@@ -14,7 +14,7 @@ run(${CMAKE_CTEST_COMMAND} --test-dir ${scratch}/build --output-on-failure --no-
 
 # The manual's command, on the example that uses most headers.
 set(docs ${CMAKE_CURRENT_LIST_DIR}/../../docs)
-file(STRINGS ${docs}/library.md command REGEX "^c\\+\\+ .*pkg-config")
+file(STRINGS ${docs}/embed/library.md command REGEX "^c\\+\\+ .*pkg-config")
 string(REPLACE "c++ " "${COMPILER} ${FLAGS} " command "${command}")
 file(COPY_FILE ${docs}/examples/windows.cc ${scratch}/my_service.cc)
 set(ENV{PKG_CONFIG_PATH} ${scratch}/prefix/${LIBDIR}/pkgconfig:$ENV{PKG_CONFIG_PATH})

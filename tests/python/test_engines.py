@@ -81,7 +81,7 @@ def assert_all_jobs(evaluate, source, single_pass, jobs=JOBS):
 
 
 def recipes(engine):
-    page = (ROOT / "docs/distributed.md").read_text()
+    page = (ROOT / "docs/merge/distributed.md").read_text()
     (code,) = (c for c in re.findall(r"```python\n(.*?)```", page, re.S) if engine in c)
     return code
 
