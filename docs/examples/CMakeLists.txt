@@ -11,6 +11,7 @@ tallymark_example(classes core "^0 0.693147\n$")
 tallymark_example(decisions core "^0.20766 7 0.7 0.166667 0.5\n$")
 tallymark_example(own_metric core "^stock_cost 4\nrelative_mae 0.4375\nlargest_excess 3\n$")
 tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
+tallymark_example(recorder prometheus "^mae 10\n.*\ntallymark_label_coverage 1")
 
 # tests/cli/test_prometheus.py runs this one.
 add_executable(example_service service.cc)
