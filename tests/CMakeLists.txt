@@ -11,10 +11,10 @@ target_compile_options(test_support PUBLIC -O0)
 target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
 
 add_executable(core_test
-  core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/coverage_test.cc
+  core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/boost_test.cc core/coverage_test.cc
   core/exact_sum_test.cc core/format_test.cc core/kernels_test.cc core/laws_test.cc
   core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc)
-tallymark_compile_apart(core/metric_set_test.cc)
+tallymark_compile_apart(core/metric_set_test.cc core/boost_test.cc)
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
