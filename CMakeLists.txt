@@ -4,6 +4,8 @@ project(tallymark VERSION 0.1.0 LANGUAGES CXX
 
 option(TALLYMARK_BUILD_CLI "Build the tallymark command" ${PROJECT_IS_TOP_LEVEL})
 option(TALLYMARK_BUILD_PROMETHEUS "Build tallymark::prometheus, as the command does anyway" OFF)
+option(TALLYMARK_BUILD_READERS "Build tallymark::readers, as the command does anyway" OFF)
+option(TALLYMARK_BUILD_RENDER "Build tallymark::render, as the command does anyway" OFF)
 option(TALLYMARK_BUILD_MPI "Build tallymark::mpi" OFF)
 option(TALLYMARK_BUILD_PYTHON "Build the Python package, which holds the command too" OFF)
 option(TALLYMARK_BUILD_TESTS "Build the tests and examples" OFF)
@@ -20,6 +22,8 @@ if(TALLYMARK_BUILD_PYTHON)
 endif()
 if(TALLYMARK_BUILD_CLI)
   set(TALLYMARK_BUILD_PROMETHEUS ON)
+  set(TALLYMARK_BUILD_READERS ON)
+  set(TALLYMARK_BUILD_RENDER ON)
 endif()
 
 include(GNUInstallDirs)

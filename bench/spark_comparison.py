@@ -1,6 +1,6 @@
 """Spark through Tallymark against Spark's own evaluators, on one cached frame, and merge costs.
 
-`./dev compare-spark [ROWS]` runs it and prints the tables of docs/distributed.md.
+`./dev compare-spark [ROWS]` runs it and prints the tables of docs/merge/distributed.md.
 """
 
 import math

@@ -1,19 +1,23 @@
 find_package(absl CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-tallymark_library(streams
-  src/label_join.cc src/slice_key.cc src/slice_options.cc src/state_file.cc src/window_grid.cc)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
+tallymark_library(streams ${sources})
 tallymark_compile_apart(src/label_join.cc)
 target_link_libraries(tallymark_streams
   PUBLIC tallymark::core absl::node_hash_map absl::time Threads::Threads
-  PRIVATE absl::btree absl::cleanup absl::hash)
+  PRIVATE absl::btree absl::cleanup absl::hash absl::str_format)
 
 if(TALLYMARK_BUILD_PROMETHEUS)
   add_subdirectory(prometheus)
 endif()
-if(TALLYMARK_BUILD_CLI)
+if(TALLYMARK_BUILD_RENDER)
+  add_subdirectory(render)
+endif()
+if(TALLYMARK_BUILD_READERS)
   add_subdirectory(readers)
-  add_subdirectory(dynamic)
+endif()
+if(TALLYMARK_BUILD_CLI)
   add_subdirectory(cli)
 endif()
 if(TALLYMARK_BUILD_MPI)

@@ -10,20 +10,20 @@ target_include_directories(test_support PUBLIC .)
 target_compile_options(test_support PUBLIC -O0)
 target_link_libraries(test_support PUBLIC tallymark::core GTest::gmock GTest::gtest_main)
 
-add_executable(core_test
-  core/accumulator_test.cc core/analysis_test.cc core/areas_test.cc core/boost_test.cc core/coverage_test.cc
-  core/exact_sum_test.cc core/format_test.cc core/kernels_test.cc core/laws_test.cc
-  core/metric_set_test.cc core/multiclass_test.cc core/paired_test.cc)
-tallymark_compile_apart(core/metric_set_test.cc core/boost_test.cc)
+file(GLOB_RECURSE core_tests CONFIGURE_DEPENDS core/*_test.cc)
+add_executable(core_test ${core_tests})
+tallymark_compile_apart(core/engine/boost_test.cc)
 target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
-add_executable(streams_test
-  streams/damage_test.cc streams/label_join_test.cc streams/laws_test.cc streams/prometheus_test.cc
-  streams/readers_test.cc streams/sliced_test.cc streams/state_file_test.cc streams/windows_test.cc)
-target_link_libraries(streams_test PRIVATE test_support tallymark_readers tallymark::prometheus)
+file(GLOB_RECURSE streams_tests CONFIGURE_DEPENDS streams/*_test.cc)
+list(FILTER streams_tests EXCLUDE REGEX "threads_test.cc$")
+add_executable(streams_test ${streams_tests})
+target_include_directories(streams_test PRIVATE ${PROJECT_SOURCE_DIR}/streams)
+target_link_libraries(streams_test PRIVATE
+  test_support tallymark::prometheus tallymark::readers tallymark::render)
 
-add_executable(threads_test streams/threads_test.cc)
+add_executable(threads_test streams/monitor_threads_test.cc streams/threads_test.cc)
 target_link_libraries(threads_test PRIVATE test_support tallymark::streams)
 
 add_executable(frozen_test frozen/accumulators_test.cc frozen/containers_test.cc frozen/modes.cc)
@@ -34,9 +34,9 @@ foreach(program core_test frozen_test streams_test threads_test)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
 endforeach()
 
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+file(GLOB scripts CONFIGURE_DEPENDS streams/cli/test_*.py)
 if(TALLYMARK_BUILD_MPI)
-  add_executable(mpi_worker streams/mpi_worker.cc)
+  add_executable(mpi_worker streams/mpi/mpi_worker.cc)
   target_link_libraries(mpi_worker PRIVATE tallymark::mpi)
 else()
   list(FILTER scripts EXCLUDE REGEX "test_mpi.py$")
@@ -44,7 +44,7 @@ endif()
 foreach(script ${scripts})
   cmake_path(GET script STEM name)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest ${name}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/streams/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT TALLYMARK_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 

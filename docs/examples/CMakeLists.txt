@@ -14,11 +14,17 @@ tallymark_example(own_metric core "^stock_cost 4\nrelative_mae 0.4375\nlargest_e
 tallymark_example(windows streams "^3.5 1 2 2 4 \n$")
 tallymark_example(recorder prometheus "^mae 10\n.*\ntallymark_label_coverage 1")
 
-# tests/cli/test_prometheus.py runs this one.
+add_executable(example_config config.cc)
+target_link_libraries(example_config PRIVATE tallymark::readers tallymark::render)
+add_test(NAME example.config COMMAND example_config ${CMAKE_CURRENT_SOURCE_DIR}/data/diabetes.csv)
+set_tests_properties(example.config PROPERTIES
+  PASS_REGULAR_EXPRESSION "2024-05-02T00:00:00Z,slice,us,1,0,4,4,\n442 rows\n$")
+
+# tests/streams/cli/test_prometheus.py runs this one.
 add_executable(example_service service.cc)
 target_link_libraries(example_service PRIVATE tallymark::prometheus PkgConfig::httplib)
 
-# tests/cli/test_mpi.py runs this one.
+# tests/streams/cli/test_mpi.py runs this one.
 if(TALLYMARK_BUILD_MPI)
   add_executable(example_ranks ranks.cc)
   target_link_libraries(example_ranks PRIVATE tallymark::mpi)

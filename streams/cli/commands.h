@@ -1,19 +1,60 @@
 #ifndef TALLYMARK_CLI_COMMANDS_H_
 #define TALLYMARK_CLI_COMMANDS_H_
 
-#include "absl/status/status.h"
-#include "cli/flags.h"
+// The commands, and the command line as they get it.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/console.h"
+#include "tallymark/render.h"
 
 namespace tallymark::cli {
 
-absl::Status Run(const CompareFlags& flags);
-absl::Status Run(const CurveFlags& flags);
-absl::Status Run(const EvalFlags& flags);
-absl::Status Run(const MergeFlags& flags);
-absl::Status Run(const MetricsFlags& flags);
-absl::Status Run(const ReportFlags& flags);
-absl::Status Run(const ThresholdFlags& flags);
-absl::Status Run(const WatchFlags& flags);
+struct Arguments {
+  std::vector<std::string> files;
+  // The flags that stand for options of the library, by the options' names. The values are still
+  // text, which the library reads.
+  NamedOptions options;
+  RenderOptions render = {.spelling = FlagFor};
+
+  // The flags that are the command's own.
+  std::optional<std::string> save, listen, output, task, kind, of_class;
+  std::vector<std::string> metrics;
+  bool paired = false;
+};
+
+absl::Status RunEval(Arguments arguments);
+absl::Status RunMerge(Arguments arguments);
+absl::Status RunWatch(Arguments arguments);
+absl::Status RunCurve(Arguments arguments);
+absl::Status RunThreshold(Arguments arguments);
+absl::Status RunCompare(Arguments arguments);
+absl::Status RunReport(Arguments arguments);
+absl::Status RunMetrics(Arguments arguments);
+
+struct Command {
+  absl::Status (*run)(Arguments arguments);
+  Arguments arguments;
+};
+
+// An ExitStatus if there is nothing left to do, because help or a complaint has been printed.
+std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* argv);
+
+// What the commands do alike with the files that they are given.
+
+// A saved state or a checkpoint; "-" is standard input.
+absl::StatusOr<Tally> LoadTally(const std::string& path);
+
+// Warns of a file that is given twice, whose rows will count twice.
+void WarnOfRepeats(std::span<const std::string> files);
+
+// A UsageError if writing a state to `path` would destroy a table of data, as "--save *.csv" would.
+absl::Status CheckStatePath(std::string_view flag, const std::string& path,
+                            std::span<const std::string> tables = {});
 
 }  // namespace tallymark::cli
 

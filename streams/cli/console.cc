@@ -1,11 +1,13 @@
 #include "cli/console.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <iostream>
 
 #include "absl/strings/cord.h"
-#include "tallymark/internal/status.h"
 
 namespace tallymark::cli {
 namespace {
@@ -18,13 +20,22 @@ absl::Status Marked(absl::Status status, const char* mark) {
   return status;
 }
 
-}  // namespace
-
+// Shows a line of ASCII, which stands on a terminal until anything else is written.
 void ShowStatus(std::string_view text) {
   static size_t shown = 0;
   if (shown == 0 && text.empty()) return;
-  std::cerr << internal::Cat("\r", std::string(shown, ' '), "\r", text);
+  std::cerr << text::Cat("\r", std::string(shown, ' '), "\r", text);
   shown = text.size();
+}
+
+}  // namespace
+
+std::string FlagFor(std::string_view option) {
+  if (option == "alerts") return "--alert";
+  if (option == "of_class") return "--class";
+  std::string flag = text::Cat("--", option);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
 }
 
 absl::Status Print(std::string_view text) {
@@ -36,10 +47,10 @@ absl::Status Print(std::string_view text) {
 
 void Say(std::string_view message) {
   ShowStatus("");
-  std::cerr << internal::Cat("tallymark: ", message, "\n");
+  std::cerr << text::Cat("tallymark: ", Respell(message, FlagFor), "\n");
 }
 
-void Warn(std::string_view message) { Say(internal::Cat("warning: ", message)); }
+void Warn(std::string_view message) { Say(text::Cat("warning: ", message)); }
 
 absl::Status UsageError(std::string_view message) {
   return Marked(absl::InvalidArgumentError({message.data(), message.size()}), kUsageMark);
@@ -50,8 +61,21 @@ absl::Status AlertFired() { return Marked(absl::AbortedError("an alert fired"), 
 ExitStatus Conclude(const absl::Status& status) {
   if (status.ok()) return kDone;
   if (status.GetPayload(kAlertMark)) return kAlertFired;
-  Say(internal::Message(status));
+  Say(text::Message(status));
   return status.GetPayload(kUsageMark) ? kBadUsage : kBadData;
+}
+
+Progress::~Progress() { ShowStatus(""); }
+
+bool Progress::IsShown() {
+  static const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  return on_terminal;
+}
+
+void Progress::Update(absl::FunctionRef<std::string()> text) {
+  if (!IsShown() || Clock::now() < due_) return;
+  due_ = Clock::now() + std::chrono::milliseconds(200);
+  ShowStatus(text());
 }
 
 }  // namespace tallymark::cli

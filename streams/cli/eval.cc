@@ -1,69 +1,77 @@
+// The two commands that make a state: eval and merge.
+
 #include "cli/commands.h"
-#include "cli/files.h"
-#include "cli/flag_values.h"
-#include "cli/format.h"
-#include "cli/input.h"
-#include "cli/label_file.h"
-#include "cli/table_files.h"
-#include "cli/warnings.h"
-#include "dynamic/tally.h"
-#include "dynamic/variants.h"
-#include "tallymark/state_file.h"
+#include "tallymark/files.h"
 
 namespace tallymark::cli {
 namespace {
 
-constexpr uint64_t kMostThreads = 256;
+using text::Cat;
+using text::Printable;
 
-absl::StatusOr<Tally> EmptyTally(const Input& input) {
-  if (!input.windows) return Tally(input.empty);
-  WindowOptions options = *input.windows;
-  options.lateness = absl::InfiniteDuration();
-  return Wrap<Tally>(Windowed<AnyState>::Create(options, input.empty));
+std::string HowFar(const FileProgress& at) {
+  return Cat(at.files > 1 ? Cat("file ", at.file + 1, " of ", at.files, ": ") : "",
+             at.share ? Cat(static_cast<int>(100 * *at.share), "%, ") : "",
+             text::Counted(at.lines, "line"), " read");
+}
+
+absl::Status SaveAndPrint(const Tally& tally, const std::optional<JoinCounts>& join,
+                          const InputHints& hints, const Arguments& arguments) {
+  if (arguments.save) TALLYMARK_RETURN_IF_ERROR(tally.Save(*arguments.save));
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
+  result.join = join;
+  for (const std::string& warning : Warnings(result, hints)) Warn(warning);
+  return Print(Render(std::move(result), arguments.render));
+}
+
+absl::StatusOr<Tally> LoadNarrowed(const std::string& path,
+                                   const std::vector<std::string>& metrics) {
+  absl::StatusOr<Tally> state = LoadTally(path);
+  if (!state.ok() || metrics.empty()) return state;
+  state = state->Narrow(metrics);
+  if (state.ok() || absl::IsInvalidArgument(state.status())) return BlamingUsage(std::move(state));
+  return text::InContext(Printable(path), state.status());
 }
 
 }  // namespace
 
-absl::Status Run(const EvalFlags& flags) {
-  TALLYMARK_ASSIGN_OR_RETURN(input, Input::From(flags.input));
-  TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(EmptyTally(input)));
-  const uint64_t threads = CountFlag("--threads", flags.threads, 1).value_or(0);
-  if (threads < 1 || threads > kMostThreads)
-    return UsageError(internal::Cat("--threads must be a whole number from 1 to ", kMostThreads));
-  if (flags.labels.has_value() != flags.input.id.has_value())
-    return UsageError("--labels FILE and --id COL go together");
-  std::vector<std::string> tables = flags.files;
-  if (flags.labels) tables.push_back(*flags.labels);
-  if (flags.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *flags.save, tables));
-  WarnOfRepeats(flags.files);
+absl::Status RunEval(Arguments arguments) {
+  std::vector<std::string> tables = arguments.files;
+  if (arguments.options.contains("labels")) tables.push_back(arguments.options["labels"].text());
+  Progress progress;
+  FileHooks hooks = {.on_warning = Warn};
+  if (Progress::IsShown())
+    hooks.on_progress = [&](const FileProgress& at) {
+      progress.Update([&] { return HowFar(at); });
+    };
 
-  std::optional<LabelFile> labels;
-  if (flags.labels) {
-    TALLYMARK_ASSIGN_OR_RETURN(file, LabelFile::Read(*flags.labels, input, flags.input.skip_bad));
-    labels = std::move(file);
-    input.schema.truth.reset();
+  const NamedOptions of_tally = TakeOptions(arguments.options, TallyOptions::Declared());
+  TALLYMARK_ASSIGN_OR_RETURN(reader, BlamingUsage(FileReader::Create(arguments.options, hooks)));
+  TALLYMARK_ASSIGN_OR_RETURN(layout, BlamingUsage(TallyOptions::From(of_tally)));
+  TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(Tally::Create(reader.like(), layout)));
+  TALLYMARK_RETURN_IF_ERROR(BlamingUsage(reader.CheckFor(tally)));
+  if (arguments.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *arguments.save, tables));
+  WarnOfRepeats(arguments.files);
+
+  TALLYMARK_ASSIGN_OR_RETURN(join, reader.ReadInto(tally, arguments.files));
+  return SaveAndPrint(tally, join, reader.hints(), arguments);
+}
+
+absl::Status RunMerge(Arguments arguments) {
+  const std::vector<std::string>& files = arguments.files;
+  if (arguments.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *arguments.save));
+  WarnOfRepeats(files);
+  TALLYMARK_ASSIGN_OR_RETURN(total, LoadNarrowed(files.front(), arguments.metrics));
+  Progress progress;
+  for (size_t merged = 1; merged < files.size(); ++merged) {
+    progress.Update([&] { return Cat(merged, " of ", files.size(), " states merged"); });
+    TALLYMARK_ASSIGN_OR_RETURN(part, LoadNarrowed(files[merged], arguments.metrics));
+    TALLYMARK_RETURN_IF_ERROR(text::InContext(
+        Cat("cannot merge ", Printable(files.front()), " and ", Printable(files[merged])),
+        total.Merge(part)));
   }
-  const auto take = [&](readers::Row& row) {
-    std::optional<readers::Fault> fault = labels ? labels->Label(row) : std::nullopt;
-    if (fault) return fault;
-    tally.Add(row);
-    if (input.windows && tally.windows()->pane_count() > kMostPanes)
-      fault = {Rejection::kInvalidTime,
-               internal::Cat("the rows fill more than the limit of ", kMostPanes,
-                             " panes; choose a longer --window or --step"),
-               true};
-    return fault;
-  };
-  const auto reject = [&](const readers::Row& row, Rejection reason) { tally.Reject(row, reason); };
-  const PlainRows plain = {tally.timeless() != nullptr ? tally.timeless()->whole() : nullptr,
-                           threads};
-  TALLYMARK_RETURN_IF_ERROR(
-      ReadTables(flags.files, input, flags.input.skip_bad, {take, reject, plain}));
-  if (flags.save) TALLYMARK_RETURN_IF_ERROR(WriteStateFile(*flags.save, tally.Serialize()));
-  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
-  if (labels) result.join = labels->counts();
-  WarnOfOddities(result);
-  return Print(Format(result, flags.format));
+  return SaveAndPrint(total, std::nullopt, {.scores_option = "score", .rows_were_reported = true},
+                      arguments);
 }
 
 }  // namespace tallymark::cli

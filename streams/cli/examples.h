@@ -40,7 +40,7 @@ inline constexpr const char* kWatchExamples = R"(Examples:
   consumer | tallymark watch --task binary --truth clicked --score p --time t --window 1h \
       --id request --wait 10m --default-label 0 --listen 9464 --checkpoint clicks.state
 
-A duration D is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
+A duration is like 500ms, 30s, 5m, 1h30m, 1d or 2w. Bad rows are counted, and the run goes on.)";
 
 inline constexpr const char* kMetricsExamples = R"(Example:
   tallymark metrics --task binary)";

@@ -1,27 +1,22 @@
-#include "cli/files.h"
+// What the commands do alike with the files that they are given.
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <set>
 
-#include "cli/checkpoint.h"
-#include "cli/console.h"
-#include "readers/cells.h"
-#include "tallymark/internal/text.h"
+#include "absl/strings/ascii.h"
+#include "cli/commands.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {
 
 namespace fs = std::filesystem;
-using internal::Cat;
-using internal::Printable;
+using text::Cat;
+using text::Printable;
 
 absl::StatusOr<Tally> LoadTally(const std::string& path) {
-  TALLYMARK_ASSIGN_OR_RETURN(bytes, ReadStateFile(path == "-" ? "/dev/stdin" : path));
-  absl::StatusOr<Tally> state = Tally::Parse(MergeablePart(bytes));
-  if (!state.ok()) return internal::InContext(Printable(path), state.status());
-  return state;
+  return Tally::Load(path == "-" ? "/dev/stdin" : path);
 }
 
 void WarnOfRepeats(std::span<const std::string> files) {
@@ -46,9 +41,8 @@ absl::Status CheckStatePath(std::string_view flag, const std::string& path,
     return fs::equivalent(table == "-" ? "/dev/stdin" : table, path, absent);
   });
   const bool named_as_table =
-      std::any_of(kTableEndings.begin(), kTableEndings.end(), [&](std::string_view ending) {
-        return readers::SameWord(fs::path(path).extension().native(), ending);
-      });
+      std::ranges::count(kTableEndings,
+                         absl::AsciiStrToLower(fs::path(path).extension().native())) > 0;
   if (!is_input && !(named_as_table && absl::IsInvalidArgument(ReadStateFile(path).status())))
     return absl::OkStatus();
   return UsageError(Cat(flag, " would overwrite the data in ", Printable(path)));

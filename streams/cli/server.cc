@@ -4,17 +4,23 @@
 
 #include "absl/strings/numbers.h"
 #include "cli/console.h"
-#include "tallymark/internal/text.h"
 #include "tallymark/prometheus.h"
+#include "tallymark/text.h"
 
 namespace tallymark::cli {
 namespace {
 
-using internal::Cat;
+using text::Cat;
 
 httplib::Server::Handler Serving(Server::Page page, const char* type) {
   return [page = std::move(page), type](const httplib::Request&, httplib::Response& response) {
-    response.set_content(page(), type);
+    // A provider's content is sent as it is. Other content is compressed, for a client that accepts
+    // Brotli, at a quality that takes seconds.
+    const auto body = std::make_shared<const std::string>(page());
+    response.set_content_provider(body->size(), type,
+                                  [body](size_t offset, size_t length, httplib::DataSink& sink) {
+                                    return sink.write(body->data() + offset, length);
+                                  });
   };
 }
 
@@ -35,7 +41,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address
       colon == std::string::npos || colon == 0 ? "127.0.0.1" : address.substr(0, colon);
   int port = 0;
   if (!absl::SimpleAtoi(address.substr(colon + 1), &port) || port < 0 || port > 65535) {
-    return UsageError(Cat("--listen: ", internal::Quoted(address), " is not PORT or HOST:PORT"));
+    return UsageError(Cat("--listen: ", text::Quoted(address), " is not PORT or HOST:PORT"));
   }
   std::unique_ptr<Server> server(new Server());
   httplib::Server& http = *server->http_;
@@ -59,7 +65,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address
   if (port == 0 ? (port = http.bind_to_any_port(bare_host)) < 0
                 : !http.bind_to_port(bare_host, port)) {
     return absl::UnavailableError(
-        Cat("cannot listen on ", internal::Quoted(address),
+        Cat("cannot listen on ", text::Quoted(address),
             ": the port is taken or forbidden, or the host is not this machine"));
   }
   server->thread_ = std::thread([&http] { http.listen_after_bind(); });

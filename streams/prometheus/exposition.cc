@@ -5,8 +5,8 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
-#include "tallymark/internal/text.h"
 #include "tallymark/prometheus.h"
+#include "tallymark/text.h"
 
 namespace tallymark {
 namespace {

@@ -4,12 +4,13 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(tallymark_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  module.cc rows.cc single_row.cc values.cc)
+  module.cc results.cc rows.cc texts.cc)
 set_target_properties(tallymark_python PROPERTIES OUTPUT_NAME _engine)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 target_compile_options(nanobind-static PRIVATE -w)
+target_include_directories(tallymark_python PRIVATE ..)
 target_compile_definitions(tallymark_python PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tallymark_python PRIVATE tallymark_dynamic)
+target_link_libraries(tallymark_python PRIVATE tallymark::render absl::cleanup)
 
 # The package carries the libraries that it needs. An RPATH, unlike a RUNPATH, also finds those
 # that they need in turn.

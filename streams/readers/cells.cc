@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
 namespace {
@@ -50,7 +50,7 @@ std::optional<double> PlainNumber(std::string_view text) {
   return value;
 }
 
-bool NumberReader::KnowsWhileInDoubt(std::string_view cell) const {
+bool NumberReader::KnowsWhileUncertain(std::string_view cell) const {
   return cell.find('.') == std::string_view::npos ||
          (mark_ == DecimalMark::kPoint && CouldBeThousands(cell, '.'));
 }
@@ -78,7 +78,7 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
   }
   if (mark_ == DecimalMark::kUnknown && CouldBeThousands(cell, ',')) {
     return absl::FailedPreconditionError(
-        "is ambiguous: pass --decimal comma if that is the decimal mark, or else remove thousands "
+        "is ambiguous: pass `decimal` comma if that is the decimal mark, or else remove thousands "
         "separators");
   }
   mark_ = DecimalMark::kComma;
@@ -91,7 +91,7 @@ absl::Status NumberReader::Conflict(std::string_view complaint) const {
     return absl::InvalidArgumentError(internal::Cat(complaint, "; remove thousands separators"));
   return absl::FailedPreconditionError(internal::Cat(
       complaint,
-      " earlier in the file; remove thousands separators, or name the mark with --decimal"));
+      " earlier in the file; remove thousands separators, or name the mark with `decimal`"));
 }
 
 void NumberReader::Decode(Decoder& in) {

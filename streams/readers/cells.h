@@ -14,7 +14,7 @@ namespace tallymark::readers {
 
 // Ends a sentence about some text.
 inline constexpr std::string_view kNotUtf8 =
-    "is not UTF-8; name the file's encoding, as in --encoding windows-1252 or UTF-16LE";
+    "is not UTF-8; name the file's encoding, as in `encoding` windows-1252 or UTF-16LE";
 
 inline std::string_view Trimmed(std::string_view text) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
@@ -55,18 +55,18 @@ class NumberReader {
 
   // For a PlainNumber: whether Read would take it as that, and learn nothing.
   bool Knows(std::string_view cell) const {
-    return (mark_ == DecimalMark::kPoint && certain_) || KnowsWhileInDoubt(cell);
+    return (mark_ == DecimalMark::kPoint && certain_) || KnowsWhileUncertain(cell);
   }
 
   // Whether points were read as decimal marks, yet each could group thousands.
-  bool DoubtsPoints() const { return mark_ == DecimalMark::kPoint && !certain_; }
+  bool PointsAreAmbiguous() const { return mark_ == DecimalMark::kPoint && !certain_; }
 
   // What it has learnt of the file.
   void Encode(Encoder& out) const { out.Unsigned(static_cast<uint64_t>(mark_)); }
   void Decode(Decoder& in);
 
  private:
-  bool KnowsWhileInDoubt(std::string_view cell) const;
+  bool KnowsWhileUncertain(std::string_view cell) const;
   absl::Status Conflict(std::string_view complaint) const;
 
   DecimalMark mark_;

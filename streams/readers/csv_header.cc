@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "readers/cells.h"
 #include "readers/csv_splitter.h"
-#include "readers/limits.h"
+#include "readers/dialect.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::readers {

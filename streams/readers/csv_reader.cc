@@ -1,4 +1,4 @@
-#include "readers/csv_reader.h"
+#include "readers/record_reader.h"
 
 #include <algorithm>
 #include <utility>
@@ -52,24 +52,20 @@ class CsvReader final : public RecordReader {
   }
 
   std::optional<CsvLayout> layout() const override {
-    // A line of numbers could then be the header again.
-    if (std::ranges::all_of(header_.names,
-                            [](const auto& name) { return PlainNumber(name).has_value(); }))
-      return std::nullopt;
-    return CsvLayout{header_.separator, header_.width + row_names_, header_.places};
+    return CsvLayout{header_.separator, header_.width + row_names_, header_.places, header_.names};
   }
 
-  std::vector<std::string> Remarks() const override {
-    std::vector<std::string> remarks;
+  std::vector<std::string> Warnings() const override {
+    std::vector<std::string> warnings;
     if (header_.suggests_row_names) {
-      remarks.emplace_back(
-          "each row's first cell was read as its name, as R writes them; confirm with --row-names");
+      warnings.emplace_back(
+          "each row's first cell was read as its name, as R writes them; confirm with `row_names`");
     }
     if (empty_rows_ > 0) {
-      remarks.push_back(
+      warnings.push_back(
           Cat("passed over ", Counted(empty_rows_, "row"), " in which every cell is empty"));
     }
-    return remarks;
+    return warnings;
   }
 
   bool SuggestsDecimalComma() const override { return header_.separator != ','; }
@@ -82,11 +78,11 @@ class CsvReader final : public RecordReader {
     if (header_.suggests_row_names)
       return fault +
              "; the first row's extra cell was taken for its name, so mend that row or pass "
-             "--row-names";
+             "`row_names`";
     if (width > header_.width) fault += "; quote any cell that holds the separator";
     if (width != header_.width + 1 || row_names_ > 0) return fault;
     return fault + (ends_empty ? ", or if each row ends in one, end the header so too"
-                               : ", or pass --row-names if each row starts with its name");
+                               : ", or pass `row_names` if each row starts with its name");
   }
 
   LineReader& lines_;

@@ -1,8 +1,10 @@
 #ifndef TALLYMARK_READERS_DIALECT_H_
 #define TALLYMARK_READERS_DIALECT_H_
 
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace tallymark::readers {
 
@@ -11,6 +13,16 @@ struct Dialect {
   std::optional<std::string> encoding;  // by a name that iconv knows; absent for UTF-8
   bool row_names = false;               // each CSV row starts with a cell that the header lacks
 };
+
+inline constexpr size_t kMaxRecordBytes = size_t{16} << 20;
+inline constexpr std::string_view kLineTooLong = "the line is longer than the limit of 16 MiB";
+
+inline constexpr size_t kMaxColumns = 1'000'000;
+inline constexpr std::string_view kTooManyColumns =
+    "the line has more than the limit of 1,000,000 columns";
+
+inline constexpr size_t kMaxJsonDepth = 1000;
+inline constexpr std::string_view kTooDeep = "the line nests deeper than the limit of 1,000 levels";
 
 }  // namespace tallymark::readers
 

@@ -1,13 +1,11 @@
-#include "readers/json_reader.h"
+#include "readers/record_reader.h"
 
 #include <simdjson.h>
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "readers/cells.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
 namespace {

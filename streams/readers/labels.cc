@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "readers/cells.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
 namespace {
@@ -12,6 +12,9 @@ namespace {
 using internal::Cat;
 
 constexpr size_t kMostNegativesShown = 6;
+// These bound the memory for labels that have been met.
+constexpr size_t kMostKnown = 10000;
+constexpr size_t kLongestKnown = 256;
 
 bool IsFraction(std::optional<double> number) { return number && *number != std::trunc(*number); }
 
@@ -38,7 +41,7 @@ absl::StatusOr<std::string> ReadClass(std::string_view cell,
   if (std::count_if(known.begin(), known.end(), is_alike) == 1)
     return *std::find_if(known.begin(), known.end(), is_alike);
   return absl::InvalidArgumentError(
-      "is no class that has a column of scores; list every class in --score");
+      "is no class that has a column of scores; list every class in `score`");
 }
 
 LabelReader::LabelReader(const std::optional<std::string>& positive) {
@@ -47,24 +50,37 @@ LabelReader::LabelReader(const std::optional<std::string>& positive) {
   positive_number_ = PlainNumber(*positive_);
 }
 
+std::optional<double> LabelReader::Known(std::string_view cell) const {
+  const auto known = known_.find(absl::string_view(cell.data(), cell.size()));
+  return known != known_.end() ? std::optional(known->second) : std::nullopt;
+}
+
 absl::StatusOr<double> LabelReader::Read(std::string_view cell) {
+  if (const std::optional<double> known = Known(cell)) return *known;
+  absl::StatusOr<double> label = ReadNew(cell);
+  if (label.ok() && known_.size() < kMostKnown && cell.size() < kLongestKnown)
+    known_.emplace(cell, *label);
+  return label;
+}
+
+absl::StatusOr<double> LabelReader::ReadNew(std::string_view cell) {
   const std::optional<double> number = LooseNumber(cell);
   if (IsFraction(number) && !IsFraction(positive_number_)) {
     return absl::InvalidArgumentError(
-        "is a fraction and not a label; a column of scores goes with --score");
+        "is a fraction and not a label; a column of scores goes with `score`");
   }
   if (positive_) return ReadNamed(cell, number);
   if (number == 1.0 || SameWord(cell, "true") || SameWord(cell, "yes")) return 1;
   if (SameWord(cell, "false") || SameWord(cell, "no")) return 0;
   if (!number || (*number != 0 && *number != -1)) {
     return absl::InvalidArgumentError(
-        "is not 0/1, -1/1, true/false or yes/no; name the positive label with --positive");
+        "is not 0/1, -1/1, true/false or yes/no; name the positive label with `positive`");
   }
   const uint64_t spelling = *number == 0 ? 1 : 2;
   if (negative_numbers_ == 0) negative_numbers_ = spelling;
   if (negative_numbers_ == spelling) return 0;
   return absl::FailedPreconditionError(
-      "makes both 0 and -1 labels; if both are negative, pass --positive 1");
+      "makes both 0 and -1 labels; if both are negative, pass `positive` 1");
 }
 
 absl::StatusOr<double> LabelReader::ReadNamed(std::string_view cell, std::optional<double> number) {
@@ -81,14 +97,14 @@ absl::StatusOr<double> LabelReader::ReadNamed(std::string_view cell, std::option
   return 0;
 }
 
-std::optional<std::string> LabelReader::Doubt() const {
+std::optional<std::string> LabelReader::Warning() const {
   if (negatives_.size() < (seen_positive_ ? 2 : 1)) return std::nullopt;
   std::vector<std::string> shown;
-  std::transform(negatives_.begin(), negatives_.end(), std::back_inserter(shown), internal::Quoted);
+  for (const std::string& label : negatives_) shown.push_back(internal::Quoted(label));
   if (shown.size() == kMostNegativesShown) shown.back() = "...";
   return Cat(seen_positive_
                  ? ""
-                 : Cat("no label is ", internal::Quoted(*positive_), ", so check --positive; "),
+                 : Cat("no label is ", internal::Quoted(*positive_), ", so check `positive`; "),
              "read as negative: ", internal::Join(shown));
 }
 

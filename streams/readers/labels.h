@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "tallymark/encoding.h"
 
@@ -29,14 +30,18 @@ class LabelReader {
   // Whether Read would take "0" and "1" as those numbers, and learn nothing.
   bool KnowsDigits() const { return !positive_ && negative_numbers_ == 1; }
 
+  // What Read would give for a cell that it has met before, and so would learn nothing from.
+  std::optional<double> Known(std::string_view cell) const;
+
   // Why the labels read as negative deserve a look, if they do.
-  std::optional<std::string> Doubt() const;
+  std::optional<std::string> Warning() const;
 
   // What it has learnt of the file.
   void Encode(Encoder& out) const { out.Unsigned(negative_numbers_); }
   void Decode(Decoder& in) { negative_numbers_ = in.Unsigned(); }
 
  private:
+  absl::StatusOr<double> ReadNew(std::string_view cell);
   absl::StatusOr<double> ReadNamed(std::string_view cell, std::optional<double> number);
 
   std::optional<std::string> positive_;
@@ -44,6 +49,7 @@ class LabelReader {
   uint64_t negative_numbers_ = 0;  // 1 once 0 has been a label, 2 once -1 has
   bool seen_positive_ = false;
   std::vector<std::string> negatives_;  // the first few
+  absl::flat_hash_map<std::string, double> known_;
 };
 
 }  // namespace tallymark::readers

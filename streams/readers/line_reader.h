@@ -12,7 +12,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "readers/dialect.h"
-#include "readers/limits.h"
 #include "readers/transcoder.h"
 
 namespace tallymark::readers {

@@ -3,8 +3,54 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <charconv>
+
+#include "tallymark/internal/window_grid.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
+
+std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const CsvLayout& layout) {
+  if (decoder.id_) return std::nullopt;
+  PlainScanner scanner(decoder, layout.separator);
+  scanner.cells_.resize(layout.width);
+  bool each_once = true;
+  const auto use = [&](const RowDecoder::Column& column, Cell cell) {
+    if (!column) return;
+    cell.heading = layout.names[*column];
+    each_once &= std::exchange(scanner.cells_[layout.places[*column]], cell).kind == Kind::kUnused;
+  };
+  for (size_t key = 0; key < decoder.schema_.keys.size(); ++key) use(key, {Kind::kKey, key});
+  for (const RowDecoder::Value& value : decoder.values_) {
+    const bool is_truth = &value == decoder.values_.data();
+    const Kind label = is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
+    const Kind kind = value.type == ColumnType::kClass   ? Kind::kClass
+                      : value.type == ColumnType::kLabel ? label
+                                                         : Kind::kNumber;
+    use(value.column, {kind, value.place});
+  }
+  use(decoder.weight_, {Kind::kWeight});
+  use(decoder.time_, {Kind::kTime});
+  if (!decoder.schema_.time_format)
+    scanner.unit_ = absl::ToInt64Microseconds(decoder.schema_.time_unit);
+  // A line that repeats the header must not pass. A cell that is read as text is compared with its
+  // heading, and a number cannot be a heading that is not one.
+  const auto may_pass = [](const Cell& cell) {
+    const bool is_quick =
+        cell.kind == Kind::kNumber || cell.kind == Kind::kWeight || cell.kind == Kind::kTrueLabel;
+    return cell.kind == Kind::kUnused || cell.kind == Kind::kKey ||
+           (is_quick && PlainNumber(cell.heading));
+  };
+  if (!each_once || std::ranges::all_of(scanner.cells_, may_pass)) return std::nullopt;
+  return scanner;
+}
+
+Row PlainScanner::BlankRow() const {
+  Row row;
+  row.values = decoder_->blank_;
+  row.key.resize(decoder_->schema_.keys.size());
+  return row;
+}
 
 inline const char* PlainScanner::SkipCell(const char* at) const {
   const auto skip_to = [&](char last) {
@@ -23,42 +69,91 @@ inline const char* PlainScanner::SkipCell(const char* at) const {
   return at;
 }
 
-inline const char* PlainScanner::ScanLine(const char* at, const char* end, Values& values) const {
-  values[kWeight] = 1;
-  for (size_t cell = 0; cell < roles_.size(); ++cell) {
-    if (cell > 0 && *at++ != separator_) return nullptr;
-    const Role role = roles_[cell];
-    if (role == kUnused) {
-      if (at = SkipCell(at); at == nullptr) return nullptr;
-    } else if (role == kTruth && labels_ != nullptr) {
-      if (!labels_->KnowsDigits() || (*at | 1) != '1') return nullptr;
-      values[role] = *at++ - '0';
+inline const char* PlainScanner::ScanNumber(const char* at, const char* end, double& number) const {
+  const bool quoted = *at == '"';
+  if (quoted) ++at;
+  const auto [after, error] = fast_float::from_chars(at, end, number);
+  if (error != std::errc() || !decoder_->numbers_.Knows({at, after})) return nullptr;
+  if (!quoted) return after;
+  return *after == '"' ? after + 1 : nullptr;
+}
+
+bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const {
+  const std::vector<std::string>& known = decoder_->like_.settings().classes;
+  absl::StatusOr<std::string> read = ReadClass(text, known);
+  if (!read.ok() || !text::IsUtf8(text) || (known.empty() && !decoder_->classes_.contains(*read)))
+    return false;
+  name = *std::move(read);
+  return true;
+}
+
+bool PlainScanner::ReadTime(std::string_view text, int64_t& time) const {
+  uint64_t whole = 0;
+  const auto [after, error] = std::from_chars(text.begin(), text.end(), whole);
+  if (unit_ > 0 && error == std::errc() && after == text.end() &&
+      !__builtin_mul_overflow(whole, unit_, &time))
+    return internal::IsValidTime(time);
+  const absl::StatusOr<absl::Time> read = decoder_->TimeIn(text);
+  if (read.ok()) time = absl::ToUnixMicros(*read);
+  return read.ok();
+}
+
+inline const char* PlainScanner::ScanText(const Cell& cell, const char* at, Row& row) const {
+  const char* const after = SkipCell(at);
+  if (after == nullptr) return nullptr;
+  std::string_view text(at, after);
+  if (*at == '"') {
+    text = text.substr(1, text.size() - 2);
+    if (text.find('"') != std::string_view::npos) return nullptr;
+  }
+  text = Trimmed(text);
+  if (cell.kind == Kind::kKey) {
+    row.key[cell.place] = text;
+    return text::IsUtf8(text) ? after : nullptr;
+  }
+  if (IsMissing(text) || text == cell.heading) return nullptr;
+  if (cell.kind == Kind::kTime) return ReadTime(text, row.time) ? after : nullptr;
+  if (cell.kind == Kind::kClass)
+    return ReadClassName(text, row.values.texts[cell.place]) ? after : nullptr;
+  const std::optional<double> label =
+      (cell.kind == Kind::kTrueLabel ? decoder_->true_labels_ : decoder_->predicted_labels_)
+          .Known(text);
+  if (label) row.values.numbers[cell.place] = *label;
+  return label ? after : nullptr;
+}
+
+const char* PlainScanner::Scan(const char* at, const char* end, Row& row) const {
+  // The general reader drops a byte order mark at the start of any line.
+  if (*at == '\xef' && WithoutByteOrderMark({at, end}).data() != at) return nullptr;
+  double* const numbers = row.values.numbers.data();
+  for (const Cell& cell : cells_) {
+    if (&cell != cells_.data() && *at++ != separator_) return nullptr;
+    if (cell.kind == Kind::kNumber || cell.kind == Kind::kWeight) {
+      at =
+          ScanNumber(at, end, cell.kind == Kind::kNumber ? numbers[cell.place] : row.values.weight);
+    } else if (cell.kind == Kind::kUnused) {
+      at = SkipCell(at);
+    } else if (cell.kind == Kind::kTrueLabel && (*at | 1) == '1' && at[1] != '.' &&
+               decoder_->true_labels_.KnowsDigits()) {
+      numbers[cell.place] = *at++ - '0';
     } else {
-      const auto [after, error] = fast_float::from_chars(at, end, values[role]);
-      if (error != std::errc() || !numbers_->Knows({at, after})) return nullptr;
-      at = after;
+      at = ScanText(cell, at, row);
     }
+    if (at == nullptr) return nullptr;
   }
   if (*at == '\r') ++at;
-  return *at == '\n' ? at + 1 : nullptr;
+  return *at == '\n' && !decoder_->like_.Check(row.values) ? at + 1 : nullptr;
 }
 
-size_t PlainScanner::Scan(std::string_view text, std::span<Line> lines) const {
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  size_t count = 0;
-  for (; count < lines.size() && at != end; ++count) {
-    at = lines[count].end = ScanLine(at, end, lines[count].values);
-    if (at == nullptr) break;
-  }
-  return count;
-}
-
-bool PlainScanner::IsOneRecord(std::string_view line) const {
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  const auto is_content = [&](char c) { return c != separator_ && c != ' ' && c != '\t'; };
-  return line.find_first_of("\"\r") == std::string_view::npos &&
-         std::ranges::any_of(WithoutByteOrderMark(line), is_content);
+bool PlainScanner::IsOneRecord(std::string_view text) const {
+  if (text.empty()) return false;
+  const char* at = SkipCell(text.data());
+  while (at != nullptr && *at == separator_) at = SkipCell(at + 1);
+  if (at == nullptr || !(*at == '\n' || (*at == '\r' && at[1] == '\n'))) return false;
+  const auto is_content = [&](char c) {
+    return c != separator_ && c != ' ' && c != '\t' && c != '"';
+  };
+  return std::ranges::any_of(WithoutByteOrderMark({text.data(), at}), is_content);
 }
 
 }  // namespace tallymark::readers

@@ -1,54 +1,66 @@
 #ifndef TALLYMARK_READERS_PLAIN_SCANNER_H_
 #define TALLYMARK_READERS_PLAIN_SCANNER_H_
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "readers/cells.h"
-#include "readers/labels.h"
+#include "readers/row_decoder.h"
 
 namespace tallymark::readers {
 
-// Reads the plainest lines of a CSV file in one pass, several times as fast as a
-// RecordReader and a RowDecoder do. It takes a line only if they would give the
-// same row without a fault, and learn nothing from it. Thread-safe.
+// Reads the plain lines of a CSV file in one pass, several times as fast as a RecordReader and a
+// RowDecoder do. It takes a line only if they would give the same row without a fault, and learn
+// nothing from it. Thread-safe.
 class PlainScanner {
  public:
-  enum Role : uint8_t { kTruth, kPrediction, kWeight, kUnused };
+  // There is none if rows are joined by id, or if one column serves twice. The decoder and the
+  // layout's header must outlive it, and must not change while it scans.
+  static std::optional<PlainScanner> For(const RowDecoder& decoder, const CsvLayout& layout);
 
-  // By role; the weight is 1 without a column.
-  using Values = std::array<double, kUnused>;
+  // A row for Scan to fill in.
+  Row BlankRow() const;
 
-  struct Line {
-    Values values;
-    const char* end;  // past its line break
-  };
+  // Reads the line at `at`, in a text that ends in LF at `end`. Returns where the next line starts,
+  // or null if this one is not plain.
+  const char* Scan(const char* at, const char* end, Row& row) const;
 
-  // There is a role for each cell. `labels` is null unless the truth is one. The
-  // two readers must outlive this, and not change while it scans.
-  PlainScanner(char separator, std::vector<Role> roles, const NumberReader& numbers,
-               const LabelReader* labels)
-      : separator_(separator), roles_(std::move(roles)), numbers_(&numbers), labels_(labels) {}
-
-  // Reads lines from the start of `text`, which is empty or ends in LF, until one
-  // is not plain or `lines` is full. Returns how many.
-  size_t Scan(std::string_view text, std::span<Line> lines) const;
-
-  // Whether a line, without its LF, is certain to be one record and not a blank one.
-  bool IsOneRecord(std::string_view line) const;
+  // Whether the line at the start of such a text is certain to be one record, and not a blank one.
+  bool IsOneRecord(std::string_view text) const;
 
  private:
-  // These return the end of what they read, or null if it is not plain.
-  const char* ScanLine(const char* at, const char* end, Values& values) const;
-  const char* SkipCell(const char* at) const;
+  enum class Kind : uint8_t {
+    kUnused,
+    kNumber,
+    kWeight,
+    kTrueLabel,
+    kPredictedLabel,
+    kClass,
+    kKey,
+    kTime
+  };
+  struct Cell {
+    Kind kind = Kind::kUnused;
+    size_t place = 0;               // among the row's numbers, texts or keys
+    std::string_view heading = {};  // its name in the header
+  };
 
+  PlainScanner(const RowDecoder& decoder, char separator)
+      : decoder_(&decoder), separator_(separator) {}
+
+  // These return the end of what they read, or null if it is not plain.
+  const char* SkipCell(const char* at) const;
+  const char* ScanNumber(const char* at, const char* end, double& number) const;
+  const char* ScanText(const Cell& cell, const char* at, Row& row) const;
+  bool ReadClassName(std::string_view text, std::string& name) const;
+  bool ReadTime(std::string_view text, int64_t& time) const;
+
+  const RowDecoder* decoder_;
   char separator_;
-  std::vector<Role> roles_;
-  const NumberReader* numbers_;
-  const LabelReader* labels_;
+  std::vector<Cell> cells_;
+  int64_t unit_ = 0;  // the microseconds in a unit of time, or 0 if times are not such numbers
 };
 
 }  // namespace tallymark::readers

@@ -3,8 +3,6 @@
 #include <array>
 
 #include "readers/cells.h"
-#include "readers/csv_reader.h"
-#include "readers/json_reader.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::readers {
@@ -21,9 +19,9 @@ constexpr std::string_view kJsonArray =
     "it is a JSON array; write one object a line, as jq -c '.[]' does";
 
 constexpr auto kForeign = std::to_array<Foreign>({
-    {"\xff\xfe\0\0"sv, "it is UTF-32 text; pass --encoding UTF-32"},
-    {"\xff\xfe"sv, "it is UTF-16 text; pass --encoding UTF-16"},
-    {"\xfe\xff"sv, "it is UTF-16 text; pass --encoding UTF-16"},
+    {"\xff\xfe\0\0"sv, "it is UTF-32 text; pass `encoding` UTF-32"},
+    {"\xff\xfe"sv, "it is UTF-16 text; pass `encoding` UTF-16"},
+    {"\xfe\xff"sv, "it is UTF-16 text; pass `encoding` UTF-16"},
     {"\x1f\x8b"sv, "it is compressed; pipe it in, as in: gzip -dc FILE | tallymark eval - ..."},
     {"\x28\xb5\x2f\xfd"sv,
      "it is compressed; pipe it in, as in: zstd -dc FILE | tallymark eval - ..."},

@@ -20,7 +20,7 @@ struct Record {
   std::vector<std::string_view> cells;
   // If not empty, why the record could not be cut into cells.
   std::string fault;
-  bool fault_is_fatal = false;  // it puts the whole file in doubt
+  bool fault_is_fatal = false;  // it affects the whole file
 };
 
 // Where the chosen columns are in each line of a CSV file.
@@ -28,6 +28,7 @@ struct CsvLayout {
   char separator;
   size_t width;
   std::span<const size_t> places;
+  std::span<const std::string> names;  // as the header spells them
 };
 
 // Reads chosen columns of a table, a record at a time, in constant memory.
@@ -45,16 +46,26 @@ class RecordReader {
   // Skips blank records. False at the end, or if the LineReader has failed.
   virtual bool Next(Record& record) = 0;
 
-  // Absent unless every line of numbers in that layout is a good record.
+  // Absent unless the file is CSV.
   virtual std::optional<CsvLayout> layout() const { return std::nullopt; }
 
   // These three are for the end of input. What the user should know of the file:
-  virtual std::vector<std::string> Remarks() const { return {}; }
+  virtual std::vector<std::string> Warnings() const { return {}; }
   // Fails if records came, and none had some column. Only a header shows that sooner.
   virtual absl::Status CheckColumns() const { return absl::OkStatus(); }
   // Whether it is the kind of file in which numbers often have decimal commas.
   virtual bool SuggestsDecimalComma() const { return false; }
 };
+
+// Reads up to the header, as ReadCsvHeader does.
+absl::StatusOr<std::unique_ptr<RecordReader>> OpenCsv(LineReader& lines,
+                                                      std::span<const std::string> columns,
+                                                      const Dialect& dialect);
+
+// Each line is an object, and its top-level keys are the columns. An absent key
+// and a null give an empty cell.
+std::unique_ptr<RecordReader> OpenJsonLines(LineReader& lines,
+                                            std::span<const std::string> columns);
 
 }  // namespace tallymark::readers
 

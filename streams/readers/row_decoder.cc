@@ -3,28 +3,59 @@
 #include <algorithm>
 #include <cmath>
 
-#include "readers/times.h"
-#include "tallymark/internal/status.h"
+#include "tallymark/errors.h"
+#include "tallymark/times.h"
 
 namespace tallymark::readers {
 
-using internal::Cat;
-using internal::Quoted;
+using text::Cat;
+using text::Quoted;
 
-RowDecoder::RowDecoder(const Schema& schema)
+void Row::SetTruth(const Truth& truth) {
+  if (const auto* name = std::get_if<std::string>(&truth)) {
+    values.texts[0] = *name;
+  } else {
+    values.numbers[0] = std::get<double>(truth);
+  }
+}
+
+Place Row::place() const {
+  return {SliceView(key),
+          time != Events::kNoTime ? std::optional(absl::FromUnixMicros(time)) : std::nullopt};
+}
+
+Schema Schema::OfLabels() const {
+  Schema labels = *this;
+  std::fill(labels.values.begin() + 1, labels.values.end(), std::nullopt);
+  labels.weight = labels.time = std::nullopt;
+  labels.keys.clear();
+  return labels;
+}
+
+RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
     : schema_(schema),
+      like_(std::move(like)),
       columns_(schema.keys),
-      truth_(Want(schema.truth)),
-      prediction_(Want(schema.prediction)),
-      rival_(Want(schema.rival)),
-      weight_(Want(schema.weight)),
-      time_(Want(schema.time)),
-      id_(Want(schema.id)),
       numbers_(schema.decimal),
       true_labels_(schema.positive),
       predicted_labels_(schema.positive) {
-  if (schema.has_class_scores)
-    columns_.insert(columns_.end(), schema.settings.classes.begin(), schema.settings.classes.end());
+  const Settings& settings = like_.settings();
+  for (const ColumnInfo& column : like_.task().columns) {
+    const size_t numbers = column.NumbersIn(settings);
+    if (numbers == 0) {
+      values_.push_back(
+          {ColumnType::kClass, Want(schema.values[values_.size()]), blank_.texts.size()});
+      blank_.texts.push_back(settings.classes.empty() ? "?" : settings.classes.front());
+    }
+    for (size_t k = 0; k < numbers; ++k) {
+      values_.push_back(
+          {column.TypeIn(settings), Want(schema.values[values_.size()]), blank_.numbers.size()});
+      blank_.numbers.push_back(0);
+    }
+  }
+  weight_ = Want(schema.weight);
+  time_ = Want(schema.time);
+  id_ = Want(schema.id);
 }
 
 RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
@@ -34,127 +65,109 @@ RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
 }
 
 std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
-  row = {};
+  row.values = blank_;
+  row.time = Events::kNoTime;
+  row.key.clear();
   if (!record.fault.empty())
     return Fault{Rejection::kMalformed, record.fault, record.fault_is_fatal};
-  row.key = std::span(record.cells).first(schema_.keys.size());
+  row.key.assign(record.cells.begin(), record.cells.begin() + std::ssize(schema_.keys));
   // Keys are kept as bytes, so such a one loses nothing, but it is not the name that was meant.
-  for (const std::string_view key : *row.key) {
-    if (!garbled_key_ && !internal::IsUtf8(key)) garbled_key_ = key;
+  for (const std::string_view key : row.key) {
+    if (!garbled_key_ && !text::IsUtf8(key)) garbled_key_ = key;
   }
   std::optional<Fault> time_fault = ReadTimeOf(record, row);
-
-  const auto has = [&](Column column) { return column && !IsMissing(record.cells[*column]); };
-  const bool only_truth = schema_.halves && has(truth_) && !has(prediction_);
-  const bool only_prediction = schema_.halves && has(prediction_) && !has(truth_);
-  for (const Column column :
-       {only_prediction ? Column() : truth_, only_truth ? Column() : prediction_, rival_,
-        only_truth ? Column() : weight_, only_truth ? Column() : time_}) {
-    if (column && !has(column)) return FaultIn(record, *column, Rejection::kMissing, "is missing");
+  if (schema_.halves) {
+    const bool truth = !IsMissing(record.cells[*values_[0].column]);
+    const bool prediction = !IsMissing(record.cells[*values_[1].column]);
+    row.has_truth = truth || !prediction;
+    row.has_prediction = prediction || !truth;
   }
-  for (size_t column = first_score_; column < columns_.size(); ++column) {
-    if (!has(column)) return FaultIn(record, column, Rejection::kMissing, "is missing");
+  if (std::optional<Fault> fault = FindMissing(record, row)) return fault;
+  if (time_fault) return time_fault;
+  if (id_) row.id = record.cells[*id_];
+
+  for (const Value& value : values_) {
+    const bool is_truth = &value == values_.data();
+    if (!value.column || !(is_truth ? row.has_truth : row.has_prediction)) continue;
+    LabelReader* labels = is_truth ? &true_labels_ : &predicted_labels_;
+    std::optional<Fault> fault =
+        value.type == ColumnType::kClass
+            ? ReadClassName(record, *value.column, row.values.texts[value.place])
+            : ReadNumber(record, *value.column, value.type == ColumnType::kLabel ? labels : nullptr,
+                         row.values.numbers[value.place]);
+    if (fault) return fault;
+  }
+  if (weight_ && row.has_prediction) {
+    if (auto fault = ReadNumber(record, *weight_, nullptr, row.values.weight)) return fault;
+  }
+  const std::optional<Rejection> reason = like_.Check(row.values);
+  return reason ? std::optional(Explain(*reason, record, row)) : std::nullopt;
+}
+
+// A label that comes alone needs no weight or time.
+std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& row) const {
+  const auto lacks = [&](const Column& column) {
+    return column && IsMissing(record.cells[*column]);
+  };
+  const auto missing = [&](const Column& column) {
+    return FaultIn(record, *column, Rejection::kMissing, "is missing");
+  };
+  for (const Value& value : values_) {
+    if ((&value == values_.data() ? row.has_truth : row.has_prediction) && lacks(value.column))
+      return missing(value.column);
+  }
+  for (const Column& column : {weight_, time_}) {
+    if (row.has_prediction && lacks(column)) return missing(column);
   }
   // An id such as NA is an id.
-  if (id_ && (row.id = record.cells[*id_]).empty())
-    return FaultIn(record, *id_, Rejection::kMissing, "is missing");
-  if (time_fault) return time_fault;
-
-  if (schema_.settings.task == Task::kMulticlass) return ReadClasses(record, row.classes.emplace());
-  const bool binary = schema_.settings.task == Task::kBinary;
-  if (truth_ && !only_prediction) {
-    if (auto fault =
-            ReadValue(record, *truth_, binary ? &true_labels_ : nullptr, row.truth.emplace()))
-      return fault;
-  }
-  if (schema_.settings.paired) row.rival = 0;
-  if (!prediction_ || only_truth) return std::nullopt;
-  LabelReader* labels =
-      schema_.settings.score_kind == ScoreKind::kLabel ? &predicted_labels_ : nullptr;
-  if (auto fault = ReadValue(record, *prediction_, labels, row.prediction.emplace())) return fault;
-  if (rival_) {
-    if (auto fault = ReadValue(record, *rival_, labels, *row.rival)) return fault;
-  }
-  return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
-}
-
-std::optional<PlainScanner> RowDecoder::Scanner(const CsvLayout& layout) const {
-  if (!truth_ || !prediction_ || columns_.size() != (weight_ ? 3 : 2) ||
-      schema_.settings.score_kind == ScoreKind::kLabel)
-    return std::nullopt;
-  std::vector<PlainScanner::Role> roles(layout.width, PlainScanner::kUnused);
-  for (const auto& [column, role] : {std::pair(truth_, PlainScanner::kTruth),
-                                     {prediction_, PlainScanner::kPrediction},
-                                     {weight_, PlainScanner::kWeight}}) {
-    if (column && std::exchange(roles[layout.places[*column]], role) != PlainScanner::kUnused)
-      return std::nullopt;
-  }
-  return PlainScanner(layout.separator, std::move(roles), numbers_,
-                      schema_.settings.task == Task::kBinary ? &true_labels_ : nullptr);
-}
-
-std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
-  if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
-  const std::string_view cell = record.cells[*time_];
-  const absl::StatusOr<absl::Time> time =
-      schema_.time_format ? schema_.time_format->Read(cell) : ReadTime(cell, schema_.time_unit);
-  if (!time.ok()) {
-    const bool needs_format = !schema_.time_format && !absl::IsOutOfRange(time.status());
-    return FaultIn(
-        record, *time_, Rejection::kInvalidTime,
-        Cat(internal::Message(time.status()),
-            needs_format
-                ? "; or give its order with --time-format, as in '%d/%m/%Y' or '%m/%d/%Y %H:%M'"
-                : ""));
-  }
-  row.time = *time;
-  earliest_ = std::min(earliest_, *time);
-  latest_ = std::max(latest_, *time);
+  if (id_ && record.cells[*id_].empty()) return missing(id_);
   return std::nullopt;
+}
+
+absl::StatusOr<absl::Time> RowDecoder::TimeIn(std::string_view cell) const {
+  return schema_.time_format ? schema_.time_format->Read(cell) : ReadTime(cell, schema_.time_unit);
+}
+
+std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) const {
+  if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
+  const absl::StatusOr<absl::Time> time = TimeIn(record.cells[*time_]);
+  if (time.ok()) {
+    row.time = absl::ToUnixMicros(*time);
+    return std::nullopt;
+  }
+  const bool needs_format = !schema_.time_format && !absl::IsOutOfRange(time.status());
+  return FaultIn(
+      record, *time_, Rejection::kInvalidTime,
+      Cat(text::Message(time.status()),
+          needs_format
+              ? "; or give its order with `time_format`, as in '%d/%m/%Y' or '%m/%d/%Y %H:%M'"
+              : ""));
 }
 
 std::optional<Fault> RowDecoder::ReadClassName(const Record& record, size_t column,
                                                std::string& name) {
-  if (!internal::IsUtf8(record.cells[column]))
+  if (!text::IsUtf8(record.cells[column]))
     return FaultIn(record, column, Rejection::kMalformed, kNotUtf8);
-  absl::StatusOr<std::string> read = ReadClass(record.cells[column], schema_.settings.classes);
+  absl::StatusOr<std::string> read = ReadClass(record.cells[column], like_.settings().classes);
   if (!read.ok())
-    return FaultIn(record, column, Rejection::kUnknownLabel, internal::Message(read.status()));
+    return FaultIn(record, column, Rejection::kUnknownLabel, text::Message(read.status()));
   name = *std::move(read);
-  if (!schema_.settings.classes.empty() || classes_.contains(name)) return std::nullopt;
+  if (!like_.settings().classes.empty() || classes_.contains(name)) return std::nullopt;
   if (classes_.size() < kMaxClasses) {
     classes_.insert(name);
     return std::nullopt;
   }
   Fault fault = FaultIn(
       record, column, Rejection::kUnknownLabel,
-      Cat("is past the limit of ", kMaxClasses, " classes; for quantities, use --task regression"));
+      Cat("is past the limit of ", kMaxClasses, " classes; for quantities, use `task` regression"));
   fault.fatal = true;
   return fault;
 }
 
-std::optional<Fault> RowDecoder::ReadClasses(const Record& record, ClassRow& row) {
-  const std::vector<std::string>& known = schema_.settings.classes;
-  for (const auto& [column, name] :
-       {std::pair(truth_, &row.truth), {prediction_, &row.prediction}}) {
-    if (!column) {
-      *name = known.empty() ? "?" : known.front();
-    } else if (auto fault = ReadClassName(record, *column, *name)) {
-      return fault;
-    }
-  }
-  row.scores.resize(known.size());
-  for (size_t column = first_score_; column < columns_.size(); ++column) {
-    if (auto fault = ReadValue(record, column, nullptr, row.scores[column - first_score_]))
-      return fault;
-  }
-  return weight_ ? ReadValue(record, *weight_, nullptr, row.weight) : std::nullopt;
-}
-
-std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, LabelReader* labels,
-                                           double& value) {
+std::optional<Fault> RowDecoder::ReadNumber(const Record& record, size_t column,
+                                            LabelReader* labels, double& value) {
   const std::string_view cell = record.cells[column];
-  if (!internal::IsUtf8(cell)) return FaultIn(record, column, Rejection::kMalformed, kNotUtf8);
+  if (!text::IsUtf8(cell)) return FaultIn(record, column, Rejection::kMalformed, kNotUtf8);
   const absl::StatusOr<double> read = labels != nullptr ? labels->Read(cell) : numbers_.Read(cell);
   if (read.ok()) {
     value = *read;
@@ -162,64 +175,45 @@ std::optional<Fault> RowDecoder::ReadValue(const Record& record, size_t column, 
   }
   Fault fault =
       FaultIn(record, column, labels != nullptr ? Rejection::kUnknownLabel : Rejection::kMalformed,
-              internal::Message(read.status()));
+              text::Message(read.status()));
   fault.fatal = absl::IsFailedPrecondition(read.status());
   return fault;
 }
 
+// The value at fault is the first one that is rejected for this reason in an otherwise valid row.
 Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row) const {
-  // The column at fault, unless it is the weight's or the truth's.
-  size_t scores = prediction_.value_or(0);
-  const auto is_at_fault = [&](double score) {
-    if (reason == Rejection::kInvalidProbability) return score < 0 || score > 1;
-    return reason == Rejection::kInfinite ? std::isinf(score) : std::isnan(score);
-  };
-  if (rival_ && is_at_fault(*row.rival)) scores = *rival_;
-  for (size_t column = first_score_; column < columns_.size(); ++column) {
-    if (is_at_fault(row.classes->scores[column - first_score_])) scores = column;
+  const std::string_view complaint = reason == Rejection::kInvalidWeight
+                                         ? "is not a weight from 0 to 1e15; rescale the weights"
+                                     : reason == Rejection::kInvalidProbability
+                                         ? "is not a probability from 0 to 1; for other scores "
+                                           "pass `score_kind` logit or `score_kind` raw"
+                                         : "is not a finite number";
+  for (const Value& value : values_) {
+    if (!value.column || value.type == ColumnType::kClass) continue;
+    const double number = row.values.numbers[value.place];
+    if (number >= 0 && number <= 1) continue;  // which saves trying each of many scores
+    AnyRow alone = blank_;
+    alone.numbers[value.place] = number;
+    if (like_.Check(alone) == reason) return FaultIn(record, *value.column, reason, complaint);
   }
-  switch (reason) {
-    case Rejection::kInvalidWeight:
-      return FaultIn(record, *weight_, reason,
-                     "is not a weight from 0 to 1e15; rescale the weights");
-    case Rejection::kInvalidProbability:
-      return FaultIn(record, scores, reason,
-                     "is not a probability from 0 to 1; for other scores pass --score-kind logit "
-                     "or --score-kind raw");
-    default:
-      return FaultIn(record, std::isfinite(row.truth.value_or(0)) ? scores : *truth_, reason,
-                     "is not a finite number");
-  }
+  if (weight_) return FaultIn(record, *weight_, reason, complaint);
+  return {reason, Cat("the row is rejected as ", Name(reason))};
 }
 
-std::vector<std::string> RowDecoder::Doubts(const RecordReader& reader) const {
-  std::vector<std::string> doubts;
+std::vector<std::string> RowDecoder::Warnings(const RecordReader& reader) const {
+  std::vector<std::string> warnings;
   for (const auto& [column, labels] :
-       {std::pair(truth_, &true_labels_), {prediction_, &predicted_labels_}}) {
-    if (const auto doubt = labels->Doubt())
-      doubts.push_back(Cat("column ", Quoted(columns_[*column]), ": ", *doubt));
+       {std::pair(values_[0].column, &true_labels_), {values_[1].column, &predicted_labels_}}) {
+    if (const auto warning = labels->Warning())
+      warnings.push_back(Cat("column ", Quoted(columns_[*column]), ": ", *warning));
   }
-  if (garbled_key_) doubts.push_back(Cat("the key ", Quoted(*garbled_key_), " ", kNotUtf8));
-  if (numbers_.DoubtsPoints() && reader.SuggestsDecimalComma()) {
-    doubts.emplace_back(
+  if (garbled_key_) warnings.push_back(Cat("the key ", Quoted(*garbled_key_), " ", kNotUtf8));
+  if (numbers_.PointsAreAmbiguous() && reader.SuggestsDecimalComma()) {
+    warnings.emplace_back(
         "points were read as decimal marks, though each could group thousands; confirm with "
-        "--decimal point");
+        "`decimal` point");
   }
-  // Spreadsheets count days since 1900. Those counts, and dates such as 20240501,
-  // pass for Unix times in 1970.
-  for (const auto& [first, last] : {std::pair(30000, 60000), {19000101, 21000101}}) {
-    if (!schema_.time_format && earliest_ <= latest_ && earliest_ >= absl::FromUnixSeconds(first) &&
-        latest_ <= absl::FromUnixSeconds(last)) {
-      doubts.emplace_back(
-          "every time is in 1970; if these numbers are dates, write them as in 2024-05-01, or pass "
-          "--time-format %Y%m%d");
-    }
-  }
-  // Present times have ten digits or more, and land in 1970 if read in too small a unit.
-  if (earliest_ <= latest_ && earliest_ >= absl::UnixEpoch() + 1'000'000'000 * schema_.time_unit &&
-      latest_ < absl::UnixEpoch() + absl::Hours(24 * 365))
-    doubts.emplace_back("every time is in 1970; check --time-unit");
-  return doubts;
+  return warnings;
 }
 
 void RowDecoder::Encode(Encoder& out) const {

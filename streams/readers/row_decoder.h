@@ -2,83 +2,112 @@
 #define TALLYMARK_READERS_ROW_DECODER_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/time/time.h"
 #include "readers/cells.h"
 #include "readers/labels.h"
-#include "readers/plain_scanner.h"
 #include "readers/record_reader.h"
-#include "readers/row.h"
 #include "readers/time_format.h"
-#include "tallymark/options.h"
-#include "tallymark/rejection.h"
-#include "tallymark/rows.h"
+#include "tallymark/event.h"
 
 namespace tallymark::readers {
 
+// A number, or the name of a class.
+using Truth = std::variant<double, std::string>;
+
+// The views are good until the next record. A row with a fault still has its time and key, if they
+// could be read.
+struct Row {
+  AnyRow values;  // a value that the file does not give is filled in with a valid one
+  bool has_truth = true;
+  bool has_prediction = true;
+  int64_t time = Events::kNoTime;
+  std::string_view id;
+  std::vector<std::string_view> key;
+
+  Truth truth() const { return values.texts.empty() ? Truth(values.numbers[0]) : values.texts[0]; }
+  void SetTruth(const Truth& truth);
+  Place place() const;
+};
+
+// Why a record gives no row.
+struct Fault {
+  Rejection reason;
+  std::string message;  // the column, the cause and the remedy
+  // It affects the whole file, so it stops the run even if bad rows are skipped.
+  bool fatal = false;
+};
+
 // Which columns of a table hold what, and how they are spelled.
 struct Schema {
-  Settings settings;
-  std::optional<std::string> truth, prediction, weight, time, id;
-  std::optional<std::string> rival;  // a second model's predictions
+  // The file's column, if it has one, for each value of a row, from the truth on.
+  std::vector<std::optional<std::string>> values;
+  std::optional<std::string> weight, time, id;
   std::vector<std::string> keys;
-  // Whether each of settings.classes names a column of scores.
-  bool has_class_scores = false;
   // Whether a row may carry only a truth, or only a prediction.
   bool halves = false;
   std::optional<std::string> positive;
   DecimalMark decimal = DecimalMark::kUnknown;
   absl::Duration time_unit = absl::Seconds(1);
   std::optional<TimeFormat> time_format;
+
+  // That of a file which has only the truths and the ids.
+  Schema OfLabels() const;
 };
 
-// Turns the records of one file into rows.
+// Turns the records of one file into rows that `like` accepts.
 class RowDecoder {
  public:
-  explicit RowDecoder(const Schema& schema);
+  using Column = std::optional<size_t>;  // an index into columns()
+
+  // One value of a row.
+  struct Value {
+    ColumnType type;
+    Column column;
+    size_t place;  // among the row's numbers, or its texts
+  };
+
+  RowDecoder(const Schema& schema, AnyAccumulator like);
 
   // What to ask the RecordReader for.
   const std::vector<std::string>& columns() const { return columns_; }
 
-  // Reads the cells. Whether their values are in range is for an accumulator to say.
   std::optional<Fault> Read(const Record& record, Row& row);
 
-  // Absent unless a row is just a truth, a number and perhaps a weight. It refers to this.
-  std::optional<PlainScanner> Scanner(const CsvLayout& layout) const;
-
-  // The fault of a row that an accumulator rejects.
-  Fault Explain(Rejection reason, const Record& record, const Row& row) const;
-
   // What may have been misread, now that the file has been seen.
-  std::vector<std::string> Doubts(const RecordReader& reader) const;
+  std::vector<std::string> Warnings(const RecordReader& reader) const;
 
   // What it has learnt of the file, for a reader that takes over in the middle.
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
 
  private:
-  using Column = std::optional<size_t>;  // an index into columns_
+  friend class PlainScanner;
 
   Column Want(const std::optional<std::string>& name);
-  std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
+  absl::StatusOr<absl::Time> TimeIn(std::string_view cell) const;
+  std::optional<Fault> ReadTimeOf(const Record& record, Row& row) const;
+  std::optional<Fault> FindMissing(const Record& record, const Row& row) const;
   std::optional<Fault> ReadClassName(const Record& record, size_t column, std::string& name);
-  std::optional<Fault> ReadClasses(const Record& record, ClassRow& row);
-  std::optional<Fault> ReadValue(const Record& record, size_t column, LabelReader* labels,
-                                 double& value);
+  std::optional<Fault> ReadNumber(const Record& record, size_t column, LabelReader* labels,
+                                  double& value);
+  Fault Explain(Rejection reason, const Record& record, const Row& row) const;
   Fault FaultIn(const Record& record, size_t column, Rejection reason,
                 std::string_view complaint) const;
 
   Schema schema_;
+  AnyAccumulator like_;
   std::vector<std::string> columns_;  // the keys come first
-  Column truth_, prediction_, rival_, weight_, time_, id_;
-  size_t first_score_ = columns_.size();  // the classes' scores come last
-  absl::Time earliest_ = absl::InfiniteFuture();
-  absl::Time latest_ = absl::InfinitePast();
+  std::vector<Value> values_;
+  AnyRow blank_;  // valid values, of weight 1
+  Column weight_, time_, id_;
   std::optional<std::string> garbled_key_;    // the first that is not UTF-8
   absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them
   NumberReader numbers_;

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "absl/strings/str_replace.h"
-#include "tallymark/internal/text.h"
 #include "tallymark/internal/window_grid.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
 namespace {
@@ -86,7 +86,7 @@ absl::StatusOr<absl::Time> TimeFormat::Read(std::string_view cell) const {
       internal::IsValidTime(absl::ToUnixMicros(time)))
     return time;
   return absl::InvalidArgumentError(
-      Cat("is no time by --time-format ", internal::Quoted(given_),
+      Cat("is no time by `time_format` ", internal::Quoted(given_),
           "; check its order, and that %Y is four digits and %y two"));
 }
 

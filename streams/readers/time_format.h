@@ -1,6 +1,7 @@
 #ifndef TALLYMARK_READERS_TIME_FORMAT_H_
 #define TALLYMARK_READERS_TIME_FORMAT_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>

@@ -2,7 +2,7 @@
 
 #include <cerrno>
 
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::readers {
 
@@ -32,7 +32,7 @@ absl::Status Transcoder::Append(std::string_view bytes, std::string& text) {
   if (!is_invalid && (!bytes.empty() || pending_.empty())) return absl::OkStatus();
   return absl::InvalidArgumentError(internal::Cat("byte ", converted_ + 1, " is not valid ",
                                                   internal::Printable(encoding_),
-                                                  " text; check --encoding"));
+                                                  " text; check `encoding`"));
 }
 
 }  // namespace tallymark::readers

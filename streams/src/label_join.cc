@@ -172,10 +172,10 @@ class LabelJoin::Table {
     return event;
   }
 
-  // Counts the end of an event's wait under `fate`.
-  void Retire(const Event& event, uint64_t JoinCounts::Side::*fate) {
+  // Counts the end of an event's wait under `outcome`.
+  void Retire(const Event& event, uint64_t JoinCounts::Side::*outcome) {
     --SideOf(event).pending;
-    ++(SideOf(event).*fate);
+    ++(SideOf(event).*outcome);
   }
 
   void Expire(const Event& event) {

@@ -9,8 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "cli/flags.h"
-#include "cli/format.h"
+#include "cli/commands.h"
 
 namespace tallymark::fuzz {
 
@@ -24,17 +23,20 @@ inline std::string_view Text(const uint8_t* data, size_t size) {
 }
 
 // The arguments are parted by spaces.
-inline cli::Command ParseCommand(std::string_view line) {
+inline std::optional<cli::Command> ParseCommand(std::string_view line) {
   const std::vector<std::string> words =
       absl::StrSplit(std::string(line), absl::ByAnyChar(" \n"), absl::SkipEmpty());
   std::vector<const char*> arguments = {"tallymark"};
   for (const std::string& word : words) arguments.push_back(word.c_str());
-  return cli::ParseFlags(static_cast<int>(arguments.size()), arguments.data());
+  const auto parsed = cli::ParseCommandLine(static_cast<int>(arguments.size()), arguments.data());
+  const auto* command = std::get_if<cli::Command>(&parsed);
+  return command != nullptr ? std::optional(*command) : std::nullopt;
 }
 
-template <class Shown>
-void FormatEveryWay(const Shown& shown) {
-  for (const char* format : {"table", "csv", "json"}) Require(!cli::Format(shown, format).empty());
+inline void FormatEveryWay(const Result& result) {
+  for (const Format format : {Format::kTable, Format::kCsv, Format::kJson})
+    Require(!Render(result, {format, cli::FlagFor}).empty());
+  for (const std::string& warning : Warnings(result)) Require(!warning.empty());
 }
 
 }  // namespace tallymark::fuzz

@@ -1,38 +1,45 @@
 // The input is a command line. Flags that are accepted must make states that work. No command is
 // run, so no file or port is touched.
 
-#include "cli/alerts.h"
-#include "cli/monitor.h"
 #include "fuzz/fuzz.h"
+#include "tallymark/files.h"
 
 namespace tallymark::fuzz {
 namespace {
 
-void Use(const cli::Input& input) {
-  Require(AnyState::Parse(input.empty.Serialize()).ok());
-  FormatEveryWay(Tally(input.empty).Compute().value());
-  if (input.schema.time_format) input.schema.time_format->Read("03/04/2024 5:06").IgnoreError();
+void Use(const Tally& tally) {
+  Require(Tally::Parse(tally.Serialize()).ok());
+  FormatEveryWay(tally.Compute().value());
 }
 
-void Use(const cli::WatchFlags& flags, const cli::Input& input) {
-  const auto alerts = cli::Alerts::Parse(flags.alerts, 1, ReportBySlice(input.empty).total);
-  const auto make = flags.last ? cli::MakeCountMonitor : cli::MakeTimeMonitor;
-  const auto monitor = make(flags, input, [](const cli::Update&) {});
-  if (!alerts.ok() || !monitor.ok()) return;
-  alerts->Check({ReportBySlice((*monitor)->Look().total)});
-  Require(Tally::Parse((*monitor)->State().Serialize()).ok());
+void Use(Monitor monitor) {
+  monitor.Add({1, 1}, {"key", absl::UnixEpoch()});
+  monitor.AddPrediction("id", 1, {"key", absl::UnixEpoch()});
+  Require(monitor.Look().ok());
+  Use(monitor.Total());
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const cli::Command command = ParseCommand(Text(data, size));
-  const auto* eval = std::get_if<cli::EvalFlags>(&command);
-  const auto* watch = std::get_if<cli::WatchFlags>(&command);
-  if (eval == nullptr && watch == nullptr) return 0;
-  const auto input = cli::Input::From(eval != nullptr ? eval->input : watch->input);
-  if (input.ok()) Use(*input);
-  if (input.ok() && watch != nullptr) Use(*watch, *input);
+  std::optional<cli::Command> command = ParseCommand(Text(data, size));
+  if (!command) return 0;
+  NamedOptions& options = command->arguments.options;
+  NamedOptions of_reader = TakeOptions(options, FileReader::Declared());
+  options.erase("checkpoint");
+  const NamedOptions layout = TakeOptions(options, MonitorOptions::Declared());
+  of_reader.merge(options);
+  const absl::StatusOr<FileReader> reader = FileReader::Create(of_reader);
+  if (!reader.ok()) return 0;
+
+  if (const auto of_tally = TallyOptions::From(layout); of_tally.ok()) {
+    if (const auto tally = Tally::Create(reader->like(), *of_tally); tally.ok()) Use(*tally);
+  }
+  auto of_monitor = MonitorOptions::From(layout);
+  if (of_monitor.ok()) of_monitor = reader->Complete(*of_monitor, "");
+  if (!of_monitor.ok()) return 0;
+  if (auto monitor = Monitor::Create(reader->like(), *of_monitor); monitor.ok())
+    Use(*std::move(monitor));
   return 0;
 }
 

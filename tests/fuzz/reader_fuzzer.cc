@@ -4,66 +4,63 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/table_files.h"
-#include "dynamic/tally.h"
+#include "absl/strings/str_replace.h"
 #include "fuzz/fuzz.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/files.h"
 
 namespace tallymark::fuzz {
 namespace {
 
-std::vector<cli::Input> Inputs() {
-  std::vector<cli::Input> inputs;
+struct Job {
+  FileReader reader;
+  Tally empty;
+};
+
+std::vector<Job> Jobs() {
+  std::vector<Job> jobs;
   for (const char* flags : {
            "regression --pred p --weight w",
-           "regression --pred p --row-names --decimal comma --encoding shift_jis",
+           "regression --pred p --versus w --row-names --decimal comma --encoding shift_jis",
            "binary --score p --metrics f1,log_loss,roc_auc",
            "binary --pred p --positive spam --time t --time-format %d/%m/%Y --window 1d",
            "multiclass --pred p --by k --time t --window 2h --step 1h --metrics f1_macro",
            "multiclass --score p,w --score-kind logit --metrics log_loss",
        }) {
-    const cli::Command command = ParseCommand(internal::Cat("eval - --truth y --task ", flags));
-    inputs.push_back(cli::Input::From(std::get<cli::EvalFlags>(command).input).value());
+    NamedOptions options =
+        ParseCommand(text::Cat("eval - --skip-bad --truth y --task ", flags))->arguments.options;
+    const TallyOptions layout =
+        TallyOptions::From(TakeOptions(options, TallyOptions::Declared())).value();
+    const FileReader reader = FileReader::Create(options).value();
+    jobs.push_back({reader, Tally::Create(reader.like(), layout).value()});
   }
-  return inputs;
+  return jobs;
 }
 
-absl::StatusOr<Tally> Read(const std::string& path, const cli::Input& input, bool plain) {
-  Tally tally(input.empty);
-  if (input.windows) {
-    const WindowOptions options = {input.windows->window, input.windows->step,
-                                   absl::InfiniteDuration()};
-    tally = Tally(Windowed<AnyState>::Create(options, input.empty).value());
-  }
-  const cli::RowSink sink = {
-      [&](const readers::Row& row) {
-        tally.Add(row);
-        return std::nullopt;
-      },
-      [&](const readers::Row& row, Rejection reason) { tally.Reject(row, reason); },
-      {plain ? tally.timeless()->whole() : nullptr, 1}};
-  TALLYMARK_RETURN_IF_ERROR(cli::ReadTables({&path, 1}, input, /*skip_bad=*/true, sink));
+absl::StatusOr<Tally> Read(std::string_view table, const Job& job) {
+  static const int file = memfd_create("table", 0);
+  Require(ftruncate(file, 0) == 0 &&
+          pwrite(file, table.data(), table.size(), 0) == std::ssize(table));
+  Tally tally = job.empty;
+  TALLYMARK_RETURN_IF_ERROR(
+      job.reader.ReadInto(tally, std::array{text::Cat("/proc/self/fd/", file)}).status());
   return tally;
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static const std::vector<cli::Input> inputs = Inputs();
-  static const int file = memfd_create("table", 0);
-  Require(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == static_cast<ssize_t>(size));
-  const std::string path = internal::Cat("/proc/self/fd/", file);
-
-  for (const cli::Input& input : inputs) {
-    const absl::StatusOr<Tally> tally = Read(path, input, /*plain=*/false);
-    if (tally.ok()) {
-      Require(Tally::Parse(tally->Serialize()).ok());
-      FormatEveryWay(tally->Compute().value());
-    }
-    if (input.windows) continue;
-    const absl::StatusOr<Tally> plain = Read(path, input, /*plain=*/true);
-    Require(plain.status() == tally.status());
-    Require(!tally.ok() || plain->Serialize() == tally->Serialize());
+  static const std::vector<Job> jobs = Jobs();
+  // The reader of plain lines takes only those that end in LF, so it takes none of these.
+  const std::string with_cr =
+      absl::StrReplaceAll(std::string(Text(data, size)), {{"\r\n", "\r"}, {"\n", "\r"}});
+  for (const Job& job : jobs) {
+    const absl::StatusOr<Tally> tally = Read(Text(data, size), job);
+    const absl::StatusOr<Tally> general = Read(with_cr, job);
+    Require(general.status() == tally.status());
+    if (!tally.ok()) continue;
+    Require(general->Serialize() == tally->Serialize());
+    Require(Tally::Parse(tally->Serialize()).ok());
+    FormatEveryWay(tally->Compute().value());
   }
   return 0;
 }

@@ -1,7 +1,5 @@
 // The input is a state. One that parses must read, merge and write again.
 
-#include "cli/checkpoint.h"
-#include "cli/page/page.h"
 #include "fuzz/fuzz.h"
 #include "tallymark/binary.h"
 #include "tallymark/comparison.h"
@@ -35,13 +33,14 @@ std::string Resealed(std::string bytes) {
 }
 
 void Use(Tally tally, std::string_view bytes) {
-  Require(tally.Serialize() == bytes);
+  Require(tally.Serialize() == bytes || Unseal(bytes)->kind == "checkpoint" ||
+          tally.options().last);
   if (const absl::StatusOr<Result> result = tally.Compute(); result.ok()) {
     FormatEveryWay(*result);
-    Require(cli::page::Render(tally, {"", std::nullopt, 1}).ok());
+    Require(RenderPage(tally, {.min_rows = 1}).ok());
   }
-  const AnyAccumulator total = tally.Total().Total();
-  Require(Compare(total.view(), total.view()).ok());
+  Require(Compare(tally, tally).ok());
+  if (tally.options().last) return;
 
   const uint64_t rows = tally.rows();
   const absl::Status merged = tally.Merge(Tally(tally));
@@ -67,8 +66,7 @@ void Use(LastRows<Binary> last) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Unseal(Text(data, size)).status().IgnoreError();
   const std::string bytes = Resealed(std::string(Text(data, size)));
-  const std::string_view state = cli::MergeablePart(bytes);
-  if (auto tally = Tally::Parse(state); tally.ok()) Use(*std::move(tally), state);
+  if (auto tally = Tally::Parse(bytes); tally.ok()) Use(*std::move(tally), bytes);
   if (auto join = LabelJoin::Parse(bytes, [](const Prediction&, double) {}); join.ok())
     Use(*std::move(join));
   if (auto last = LastRows<Binary>::Parse(bytes); last.ok()) Use(*std::move(last));

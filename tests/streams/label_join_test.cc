@@ -107,8 +107,8 @@ TEST(LabelJoin, AccountsForEveryEventAndResumesExactly) {
   for (const auto& [side, received] :
        {std::pair(counts.predictions, predictions), {counts.labels, kEvents - predictions}}) {
     uint64_t sum = 0;
-    side.ForEachFate([&](const char* fate, uint64_t count) {
-      EXPECT_GT(count, 0) << fate;
+    side.ForEachOutcome([&](const char* outcome, uint64_t count) {
+      EXPECT_GT(count, 0) << outcome;
       sum += count;
     });
     EXPECT_EQ(sum, received);

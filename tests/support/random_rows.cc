@@ -105,10 +105,10 @@ std::vector<ClassRow> RandomClassRows(const Settings& settings, Spread spread, s
 
 std::vector<PairedRow> RandomPairedRows(const Settings& settings, Spread spread, size_t count,
                                         uint64_t seed) {
-  const std::vector<Row> rivals = RandomRows(settings, spread, count, seed + 100);
+  const std::vector<Row> candidates = RandomRows(settings, spread, count, seed + 100);
   std::vector<PairedRow> rows;
   for (const Row& row : RandomRows(settings, spread, count, seed))
-    rows.emplace_back(row.truth, row.prediction, rivals[rows.size()].prediction, row.weight);
+    rows.emplace_back(row.truth, row.prediction, candidates[rows.size()].prediction, row.weight);
   return rows;
 }
 

@@ -1,6 +1,7 @@
 #ifndef TALLYMARK_ACCUMULATOR_H_
 #define TALLYMARK_ACCUMULATOR_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -64,8 +65,8 @@ class ClassInput {
     return Add(ClassRow(std::move(truth), std::move(prediction), weight));
   }
   bool Add(const ClassRow& row) { return AddBatch({&row, 1}) == 1; }
-  size_t AddBatch(std::span<const ClassRow> rows) { return state_.AddBatch(rows); }
-  std::optional<Rejection> Check(const ClassRow& row) const { return state_.Check(row); }
+  size_t AddBatch(std::span<const ClassRow> rows);
+  std::optional<Rejection> Check(const ClassRow& row) const;
 
  protected:
   explicit ClassInput(internal::State state) : state_(std::move(state)) {}
@@ -79,13 +80,13 @@ class PairedInput {
   using Row = PairedRow;
 
   bool Add(Number truth, Number a, Number b, Number weight = 1) {
-    return state_.Add(PairedRow(truth, a, b, weight));
+    return state_.Add(std::array{truth.value(), a.value(), b.value()}, weight.value());
   }
   size_t AddBatch(Column truths, Column a, Column b, Column weights = {}) {
-    return state_.AddBatch(truths, a, weights, b);
+    return state_.AddBatch({truths, a, b}, weights);
   }
   std::optional<Rejection> Check(Number truth, Number a, Number b, Number weight = 1) const {
-    return state_.Check(PairedRow(truth, a, b, weight));
+    return state_.Check(std::array{truth.value(), a.value(), b.value()}, weight.value());
   }
 
  protected:
@@ -117,18 +118,16 @@ class Accumulator : public Input {
                            std::tuple<RegressionOptions, BinaryOptions, MulticlassOptions>>;
 
   // No rows, and the default options.
-  Accumulator() : Accumulator(internal::State(Derived::catalog())) {}
+  Accumulator() : Accumulator(internal::State(Derived::info())) {}
   explicit Accumulator(internal::State state) : Input(std::move(state)) {}
 
   // Fails with kInvalidArgument for an unknown metric or an option out of range.
   static absl::StatusOr<Derived> Create(const Options& options) {
-    return Wrap(internal::State::Create(Derived::catalog(), options));
+    return Wrap(internal::State::Create(Derived::info(), ByName(options)));
   }
 
   // Every metric that can be chosen.
-  static std::span<const MetricInfo> AvailableMetrics() {
-    return internal::MetricsOf(Derived::catalog());
-  }
+  static std::span<const MetricInfo> AvailableMetrics() { return Derived::info().metrics.infos; }
 
   // Counts a row that the caller has rejected.
   void Reject(Rejection reason) { state_.Reject(reason); }
@@ -163,14 +162,14 @@ class Accumulator : public Input {
   const Rejections& rejected() const { return state_.rejected(); }
   const Settings& settings() const { return state_.settings(); }
 
-  // The canonical bytes of docs/format.md: equal for equal options and rows.
+  // The canonical bytes of docs/reference/format.md: equal for equal options and rows.
   std::string Serialize() const { return state_.Serialize(); }
 
   // Takes any bytes. Fails with kInvalidArgument if they are not a state,
   // kDataLoss if it is damaged, kFailedPrecondition if it is of another task, and
   // kUnimplemented if it is too new or has a metric that this type lacks.
   static absl::StatusOr<Derived> Parse(std::string_view bytes) {
-    return Wrap(internal::State::Parse(Derived::catalog(), bytes));
+    return Wrap(internal::State::Parse(Derived::info(), bytes));
   }
 
  private:
@@ -188,6 +187,7 @@ class AccumulatorView {
   template <class Derived, Task ForTask, class Input>
   AccumulatorView(const Accumulator<Derived, ForTask, Input>& accumulator)
       : state_(&accumulator.state_) {}
+  explicit AccumulatorView(const internal::State& state) : state_(&state) {}
 
   const internal::State& state() const { return *state_; }
 

@@ -17,7 +17,7 @@ class Binary : public Accumulator<Binary, Task::kBinary> {
  public:
   using Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog();
+  static const TaskInfo& info();
 };
 
 }  // namespace tallymark

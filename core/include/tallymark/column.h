@@ -9,8 +9,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <span>
+#include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
 
 namespace tallymark {
 
@@ -43,6 +49,12 @@ namespace internal {
 template <class Range>
 concept Contiguous = requires(const Range& range) {
   *std::data(range), std::size(range);
+};
+
+template <class Range, class T>
+concept RangeOf = requires(const Range& range) {
+  { std::data(range) } -> std::convertible_to<const T*>;
+  std::size(range);
 };
 
 // The element types of a Column.
@@ -94,6 +106,66 @@ class Column {
   size_t type_ = 0;
   bool present_ = false;
 };
+
+// A view of texts, such as class names or slice keys: contiguous std::string or std::string_view
+// values, or a dictionary. It owns nothing.
+class TextColumn {
+ public:
+  // No column at all, which differs from one without rows.
+  TextColumn() = default;
+  template <internal::RangeOf<std::string_view> Range>
+  TextColumn(const Range& texts) : views_(std::data(texts)), size_(std::size(texts)) {}
+  template <internal::RangeOf<std::string> Range>
+  TextColumn(const Range& texts) : strings_(std::data(texts)), size_(std::size(texts)) {}
+
+  // Row i has the text values[codes[i]]. Slicing by such a column is fastest, because no text is
+  // looked up twice. Fails with kInvalidArgument if a code has no value.
+  static absl::StatusOr<TextColumn> Dictionary(std::span<const int32_t> codes, TextColumn values);
+
+  bool present() const { return size_ != kAbsent; }
+  size_t size() const { return present() ? size_ : 0; }
+  std::string_view operator[](size_t row) const {
+    const size_t at = codes_ != nullptr ? static_cast<size_t>(codes_[row]) : row;
+    return views_ != nullptr ? views_[at] : std::string_view(strings_[at]);
+  }
+
+  // For a dictionary, its codes and how many values it has. For any other column, null and 0.
+  const int32_t* codes() const { return codes_; }
+  size_t value_count() const { return value_count_; }
+
+ private:
+  static constexpr size_t kAbsent = SIZE_MAX;
+
+  const std::string_view* views_ = nullptr;
+  const std::string* strings_ = nullptr;
+  const int32_t* codes_ = nullptr;
+  size_t size_ = kAbsent;
+  size_t value_count_ = 0;
+};
+
+class ScoreOrder;
+
+// A column of numbers or of texts. Callers pass a container, which converts to this.
+struct AnyColumn {
+  template <class Values>
+  requires std::convertible_to<const Values&, TextColumn> AnyColumn(const Values& values)
+      : texts(values) {}
+  template <class Values>
+  requires(!std::convertible_to<const Values&, TextColumn> &&
+           std::convertible_to<const Values&, Column>) AnyColumn(const Values& values)
+      : numbers(values) {}
+
+  size_t size() const { return numbers.size() + texts.size(); }
+
+  Column numbers;
+  TextColumn texts;
+  // A column of class scores holds each row's scores one after another. They are in this order or,
+  // without one, in the bytewise order of the classes' names.
+  const ScoreOrder* order = nullptr;
+};
+
+// The columns of a batch, in the order in which its task declares them.
+using Columns = absl::InlinedVector<AnyColumn, 3>;
 
 }  // namespace tallymark
 

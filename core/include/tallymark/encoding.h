@@ -1,7 +1,7 @@
 #ifndef TALLYMARK_ENCODING_H_
 #define TALLYMARK_ENCODING_H_
 
-// The building blocks of the state format, which docs/format.md specifies.
+// The building blocks of the state format, which docs/reference/format.md specifies.
 // Needed only to write a statistic, or a container of states, of your own.
 
 #include <cstddef>

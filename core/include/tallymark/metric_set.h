@@ -6,7 +6,7 @@
 #include "tallymark/extending/metric.h"
 #include "tallymark/extending/multiclass_metrics.h"
 #include "tallymark/extending/regression_metrics.h"
-#include "tallymark/internal/boost_features.h"
+#include "tallymark/internal/metric_table.h"
 
 namespace tallymark {
 
@@ -14,18 +14,20 @@ namespace tallymark {
 //
 //   tallymark::MetricSet<tallymark::Rmse, tallymark::Mae, MyLoss> errors;
 //
-// It has the members of Accumulator, and all its metrics are the default. With
-// built-in metrics alone, its bytes are those of a Regression, Binary or Multiclass with the
-// same ones. This is the only header that brings in Boost.Accumulators, which
-// takes seconds to compile.
+// It has the members of Accumulator, and all its metrics are the default. With built-in metrics
+// alone, its bytes are those of a Regression, Binary or Multiclass with the same ones.
 template <Metric... Metrics>
-class MetricSet
-    : public Accumulator<MetricSet<Metrics...>, internal::CatalogEntries<Metrics...>::kTask> {
+class MetricSet : public Accumulator<MetricSet<Metrics...>, internal::TaskOf<Metrics...>()> {
  public:
   using MetricSet::Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog() {
-    return internal::kCatalogOf<sizeof...(Metrics), Metrics...>;
+  static const TaskInfo& info() {
+    static const TaskInfo task = [] {
+      TaskInfo own = **FindTask(Name(internal::TaskOf<Metrics...>()));
+      own.metrics = internal::kMetricTable<sizeof...(Metrics), Metrics...>;
+      return own;
+    }();
+    return task;
   }
 };
 

@@ -22,7 +22,7 @@ class Multiclass : public Accumulator<Multiclass, Task::kMulticlass> {
  public:
   using Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog();
+  static const TaskInfo& info();
 };
 
 }  // namespace tallymark

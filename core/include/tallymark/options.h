@@ -9,9 +9,14 @@
 #include <string_view>
 #include <vector>
 
+#include "tallymark/option_info.h"
+
 namespace tallymark {
 
-enum class Task { kRegression, kBinary, kMulticlass };
+struct TaskInfo;
+
+// What a model predicts. A task that has no value here is kOther, and its TaskInfo names it.
+enum class Task { kRegression, kBinary, kMulticlass, kOther };
 
 // What a classifier's prediction is. It is declared, never guessed.
 enum class ScoreKind {
@@ -47,6 +52,8 @@ struct RegressionOptions {
   // Whether to keep what confidence intervals need. Giving `confidence` implies it.
   bool intervals = false;
   std::optional<double> confidence = std::nullopt;  // kDefaultConfidence unless set
+  // Any option of the task, by name. One that is given here overrides its field above.
+  NamedOptions by_name = {};
 };
 
 struct BinaryOptions {
@@ -67,6 +74,7 @@ struct BinaryOptions {
   // As for regression.
   bool intervals = false;
   std::optional<double> confidence = std::nullopt;
+  NamedOptions by_name = {};
 };
 
 struct MulticlassOptions {
@@ -84,7 +92,13 @@ struct MulticlassOptions {
   uint32_t calibration_bins = kDefaultCalibrationBins;
   bool intervals = false;
   std::optional<double> confidence = std::nullopt;
+  NamedOptions by_name = {};
 };
+
+// The same options by name, as AnyAccumulator takes them.
+NamedOptions ByName(const RegressionOptions& options);
+NamedOptions ByName(const BinaryOptions& options);
+NamedOptions ByName(const MulticlassOptions& options);
 
 // A state's options besides its metrics, checked and with defaults filled in.
 // Those that the task lacks keep the values here.
@@ -101,7 +115,12 @@ struct Settings {
   double tweedie_power = 0;
   uint32_t calibration_bins = kDefaultCalibrationBins;
   std::optional<double> confidence = std::nullopt;  // absent without intervals
-  bool paired = false;                              // as in paired.h
+  bool paired = false;                              // whether the task is one of paired.h
+  const TaskInfo* task_info = nullptr;
+  NamedOptions others = {};  // the options that have no field above
+
+  // The value of any option of the task.
+  OptionValue Get(const OptionInfo& option) const;
 };
 
 }  // namespace tallymark

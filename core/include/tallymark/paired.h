@@ -22,7 +22,7 @@ class PairedRegression : public Accumulator<PairedRegression, Task::kRegression,
  public:
   using Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog();
+  static const TaskInfo& info();
 };
 
 // For accuracy, log_loss and brier, and McNemar's test. Both models have one kind
@@ -31,7 +31,7 @@ class PairedBinary : public Accumulator<PairedBinary, Task::kBinary, PairedInput
  public:
   using Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog();
+  static const TaskInfo& info();
 };
 
 }  // namespace tallymark

@@ -15,7 +15,7 @@ class Regression : public Accumulator<Regression, Task::kRegression> {
  public:
   using Accumulator::Accumulator;
 
-  static const internal::Catalog& catalog();
+  static const TaskInfo& info();
 };
 
 }  // namespace tallymark

@@ -23,6 +23,10 @@ struct MetricInfo {
   std::string_view formula = {};
   std::string_view aliases = {};  // other accepted names, with spaces between
   Better better = Better::kNeither;
+  std::string_view title = {};  // what a chart calls it, such as "ROC AUC"
+  // A page shows first the metrics that have a rank here, lowest rank first. 0 is no rank.
+  int headline = 0;
+  std::string_view group = {};  // a name that chooses this metric together with others
 
   std::vector<std::string_view> Aliases() const;
   bool IsNamed(std::string_view name_or_alias) const;
@@ -91,6 +95,10 @@ struct Report {
   std::optional<ClassTable> classes = std::nullopt;
 
   std::optional<double> confidence = std::nullopt;  // of the intervals, if there are any
+  const TaskInfo* task_info = nullptr;
+
+  // What the model predicts, such as "binary". A paired task gives the name of its single one.
+  std::string_view TaskName() const;
 
   // The value of a metric, by name or alias, or an end of its interval, such as
   // "rmse_ci_lower". Fails with kNotFound if the report has no such figure, and

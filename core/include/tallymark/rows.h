@@ -73,6 +73,25 @@ struct ClassRow {
   double weight = 1;
 };
 
+// A row of any task. It holds the values of the task's columns in their order, with the numbers
+// apart from the texts. Class scores come last, in the order that ClassRow has them.
+struct AnyRow {
+  AnyRow() = default;
+  // For a task of numbers alone, as in AnyRow({truth, prediction}, weight).
+  AnyRow(std::initializer_list<Number> values, Number row_weight = 1);
+  AnyRow(const NumericRow& row) : numbers{row.truth, row.prediction}, weight(row.weight) {}
+  AnyRow(const PairedRow& row) : numbers{row.truth, row.a, row.b}, weight(row.weight) {}
+  AnyRow(ClassRow row);
+
+  auto Apply(auto function) const { return function(*this); }
+  void Encode(Encoder& out) const;
+  static AnyRow Decode(Decoder& in);
+
+  absl::InlinedVector<double, 3> numbers;
+  std::vector<std::string> texts;
+  double weight = 1;
+};
+
 // The order in which a model gives its scores. It is not part of a state, so
 // models that order the same classes differently still merge.
 class ScoreOrder {
@@ -81,9 +100,14 @@ class ScoreOrder {
 
   // Any other number of scores than of classes gives a row that is rejected.
   ClassRow Row(ClassName truth, Column scores, Number weight = 1) const;
+  // The scores of many rows, one row after another, as a column of a batch. It refers to this.
+  AnyColumn Scores(Column scores) const;
+
+  // For each class in the bytewise order of their names, the place of its score.
+  const std::vector<size_t>& places() const { return places_; }
 
  private:
-  std::vector<size_t> places_;  // of the scores, by the rank of their class's name
+  std::vector<size_t> places_;
 };
 
 }  // namespace tallymark

@@ -55,6 +55,16 @@ using ThresholdRule =
     std::variant<threshold::Own, threshold::Near, threshold::BestFBeta, threshold::BestInformedness,
                  threshold::LeastCost, threshold::MinPrecision, threshold::MaxFpr>;
 
+// A rule and a prevalence from options by name, such as {{"best", "cost"}, {"fn_cost", 40}}.
+struct ThresholdOptions {
+  ThresholdRule rule = threshold::Own();
+  std::optional<double> prevalence = std::nullopt;
+
+  static OptionList Declared();
+  // Fails with kInvalidArgument for options that are out of range or do not go together.
+  static absl::StatusOr<ThresholdOptions> From(const NamedOptions& options);
+};
+
 // A report of `threshold` and of every metric of the confusion matrix there. They
 // are the figures that the same rows give with that threshold as an option. If no
 // threshold meets the rule, all are undefined.

@@ -3,11 +3,81 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/drift.h"
 #include "analysis/snapshot.h"
 #include "engine/settings.h"
+#include "metrics/areas.h"
+#include "metrics/formulas.h"
 #include "tallymark/extending/regression_statistics.h"
 #include "tallymark/internal/status.h"
+
+namespace tallymark::internal {
+namespace {
+
+constexpr int kGroups = 10;
+
+// What PSI takes for the share of a group without rows, by convention.
+constexpr double kShareOfEmpty = 1e-4;
+
+// The rows of a are the histogram's negatives, and those of b its positives. A
+// group ends with the bin in which a reaches its next decile; the last takes the rest.
+// A bin that holds a tenth of a is a group of its own: else rows could leave it for
+// lower scores unseen.
+MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
+  MetricValue psi = {0.0};
+  bool any_empty = false;
+  const auto share = [&](const FixedWeight& part, const FixedWeight& whole) {
+    any_empty |= part.IsZero();
+    return part.IsZero() ? kShareOfEmpty : Quotient(Exactly(part), Exactly(whole));
+  };
+  FixedWeight in_a, in_b, a_so_far;
+  const auto end_group = [&] {
+    if ((in_a + in_b).IsZero()) return;
+    const double a = share(std::exchange(in_a, {}), cuts.negatives());
+    const double b = share(std::exchange(in_b, {}), cuts.positives());
+    *psi.value += (b - a) * std::log(b / a);
+  };
+  int decile = 1;
+  const auto reached = [&] {
+    return decile < kGroups && (Dyadic(double{kGroups}) * Exactly(a_so_far) -
+                                Dyadic(static_cast<double>(decile)) * Exactly(cuts.negatives()))
+                                       .sign() >= 0;
+  };
+  bool any_heavy = false;
+  for (const Bin& bin : both.Bins()) {
+    if ((Dyadic(double{kGroups}) * Exactly(bin.weight[0]) - Exactly(cuts.negatives())).sign() >=
+        0) {
+      any_heavy = true;
+      end_group();
+    }
+    in_a += bin.weight[0];
+    in_b += bin.weight[1];
+    a_so_far += bin.weight[0];
+    if (reached()) end_group();
+    while (reached()) ++decile;
+  }
+  end_group();
+  if (any_empty)
+    psi.Remark("a range that only one state has rows in counts as 0.0001 of the other");
+  if (any_heavy && both.shift() > 0)
+    psi.Remark("may be too low, since a tenth of the rows share a bin; a larger `bins` mends that");
+  return psi;
+}
+
+// For two histograms whose keys mean the same.
+Comparison::Drift DriftBetween(std::string of, const BudgetedHistogram& a,
+                               const BudgetedHistogram& b) {
+  const BudgetedHistogram both = BudgetedHistogram::SideBySide(a, b);
+  const Cuts cuts(both);
+  if (cuts.negatives().IsZero() || cuts.positives().IsZero()) {
+    const MetricValue undefined = MetricValue::Undefined("one of the states has no rows");
+    return {std::move(of), undefined, undefined, undefined, undefined};
+  }
+  const Separation ks(both);
+  return {std::move(of), Psi(both, cuts), ks.estimate, ks.low, ks.high};
+}
+
+}  // namespace
+}  // namespace tallymark::internal
 
 namespace tallymark {
 namespace {
@@ -41,7 +111,7 @@ void AddDrift(const Snapshot& a, const Snapshot& b, Comparison& comparison) {
   const auto* errors_a = a.Find<statistics::ErrorHistogram>();
   const auto* errors_b = b.Find<statistics::ErrorHistogram>();
   if (errors_a != nullptr && errors_b != nullptr)
-    comparison.drift.push_back(DriftBetween("absolute_error", *errors_a, *errors_b));
+    comparison.drift.push_back(internal::DriftBetween("absolute_error", *errors_a, *errors_b));
   if (a.settings().score_kind != b.settings().score_kind) return;
   const bool multiclass = a.settings().task == Task::kMulticlass;
   for (const std::string& name : multiclass ? a.settings().classes : std::vector<std::string>(1)) {
@@ -49,15 +119,20 @@ void AddDrift(const Snapshot& a, const Snapshot& b, Comparison& comparison) {
     const auto scores_b = b.Scores(name);
     if (scores_a.ok() && scores_b.ok()) {
       comparison.drift.push_back(
-          DriftBetween(multiclass ? "score:" + name : "score", **scores_a, **scores_b));
+          internal::DriftBetween(multiclass ? "score:" + name : "score", **scores_a, **scores_b));
     }
   }
 }
 
-std::string_view DriftNeeds(Task task) {
-  if (task == Task::kRegression) return "median_absolute_error in both states";
-  return task == Task::kBinary ? "roc_auc, of one kind of score, in both states"
-                               : "roc_auc_macro, of one kind of score, in both states";
+// What the user can do to get figures of drift. It is empty for a task that keeps no histogram.
+std::string DriftAdvice(const TaskInfo& task) {
+  for (const MetricInfo& info : task.metrics.infos) {
+    if (info.name == "median_absolute_error")
+      return Cat("drift needs ", info.name, " in both states");
+    if (info.name == "roc_auc" || info.name == "roc_auc_macro")
+      return Cat("drift needs ", info.name, ", of one kind of score, in both states");
+  }
+  return "";
 }
 
 }  // namespace
@@ -65,9 +140,9 @@ std::string_view DriftNeeds(Task task) {
 absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_view) {
   const Snapshot a(a_view);
   const Snapshot b(b_view);
-  const Task task = a.settings().task;
-  if (task != b.settings().task)
-    return internal::StatesDiffer("task", Name(task), Name(b.settings().task));
+  const TaskInfo& task = *a.settings().task_info;
+  if (const TaskInfo& other = *b.settings().task_info; task.name != other.name)
+    return internal::StatesDiffer("task", task.name, other.name);
   const Report report_a = a.state().Compute();
   const Report report_b = b.state().Compute();
   Comparison comparison = {report_a.rows, report_b.rows, {}, {}, {}, {}};
@@ -93,9 +168,10 @@ absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_vie
   notes = internal::Differences(a.settings(), b.settings());
   if (!unshared.empty()) notes.push_back(Cat("only one state has ", internal::Join(unshared)));
   if (!comparison.confidence)
-    notes.emplace_back("intervals need --intervals, at one confidence, in both states");
-  if (comparison.drift.empty() && !a.settings().paired)
-    notes.push_back(Cat("drift needs ", DriftNeeds(task)));
+    notes.emplace_back("intervals need `intervals`, at one confidence, in both states");
+  if (std::string advice = DriftAdvice(**FindTask(task.name));
+      comparison.drift.empty() && !advice.empty())
+    notes.push_back(std::move(advice));
   return comparison;
 }
 

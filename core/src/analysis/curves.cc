@@ -1,7 +1,7 @@
 #include "tallymark/curves.h"
 
 #include "analysis/snapshot.h"
-#include "metrics/bounded.h"
+#include "metrics/cuts.h"
 #include "metrics/formulas.h"
 #include "tallymark/extending/binary_statistics.h"
 #include "tallymark/internal/status.h"

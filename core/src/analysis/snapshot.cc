@@ -3,21 +3,21 @@
 #include <algorithm>
 
 #include "kernels/score_key.h"
-#include "statistics/key_kind.h"
+#include "statistics/classifiers.h"
 #include "tallymark/extending/binary_statistics.h"
 #include "tallymark/extending/multiclass_statistics.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::internal {
 
 absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) const {
   const Settings& s = settings();
   std::string why =
-      Cat("make it again with ", metric, " among its metrics (--metrics default,", metric, ")");
-
+      Cat("make it again with ", metric, " among its metrics (`metrics` default,", metric, ")");
+  const auto gives_it = [&](const MetricInfo& info) { return info.IsNamed(metric); };
   if (s.score_kind == ScoreKind::kLabel) why = "it was made from predicted labels, not scores";
-  if (s.task == Task::kRegression) why = "it is of a regression task";
-  if (s.paired) why = "it is of two models; evaluate each on its own";
+  if (std::ranges::none_of((*FindTask(s.task_info->name))->metrics.infos, gives_it))
+    why = Cat("the task ", s.task_info->name, " keeps none");
   return absl::FailedPreconditionError(Cat("the state has no ", what, ": ", why));
 }
 

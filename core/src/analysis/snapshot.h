@@ -7,7 +7,8 @@
 #include "exact/default_float_mode.h"
 #include "metrics/cuts.h"
 #include "tallymark/accumulator.h"
-#include "tallymark/internal/boxed_statistic.h"
+#include "tallymark/internal/any_statistic.h"
+#include "tallymark/internal/state.h"
 
 namespace tallymark::internal {
 
@@ -22,7 +23,7 @@ class Snapshot {
   // Null if it is not kept.
   template <Statistic S>
   const S* Find() const {
-    return FindStatistic<S>(state_);
+    return Unboxed<S>(state_.Find(S::kId));
   }
 
   // The failure for a statistic that `metric` would have kept.

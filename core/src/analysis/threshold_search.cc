@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "kernels/score_key.h"
-#include "metrics/bounded.h"
+#include "metrics/cuts.h"
 #include "metrics/formulas.h"
-#include "statistics/key_kind.h"
+#include "statistics/classifiers.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {

@@ -16,7 +16,8 @@ using internal::Cat;
 using internal::Dyadic;
 using statistics::Confusion;
 
-constexpr MetricInfo kThreshold = {"threshold", "a row is predicted positive from this score up"};
+constexpr MetricInfo kThresholdMetric = {"threshold",
+                                         "a row is predicted positive from this score up"};
 constexpr MetricInfo kCost = {"cost", "the mean cost of a row's mistake"};
 constexpr MetricInfo kPrecisionThere = {"precision_at_prevalence",
                                         "precision, were the prevalence as given"};
@@ -27,10 +28,10 @@ absl::Status CheckShare(std::string_view name, double share) {
   return absl::InvalidArgumentError(Cat(name, " must be from 0 to 1, but is ", share));
 }
 
-absl::Status CheckRule(const ThresholdRule& rule, Settings settings) {
+absl::Status CheckRule(const ThresholdRule& rule, const Settings& settings) {
   if (const auto* near = std::get_if<threshold::Near>(&rule)) {
-    settings.threshold = near->threshold;
-    return internal::Checked(std::move(settings)).status();
+    return Binary::Create({.score_kind = settings.score_kind, .threshold = near->threshold})
+        .status();
   }
   if (const auto* limit = std::get_if<threshold::MinPrecision>(&rule))
     return CheckShare("the precision", limit->precision);
@@ -73,7 +74,7 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
   const Settings& settings = snapshot.settings();
   if (settings.task != Task::kBinary) {
     return absl::FailedPreconditionError(
-        Cat("only a binary task has a threshold, and the state's is ", Name(settings.task)));
+        Cat("only a binary task has a threshold, and the state's is ", settings.task_info->name));
   }
   if (!std::holds_alternative<threshold::Own>(rule))
     TALLYMARK_RETURN_IF_ERROR(snapshot.Scores().status());
@@ -84,11 +85,11 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
   const auto* fbeta = std::get_if<threshold::BestFBeta>(&rule);
   const double beta = fbeta != nullptr ? fbeta->beta.value_or(settings.beta) : settings.beta;
   TALLYMARK_ASSIGN_OR_RETURN(
-      labels, internal::State::Create(Binary::catalog(),
-                                      BinaryOptions{{"all"}, ScoreKind::kLabel, {}, beta}));
+      labels, internal::State::Create(Binary::info(),
+                                      ByName(BinaryOptions{{"all"}, ScoreKind::kLabel, {}, beta})));
   TALLYMARK_ASSIGN_OR_RETURN(
       chosen, ChooseThreshold(snapshot, fbeta != nullptr ? threshold::BestFBeta{beta} : rule));
-  *internal::FindStatistic<Confusion>(labels) = chosen.confusion;
+  *internal::Unboxed<Confusion>(labels.Find(Confusion::kId)) = chosen.confusion;
 
   Report report = labels.Compute();
   report.rows = snapshot.state().rows();
@@ -103,7 +104,7 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
     chosen.threshold.Remark(*chosen.threshold.value > 0 ? "infinite: above every finite score"
                                                         : "infinite: below every score");
   }
-  report.metrics.insert(report.metrics.begin(), {chosen.threshold, kThreshold});
+  report.metrics.insert(report.metrics.begin(), {chosen.threshold, kThresholdMetric});
   return report;
 }
 

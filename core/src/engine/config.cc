@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <numeric>
+#include <set>
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
@@ -23,7 +24,7 @@ bool CanGive(ScoreKind kind, ScoreUse use) {
   }
 }
 
-std::string_view Needs(ScoreUse use) {
+std::string_view WhatItNeeds(ScoreUse use) {
   if (use == ScoreUse::kRank) return "scores";
   return use == ScoreUse::kProbability ? "probabilities" : "probabilities or logits";
 }
@@ -34,144 +35,179 @@ Indexes FirstMetrics(size_t count) {
   return indexes;
 }
 
-std::vector<std::string_view> NamesOf(const Catalog& catalog, const Indexes& metrics) {
+std::vector<std::string_view> NamesOf(const TaskInfo& task, const Indexes& metrics) {
   std::vector<std::string_view> names;
   names.reserve(metrics.size());
-  for (const size_t metric : metrics) names.push_back(catalog.metrics[metric].name);
+  for (const size_t metric : metrics) names.push_back(task.metrics.infos[metric].name);
   return names;
 }
 
-Indexes Without(const Indexes& all, const Indexes& some) {
-  Indexes rest;
-  std::set_difference(all.begin(), all.end(), some.begin(), some.end(), std::back_inserter(rest));
-  return rest;
+Indexes IndexesOf(const Config& config) {
+  Indexes indexes;
+  indexes.reserve(config.metrics.size());
+  for (const Config::Metric& metric : config.metrics) indexes.push_back(metric.index);
+  return indexes;
 }
 
-std::optional<size_t> Find(const Catalog& catalog, std::string_view name) {
-  for (size_t metric = 0; metric < catalog.metrics.size(); ++metric) {
-    if (catalog.metrics[metric].IsNamed(name)) return metric;
+// The metric of this name, or those of the group.
+Indexes Named(const TaskInfo& task, std::string_view name) {
+  Indexes found;
+  for (size_t metric = 0; metric < task.metrics.infos.size() && !name.empty(); ++metric) {
+    const MetricInfo& info = task.metrics.infos[metric];
+    if (info.IsNamed(name) || info.group == name) found.push_back(metric);
   }
-  return std::nullopt;
+  return found;
 }
 
-// In a paired catalog, "mae" stands for its three metrics.
-std::vector<std::string> WithSides(const Catalog& catalog, const std::vector<std::string>& names) {
-  std::vector<std::string> full;
-  for (const std::string& name : names) {
-    if (catalog.paired && Find(catalog, name + "_difference")) {
-      full.insert(full.end(), {name + "_a", name + "_b", name + "_difference"});
-    } else {
-      full.push_back(name);
-    }
-  }
-  return full;
-}
-
-Settings For(const Catalog& catalog, Settings settings) {
-  settings.paired = catalog.paired;
-  if (catalog.paired && !settings.confidence) settings.confidence = kDefaultConfidence;
-  return settings;
+Indexes Possible(const Settings& settings, Indexes metrics) {
+  std::erase_if(metrics, [&](size_t metric) {
+    return !CanGive(settings.score_kind, settings.task_info->metrics.formulas[metric].score_use);
+  });
+  return metrics;
 }
 
 // "all" stands for those of `all` that the kind of score can give.
-absl::StatusOr<Config> Choose(const Catalog& catalog, const Settings& settings,
-                              const std::vector<std::string>& names, const Indexes& all) {
-  Indexes chosen;
-  const auto possible = [&](size_t metric) {
-    return CanGive(settings.score_kind, catalog.score_uses[metric]);
-  };
-  const auto choose_possible = [&](const Indexes& group) {
-    std::copy_if(group.begin(), group.end(), std::back_inserter(chosen), possible);
-  };
-  if (names.empty()) choose_possible(FirstMetrics(catalog.defaults));
-  for (const std::string& name : WithSides(catalog, names)) {
-    if (name == "all" || name == "default") {
-      choose_possible(name == "all" ? all : FirstMetrics(catalog.defaults));
-      continue;
-    }
-    const std::optional<size_t> metric = Find(catalog, name);
-    if (!metric) {
+absl::StatusOr<Indexes> Choose(const Settings& settings, const std::vector<std::string>& names,
+                               const Indexes& all) {
+  const TaskInfo& task = *settings.task_info;
+  const Indexes defaults = FirstMetrics(task.metrics.defaults);
+  std::set<size_t> chosen;
+  for (const std::string& name : names.empty() ? std::vector<std::string>{"default"} : names) {
+    const bool is_list = name == "all" || name == "default";
+    const Indexes named = name == "all" ? all : is_list ? defaults : Named(task, name);
+    const Indexes possible = Possible(settings, named);
+    if (named.empty()) {
       return absl::InvalidArgumentError(
-          Cat("there is no ", catalog.paired ? "paired " : "", Name(catalog.task), " metric ",
-              Quoted(name), "; there are ",
-              Join(NamesOf(catalog, FirstMetrics(catalog.metrics.size())))));
+          Cat("there is no ", task.name, " metric ", Quoted(name), "; there are ",
+              Join(NamesOf(task, FirstMetrics(task.metrics.infos.size())))));
     }
-    if (!possible(*metric)) {
-      return absl::InvalidArgumentError(Cat(name, " needs ", Needs(catalog.score_uses[*metric]),
-                                            ", but the score kind is ", Name(settings.score_kind)));
+    if (!is_list && possible != named) {
+      return absl::InvalidArgumentError(
+          Cat(name, " needs ", WhatItNeeds(task.metrics.formulas[named.front()].score_use),
+              ", but the score kind is ", Name(settings.score_kind)));
     }
-    chosen.push_back(*metric);
+    chosen.insert(possible.begin(), possible.end());
   }
   if (chosen.empty()) {
     return absl::InvalidArgumentError(
         Cat("none of the metrics works with the score kind ", Name(settings.score_kind)));
   }
-  std::sort(chosen.begin(), chosen.end());
-  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-  return Config{&catalog, For(catalog, settings), std::move(chosen)};
+  return Indexes(chosen.begin(), chosen.end());
+}
+
+// Its interval needs statistics only if intervals are on.
+std::vector<const StatisticType*> NeedsOf(const Settings& settings, size_t metric) {
+  const MetricFormulas& formulas = settings.task_info->metrics.formulas[metric];
+  std::vector<const StatisticType*> needs(formulas.value.needs.begin(), formulas.value.needs.end());
+  if (settings.confidence)
+    needs.insert(needs.end(), formulas.interval.needs.begin(), formulas.interval.needs.end());
+  return needs;
+}
+
+Config ConfigOf(const Settings& settings, const Indexes& metrics) {
+  Config config = {settings, {}, {}, NumberRows(settings), {}};
+  std::vector<const StatisticType*>& types = config.statistics;
+  for (const size_t metric : metrics)
+    std::ranges::copy(NeedsOf(settings, metric), std::back_inserter(types));
+  std::ranges::sort(types, {}, &StatisticType::id);
+  types.erase(std::unique(types.begin(), types.end()), types.end());
+  for (const size_t metric : metrics) {
+    Indexes& places = config.metrics.emplace_back(Config::Metric{metric, {}}).needs;
+    for (const StatisticType* type : NeedsOf(settings, metric))
+      places.push_back(static_cast<size_t>(std::ranges::find(types, type) - types.begin()));
+  }
+
+  Encoder out;
+  Encode(settings, out);
+  std::vector<std::string_view> names = NamesOf(config.task(), metrics);
+  std::ranges::sort(names);
+  out.Unsigned(names.size());
+  for (const std::string_view name : names) out.Bytes(name);
+  config.encoded = std::move(out).Finish();
+  return config;
+}
+
+// An option of another task is more likely a mistake about the task than a slip of the keys.
+absl::Status CheckNotOfOtherTasks(const TaskInfo& task, const NamedOptions& options) {
+  const auto has = [](const TaskInfo& each, std::string_view name) {
+    return std::ranges::count(each.options, name, &OptionInfo::name) > 0;
+  };
+  for (const auto& [name, value] : options) {
+    if (has(task, name)) continue;
+    std::set<std::string_view> owners;
+    for (const TaskInfo* other : Tasks()) {
+      if (has(*other, name)) owners.insert(other->Predicts());
+    }
+    if (!owners.empty()) {
+      return absl::InvalidArgumentError(
+          Cat("`", name, "` is for `task` ", Join(owners, " or "), ", not ", task.Predicts()));
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-Config Config::Default(const Catalog& catalog) {
-  Config config = {&catalog, For(catalog, DefaultSettings(catalog.task)),
-                   FirstMetrics(catalog.defaults)};
-  std::erase_if(config.metrics, [&](size_t metric) {
-    return !CanGive(config.settings.score_kind, catalog.score_uses[metric]);
-  });
-  return config;
+Config Config::Default(const TaskInfo& task) {
+  const Settings settings = SettingsOf(task, {}).value();
+  return ConfigOf(settings, Possible(settings, FirstMetrics(task.metrics.defaults)));
 }
 
-absl::StatusOr<Config> Config::From(const Catalog& catalog,
-                                    const absl::StatusOr<Settings>& settings,
-                                    const std::vector<std::string>& names) {
-  if (!settings.ok()) return settings.status();
-  return Choose(catalog, *settings, names, FirstMetrics(catalog.metrics.size()));
+absl::StatusOr<Config> Config::From(const TaskInfo& task, const NamedOptions& options) {
+  TALLYMARK_RETURN_IF_ERROR(CheckNotOfOtherTasks(task, options));
+  TALLYMARK_ASSIGN_OR_RETURN(read, ReadOptions(options, task.AllOptions()));
+  TALLYMARK_ASSIGN_OR_RETURN(settings, SettingsOf(task, read));
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, ValueOf(kMetricsOption, read).list(),
+                                            FirstMetrics(task.metrics.infos.size())));
+  return ConfigOf(settings, chosen);
 }
 
-absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) const {
-  absl::StatusOr<Config> narrow = Choose(*catalog, settings, names, metrics);
-  if (!narrow.ok()) return narrow;
-  if (const Indexes lacking = Without(narrow->metrics, metrics); !lacking.empty()) {
-    return absl::FailedPreconditionError(Cat("the state was made without ",
-                                             Join(NamesOf(*catalog, lacking)), "; it has ",
-                                             Join(NamesOf(*catalog, metrics))));
-  }
-  return narrow;
-}
-
-absl::Status Config::Matches(const Config& other) const {
-  if (this == &other) return absl::OkStatus();
-  TALLYMARK_RETURN_IF_ERROR(Match(settings, other.settings));
-  if (metrics == other.metrics) return absl::OkStatus();
-  Indexes unshared;
-  std::set_symmetric_difference(metrics.begin(), metrics.end(), other.metrics.begin(),
-                                other.metrics.end(), std::back_inserter(unshared));
-  return absl::FailedPreconditionError(Cat("the states differ in metrics: only one has ",
-                                           Join(NamesOf(*catalog, unshared)),
-                                           "; narrow them to the metrics that both have"));
-}
-
-void Config::Encode(Encoder& out) const {
-  internal::Encode(settings, out);
-  std::vector<std::string_view> names = NamesOf(*catalog, metrics);
-  std::sort(names.begin(), names.end());
-  out.Unsigned(names.size());
-  for (const std::string_view name : names) out.Bytes(name);
-}
-
-absl::StatusOr<Config> Config::Decode(const Catalog& catalog, Decoder& in) {
-  TALLYMARK_ASSIGN_OR_RETURN(settings, DecodeSettings(catalog.task, in));
+absl::StatusOr<Config> Config::Decode(const TaskInfo& task, Decoder& in) {
+  TALLYMARK_ASSIGN_OR_RETURN(options, DecodeOptions(task, in));
   std::vector<std::string> names;
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
     if (!in.ok()) return in.Finish();
-    if (!Find(catalog, name)) return UnknownInState("metric", name);
+    if (Named(task, name).empty()) return UnknownInState("metric", name);
     names.emplace_back(name);
   }
-  absl::StatusOr<Config> config = From(catalog, settings, names);
+  options[std::string(kMetricsOption.name)] = std::move(names);
+  absl::StatusOr<Config> config = From(task, options);
   if (!config.ok()) return DamagedState(Message(config.status()));
   return config;
+}
+
+absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) const {
+  const Indexes held = IndexesOf(*this);
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, names, held));
+  Indexes lacking;
+  std::ranges::set_difference(chosen, held, std::back_inserter(lacking));
+  if (lacking.empty()) return ConfigOf(settings, chosen);
+  return absl::FailedPreconditionError(Cat("the state was made without ",
+                                           Join(NamesOf(task(), lacking)), "; it has ",
+                                           Join(NamesOf(task(), held))));
+}
+
+absl::Status Config::Matches(const Config& other) const {
+  if (this == &other) return absl::OkStatus();
+  if (task().name != other.task().name) return StatesDiffer("task", task().name, other.task().name);
+  // The tables differ only where a MetricSet has been made an AnyAccumulator.
+  if (encoded == other.encoded && (&task() == &other.task() || statistics == other.statistics))
+    return absl::OkStatus();
+  if (const std::vector<std::string> found = Differences(settings, other.settings); !found.empty())
+    return absl::FailedPreconditionError(found.front());
+  std::vector<std::string_view> unshared;
+  for (const auto& [ours, theirs] : {std::pair(this, &other), {&other, this}}) {
+    const std::vector<std::string_view> held = NamesOf(theirs->task(), IndexesOf(*theirs));
+    for (const std::string_view name : NamesOf(ours->task(), IndexesOf(*ours))) {
+      if (std::ranges::count(held, name) == 0) unshared.push_back(name);
+    }
+  }
+  if (unshared.empty())
+    return absl::FailedPreconditionError("the states have different metrics of the same names");
+  return absl::FailedPreconditionError(Cat("the states differ in metrics: only one has ",
+                                           Join(unshared),
+                                           "; narrow them to the metrics that both have"));
 }
 
 }  // namespace tallymark::internal

@@ -6,31 +6,36 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/settings.h"
+#include "engine/number_rows.h"
 #include "tallymark/encoding.h"
-#include "tallymark/internal/feature_set.h"
-#include "tallymark/options.h"
+#include "tallymark/internal/metric_table.h"
 
 namespace tallymark::internal {
 
-// A state's options, checked. Copies of a state share one.
+// A state's options, checked, with all that follows from them. Copies of a state share one.
 struct Config {
-  const Catalog* catalog;
-  Settings settings;
-  std::vector<size_t> metrics;  // rising indexes into the catalog
+  struct Metric {
+    size_t index;  // into the task's table
+    // The places in `statistics` of what its value needs, and then of what its interval needs.
+    std::vector<size_t> needs;
+  };
 
-  static Config Default(const Catalog& catalog);
-  static absl::StatusOr<Config> From(const Catalog& catalog,
-                                     const absl::StatusOr<Settings>& settings,
-                                     const std::vector<std::string>& names);
+  Settings settings;
+  std::vector<Metric> metrics;                   // in the order of the table
+  std::vector<const StatisticType*> statistics;  // those that the metrics need, by id
+  NumberRows number_rows;                        // unless the task has rules of its own
+  std::string encoded;                           // the options and metrics, as a state has them
+
+  const TaskInfo& task() const { return *settings.task_info; }
+
+  static absl::StatusOr<Config> From(const TaskInfo& task, const NamedOptions& options);
+  // With the default options. A MetricSet may then have no metric that its scores can give.
+  static Config Default(const TaskInfo& task);
+  static absl::StatusOr<Config> Decode(const TaskInfo& task, Decoder& in);
 
   absl::StatusOr<Config> Narrow(const std::vector<std::string>& names) const;
-
   // Says how the two differ, if they do.
   absl::Status Matches(const Config& other) const;
-
-  void Encode(Encoder& out) const;
-  static absl::StatusOr<Config> Decode(const Catalog& catalog, Decoder& in);
 };
 
 }  // namespace tallymark::internal

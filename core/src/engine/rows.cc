@@ -1,9 +1,20 @@
 #include "tallymark/rows.h"
 
 #include <algorithm>
+#include <boost/mp11/algorithm.hpp>
 #include <numeric>
 
+#include "exact/default_float_mode.h"
+#include "tallymark/column.h"
+#include "tallymark/text.h"
+
 namespace tallymark {
+
+namespace {
+
+enum RowMark : uint64_t { kNumericMark = 0, kClassMark = 1, kPairedMark = 2, kAnyMark = 3 };
+
+}  // namespace
 
 void NumericRow::Encode(Encoder& out) const {
   for (const double value : {truth, prediction, weight}) out.Double(value);
@@ -33,6 +44,47 @@ ClassRow ClassRow::Decode(Decoder& in) {
   return row;
 }
 
+AnyRow::AnyRow(std::initializer_list<Number> values, Number row_weight)
+    : weight(row_weight.value()) {
+  for (const Number value : values) numbers.push_back(value.value());
+}
+
+AnyRow::AnyRow(ClassRow row) : numbers(row.scores.begin(), row.scores.end()), weight(row.weight) {
+  texts.push_back(std::move(row.truth));
+  if (numbers.empty()) texts.push_back(std::move(row.prediction));
+}
+
+// The row of a released task is written as its own type writes it, after a mark of that type.
+void AnyRow::Encode(Encoder& out) const {
+  if (texts.empty() && (numbers.size() == 2 || numbers.size() == 3)) {
+    out.Unsigned(numbers.size() == 2 ? kNumericMark : kPairedMark);
+    for (const double number : numbers) out.Double(number);
+    return out.Double(weight);
+  }
+  const bool of_classes = texts.size() == (numbers.empty() ? 2 : 1);
+  out.Unsigned(of_classes ? kClassMark : kAnyMark);
+  if (!of_classes) out.Unsigned(texts.size());
+  for (const std::string& text : texts) out.Bytes(text);
+  if (of_classes && texts.size() == 1) out.Bytes("");
+  out.Double(weight);
+  out.Unsigned(numbers.size());
+  for (const double number : numbers) out.Double(number);
+}
+
+AnyRow AnyRow::Decode(Decoder& in) {
+  const uint64_t mark = in.Unsigned();
+  if (mark == kNumericMark) return NumericRow::Decode(in);
+  if (mark == kClassMark) return ClassRow::Decode(in);
+  if (mark == kPairedMark) return PairedRow::Decode(in);
+  if (mark != kAnyMark) in.Fail("a row is of an unknown kind");
+  AnyRow row;
+  for (size_t count = in.Length(); count > 0; --count) row.texts.emplace_back(in.Bytes());
+  row.weight = in.Double();
+  for (size_t count = in.Length(); count > 0 && in.ok(); --count)
+    row.numbers.push_back(in.Double());
+  return row;
+}
+
 ScoreOrder::ScoreOrder(const std::vector<std::string>& classes) : places_(classes.size()) {
   std::iota(places_.begin(), places_.end(), 0);
   std::sort(places_.begin(), places_.end(),
@@ -47,6 +99,45 @@ ClassRow ScoreOrder::Row(ClassName truth, Column scores, Number weight) const {
   row.scores.reserve(given.size());
   for (const size_t place : places_) row.scores.push_back(given[place]);
   return row;
+}
+
+AnyColumn ScoreOrder::Scores(Column scores) const {
+  AnyColumn column = scores;
+  column.order = this;
+  return column;
+}
+
+absl::StatusOr<TextColumn> TextColumn::Dictionary(std::span<const int32_t> codes,
+                                                  TextColumn values) {
+  if (values.codes_ != nullptr)
+    return absl::InvalidArgumentError("the values of a dictionary cannot be a dictionary");
+  uint32_t largest = 0;
+  for (const int32_t code : codes) largest = std::max(largest, static_cast<uint32_t>(code));
+  if (!codes.empty() && (largest >= values.size() || largest > INT32_MAX)) {
+    return absl::InvalidArgumentError(text::Cat("a dictionary of ",
+                                                text::Counted(values.size(), "value"),
+                                                " has the code ", static_cast<int32_t>(largest)));
+  }
+  values.value_count_ = values.size();
+  values.codes_ = codes.data();
+  values.size_ = codes.size();
+  return values;
+}
+
+namespace {
+
+template <class T>
+[[gnu::noinline]] void Widen(const void* data, size_t first, size_t count, double* out) {
+  std::copy_n(static_cast<const T*>(data) + first, count, out);
+}
+
+}  // namespace
+
+void Column::Read(size_t first, size_t count, double* out) const {
+  const internal::DefaultFloatMode mode;
+  boost::mp11::mp_with_index<std::tuple_size_v<internal::ColumnTypes>>(type_, [&](auto index) {
+    Widen<std::tuple_element_t<index, internal::ColumnTypes>>(data_, first, count, out);
+  });
 }
 
 }  // namespace tallymark

@@ -1,160 +1,174 @@
-// Doubles are compared by their bits, which no floating-point mode can disturb.
-
 #include "engine/settings.h"
 
 #include <algorithm>
-#include <iterator>
-#include <limits>
+#include <array>
+#include <map>
+#include <set>
 
-#include "exact/double_bits.h"
 #include "tallymark/internal/status.h"
 
-namespace tallymark::internal {
+namespace tallymark {
+namespace internal {
 namespace {
 
-constexpr double kLargest = std::numeric_limits<double>::max();
-
-absl::Status Require(bool holds, std::string_view option, std::string_view rule, auto value) {
-  if (holds) return absl::OkStatus();
-  return absl::InvalidArgumentError(Cat(option, " must be ", rule, ", but is ", value));
+void Store(const OptionInfo& option, const OptionValue& value, Settings& settings) {
+  std::visit(
+      [&]<class Field>(Field field) {
+        if constexpr (std::is_same_v<Field, std::monostate>) {
+          settings.others.insert_or_assign(std::string(option.name), value);
+        } else if constexpr (std::is_same_v<Field, ScoreKind Settings::*>) {
+          settings.*field = *ScoreKindNamed(value.text());
+        } else if constexpr (std::is_same_v<Field, OptionValue::List Settings::*>) {
+          settings.*field = value.list();
+        } else if constexpr (std::is_same_v<Field, uint32_t Settings::*>) {
+          settings.*field = static_cast<uint32_t>(value.number());
+        } else {
+          settings.*field = value.number();
+        }
+      },
+      option.field);
 }
 
-bool IsTweediePower(double power) {
-  return MagnitudeBits(power) <= Bits(100) &&
-         (IsZero(power) || (Bits(power) & kSignBit) != 0 || Bits(power) >= Bits(1));
-}
-
-absl::Status CheckThreshold(const Settings& s) {
-  if (s.score_kind == ScoreKind::kLabel && Bits(s.threshold) != Bits(0.5))
-    return absl::InvalidArgumentError("a threshold needs scores, not predicted labels");
-  if (IsNan(s.threshold)) return absl::InvalidArgumentError("the threshold is not a number");
-  // Infinity is the one threshold at which a probability of 1 is negative.
-  if (s.score_kind == ScoreKind::kProbability && !IsBetweenZeroAnd(1, s.threshold) &&
-      Bits(s.threshold) != kInfinityBits) {
-    return absl::InvalidArgumentError(
-        Cat("the threshold ", s.threshold, " is not a probability, from 0 to 1"));
+std::string Encoded(OptionType type, const OptionValue& value) {
+  Encoder out;
+  if (type == OptionType::kReal) {
+    out.Double(value.number());
+  } else if (type == OptionType::kWhole || type == OptionType::kFlag) {
+    out.Unsigned(value.flag() ? 1 : static_cast<uint64_t>(value.number()));
+  } else if (type == OptionType::kList) {
+    out.Unsigned(value.list().size());
+    for (const std::string& each : value.list()) out.Bytes(each);
+  } else {
+    out.Bytes(value.text());
   }
-  return absl::OkStatus();
+  return std::move(out).Finish();
 }
 
-absl::Status CheckClasses(const Settings& s) {
-  if (s.score_kind == ScoreKind::kLabel && !s.classes.empty())
-    return absl::InvalidArgumentError("classes are listed only for scores");
-  if (s.score_kind != ScoreKind::kLabel && s.classes.size() < 2)
-    return absl::InvalidArgumentError("scores need at least 2 classes");
-  TALLYMARK_RETURN_IF_ERROR(Require(s.classes.size() <= kMaxClasses, "the number of classes",
-                                    Cat("at most ", kMaxClasses), s.classes.size()));
-  if (!s.classes.empty() && s.classes.front().empty())
-    return absl::InvalidArgumentError("a class has no name");
-  if (const auto twice = std::adjacent_find(s.classes.begin(), s.classes.end());
-      twice != s.classes.end()) {
-    return absl::InvalidArgumentError(Cat("the class ", Quoted(*twice), " is named twice"));
+OptionValue Decoded(OptionType type, Decoder& in) {
+  if (type == OptionType::kReal) return in.Double();
+  if (type == OptionType::kWhole) return in.Unsigned();
+  if (type == OptionType::kFlag) return in.Unsigned() != 0;
+  if (type != OptionType::kList) return in.Bytes();
+  OptionValue::List list;
+  for (size_t count = in.Length(); count > 0; --count) list.emplace_back(in.Bytes());
+  return list;
+}
+
+// A list may be long, so only an entry that one of them lacks is named.
+std::string DifferenceOf(const OptionValue& a, const OptionValue& b) {
+  for (const auto& [ours, theirs] : {std::pair(&a, &b), {&b, &a}}) {
+    const std::set<std::string_view> known(theirs->list().begin(), theirs->list().end());
+    for (const std::string& each : ours->list()) {
+      if (!known.contains(each)) return Cat("only one has ", Quoted(each));
+    }
   }
-  return absl::OkStatus();
-}
-
-// Adds the options that every task has.
-absl::StatusOr<Settings> WithCommon(Settings settings, const auto& options) {
-  settings.bins = options.bins;
-  settings.confidence = options.confidence;
-  if (options.intervals && !options.confidence) settings.confidence = kDefaultConfidence;
-  return Checked(std::move(settings));
+  return Printable(Cat(a.ToString(), " and ", b.ToString()));
 }
 
 }  // namespace
 
-Settings DefaultSettings(Task task) {
-  return {.task = task,
-          .score_kind = task == Task::kMulticlass ? ScoreKind::kLabel : ScoreKind::kProbability};
+std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task) {
+  std::vector<const OptionInfo*> stored(task.options.begin(), task.options.end());
+  stored.push_back(&kConfidenceOption);
+  return stored;
 }
 
-absl::StatusOr<Settings> Checked(Settings s) {
-  std::sort(s.classes.begin(), s.classes.end());
-  for (double* option : {&s.threshold, &s.beta, &s.quantile, &s.tweedie_power}) {
-    if (IsZero(*option)) *option = 0;
+absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& options) {
+  Settings settings = {.task = task.task, .task_info = &task};
+  if (ValueOf(kIntervalsOption, options).flag()) settings.confidence = kDefaultConfidence;
+  for (const OptionInfo* option : StoredOptions(task)) {
+    if (const OptionValue value = ValueOf(*option, options); value.has_value())
+      Store(*option, value, settings);
   }
-  const double confidence = s.confidence.value_or(kDefaultConfidence);
-  for (const absl::Status& status : {
-           s.task == Task::kMulticlass ? CheckClasses(s) : CheckThreshold(s),
-           Require(IsBetweenZeroAnd(kLargest, s.beta), "beta", "finite and not negative", s.beta),
-           Require(s.bins >= 2 && s.bins <= kMaxBins, "bins", Cat("from 2 to ", kMaxBins), s.bins),
-           Require(s.top_k > 0, "top_k", "at least 1", s.top_k),
-           Require(s.calibration_bins >= 1 && s.calibration_bins <= kMaxCalibrationBins,
-                   "calibration_bins", Cat("from 1 to ", kMaxCalibrationBins), s.calibration_bins),
-           Require(!IsZero(confidence) && Bits(confidence) < Bits(1), "confidence",
-                   "between 0 and 1, such as 0.95", confidence),
-           Require(IsBetweenZeroAnd(1, s.quantile), "quantile", "from 0 to 1", s.quantile),
-           Require(!IsZero(s.huber_delta) && IsBetweenZeroAnd(kLargest, s.huber_delta),
-                   "huber_delta", "positive and finite", s.huber_delta),
-           Require(IsTweediePower(s.tweedie_power), "tweedie_power",
-                   "from -100 to 0, or from 1 to 100", s.tweedie_power),
-       }) {
-    TALLYMARK_RETURN_IF_ERROR(status);
-  }
-  return s;
-}
-
-absl::StatusOr<Settings> SettingsOf(const RegressionOptions& options) {
-  return WithCommon({.task = Task::kRegression,
-                     .quantile = options.quantile,
-                     .huber_delta = options.huber_delta,
-                     .tweedie_power = options.tweedie_power},
-                    options);
-}
-
-absl::StatusOr<Settings> SettingsOf(const BinaryOptions& options) {
-  const bool bounded =
-      options.score_kind == ScoreKind::kProbability || options.score_kind == ScoreKind::kLabel;
-  return WithCommon({.task = Task::kBinary,
-                     .score_kind = options.score_kind,
-                     .threshold = options.threshold.value_or(bounded ? 0.5 : 0),
-                     .beta = options.beta,
-                     .calibration_bins = options.calibration_bins},
-                    options);
-}
-
-absl::StatusOr<Settings> SettingsOf(const MulticlassOptions& options) {
-  const ScoreKind usual = options.classes.empty() ? ScoreKind::kLabel : ScoreKind::kProbability;
-  return WithCommon({.task = Task::kMulticlass,
-                     .score_kind = options.score_kind.value_or(usual),
-                     .top_k = options.top_k,
-                     .classes = options.classes,
-                     .calibration_bins = options.calibration_bins},
-                    options);
+  if (task.complete != nullptr) TALLYMARK_RETURN_IF_ERROR(task.complete(options, settings));
+  return settings;
 }
 
 std::vector<std::string> Differences(const Settings& a, const Settings& b) {
   std::vector<std::string> found;
-  const auto add = [&](std::string_view what, const auto& ours, const auto& theirs) {
-    found.emplace_back(Message(StatesDiffer(what, ours, theirs)));
-  };
-  if (a.score_kind != b.score_kind) add("score kind", Name(a.score_kind), Name(b.score_kind));
-  for (const auto& option : kRealOptions) {
-    if (Bits(a.*option.value) != Bits(b.*option.value))
-      add(option.name, a.*option.value, b.*option.value);
-  }
-  for (const auto& option : kWholeOptions) {
-    if (a.*option.value != b.*option.value) add(option.name, a.*option.value, b.*option.value);
-  }
-  if (Bits(a.confidence.value_or(0)) != Bits(b.confidence.value_or(0))) {
-    const auto text = [](const Settings& s) {
-      return s.confidence ? Cat("confidence ", *s.confidence) : "none";
-    };
-    add("intervals", text(a), text(b));
-  }
-  if (a.classes != b.classes) {
-    std::vector<std::string> unshared;
-    std::set_symmetric_difference(a.classes.begin(), a.classes.end(), b.classes.begin(),
-                                  b.classes.end(), std::back_inserter(unshared));
-    found.push_back(
-        Cat("the states differ in classes: only one has scores for ", Quoted(unshared.front())));
+  for (const OptionInfo* option : StoredOptions(*a.task_info)) {
+    const OptionValue ours = a.Get(*option);
+    const OptionValue theirs = b.Get(*option);
+    if (ours == theirs) continue;
+    // A state without intervals has no confidence, but the option to blame is the flag.
+    const bool one_lacks = option == &kConfidenceOption && ours.has_value() != theirs.has_value();
+    found.push_back(Cat("the states differ in `", one_lacks ? kIntervalsOption.name : option->name,
+                        "`: ", one_lacks ? "only one has them" : DifferenceOf(ours, theirs)));
   }
   return found;
 }
 
-absl::Status Match(const Settings& a, const Settings& b) {
-  const std::vector<std::string> found = Differences(a, b);
-  return found.empty() ? absl::OkStatus() : absl::FailedPreconditionError(found.front());
+// An option at its default is left out, so that a new option changes no existing state's bytes.
+void Encode(const Settings& settings, Encoder& out) {
+  const std::vector<std::string_view> always = Words(settings.task_info->always_stored);
+  std::map<std::string_view, std::string> stored;
+  for (const OptionInfo* option : StoredOptions(*settings.task_info)) {
+    const OptionValue value = settings.Get(*option);
+    if (value != option->Default() || std::ranges::count(always, option->name) > 0)
+      stored[option->name] = Encoded(option->type, value);
+  }
+  out.Unsigned(stored.size());
+  for (const auto& [name, value] : stored) {
+    out.Bytes(name);
+    out.Bytes(value);
+  }
 }
 
-}  // namespace tallymark::internal
+absl::StatusOr<NamedOptions> DecodeOptions(const TaskInfo& task, Decoder& in) {
+  const std::vector<const OptionInfo*> known = StoredOptions(task);
+  NamedOptions options;
+  for (size_t count = in.Length(); count > 0; --count) {
+    const std::string_view name = in.Bytes();
+    Decoder payload(in.Bytes());
+    if (!in.ok()) return in.Finish();
+    const auto option = std::ranges::find(known, name, &OptionInfo::name);
+    if (option == known.end()) return UnknownInState("option", name);
+    const OptionValue& value = options[std::string(name)] = Decoded((*option)->type, payload);
+    TALLYMARK_RETURN_IF_ERROR(payload.Finish());
+    if (!(*option)->choices.empty() && !(*option)->Read(value).ok())
+      return UnknownInState(name, value.text());
+  }
+  return options;
+}
+
+absl::Status UnknownInState(std::string_view what, std::string_view name) {
+  return absl::UnimplementedError(
+      Cat("the state has the ", what, " ", Quoted(name),
+          ", which is unknown here: it is too new, or comes from another set of metrics"));
+}
+
+}  // namespace internal
+
+OptionValue Settings::Get(const OptionInfo& option) const {
+  return std::visit(
+      [&]<class Field>(Field field) -> OptionValue {
+        if constexpr (std::is_same_v<Field, std::monostate>) {
+          return ValueOf(option, others);
+        } else if constexpr (std::is_same_v<Field, ScoreKind Settings::*>) {
+          return Name(this->*field);
+        } else {
+          return this->*field;
+        }
+      },
+      option.field);
+}
+
+std::string_view Name(Task task) {
+  static constexpr auto kNames =
+      std::to_array<std::string_view>({"regression", "binary", "multiclass", "other"});
+  return kNames[static_cast<size_t>(task)];
+}
+
+// The option lists the kinds in the order of the enumeration.
+std::string_view Name(ScoreKind kind) {
+  return text::Words(internal::kScoreKindOption.choices)[static_cast<size_t>(kind)];
+}
+
+std::optional<ScoreKind> ScoreKindNamed(std::string_view name) {
+  const std::vector<std::string_view> names = text::Words(internal::kScoreKindOption.choices);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<ScoreKind>(found - names.begin());
+}
+
+}  // namespace tallymark

@@ -1,63 +1,82 @@
 #ifndef TALLYMARK_ENGINE_SETTINGS_H_
 #define TALLYMARK_ENGINE_SETTINGS_H_
 
-// Checking, comparing and encoding the options that are not metrics.
+// The options that tasks share, and how any task's options are checked, compared and encoded.
 
+#include <string>
 #include <string_view>
-
-#include <array>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "tallymark/encoding.h"
-#include "tallymark/options.h"
+#include "tallymark/task_info.h"
 
 namespace tallymark::internal {
 
-// A set of tasks.
-using Tasks = unsigned;
-constexpr Tasks Only(Task task) { return 1U << static_cast<unsigned>(task); }
-inline constexpr Tasks kClassifiers = Only(Task::kBinary) | Only(Task::kMulticlass);
+// Every task has these three. The first two are not kept in Settings.
 
-template <class T>
-struct NumericOption {
-  std::string_view name;
-  T Settings::*value;
-  Tasks tasks;  // that have it
-  // Those whose states hold it even at its default. For a new option there are
-  // none, so that existing states keep their bytes.
-  Tasks always = 0;
-};
+inline constexpr OptionInfo kMetricsOption = {
+    .name = "metrics",
+    .type = OptionType::kList,
+    .help =
+        "The metrics to compute, by name or alias. \"default\" stands for the task's usual "
+        "metrics, and \"all\" for every one."};
+inline constexpr OptionInfo kIntervalsOption = {
+    .name = "intervals",
+    .type = OptionType::kFlag,
+    .help = "Also give a confidence interval for each metric that has one."};
+inline constexpr OptionInfo kConfidenceOption = {
+    .name = "confidence",
+    .help =
+        "The level of the confidence intervals, which is 0.95 unless given. Giving it turns "
+        "intervals on.",
+    .accepts = [](double level) { return level > 0 && level < 1; },
+    .range = "between 0 and 1, such as 0.95",
+    .field = &Settings::confidence};
 
-inline constexpr auto kRealOptions = std::to_array<NumericOption<double>>({
-    {"threshold", &Settings::threshold, Only(Task::kBinary), Only(Task::kBinary)},
-    {"beta", &Settings::beta, Only(Task::kBinary), Only(Task::kBinary)},
-    {"quantile", &Settings::quantile, Only(Task::kRegression)},
-    {"huber_delta", &Settings::huber_delta, Only(Task::kRegression)},
-    {"tweedie_power", &Settings::tweedie_power, Only(Task::kRegression)},
-});
+// Several tasks have these.
 
-inline constexpr auto kWholeOptions = std::to_array<NumericOption<uint32_t>>({
-    {"bins", &Settings::bins, kClassifiers | Only(Task::kRegression), kClassifiers},
-    {"top_k", &Settings::top_k, Only(Task::kMulticlass), Only(Task::kMulticlass)},
-    {"calibration_bins", &Settings::calibration_bins, kClassifiers},
-});
+inline constexpr OptionInfo kBinsOption = {
+    .name = "bins",
+    .type = OptionType::kWhole,
+    .help =
+        "Areas under curves, and quantiles of errors, are exact up to this many distinct "
+        "values. Past it they come with bounds.",
+    .default_value = double{kDefaultBins},
+    .min = 2,
+    .max = kMaxBins,
+    .needs_scores = true,
+    .field = &Settings::bins};
+inline constexpr OptionInfo kScoreKindOption = {
+    .name = "score_kind",
+    .type = OptionType::kText,
+    .help =
+        "What a classifier's prediction is. A raw score is any number that ranks the rows, and "
+        "a label is a predicted class. Scores are probabilities unless you say otherwise.",
+    .choices = "probability logit raw label",
+    .field = &Settings::score_kind};
+inline constexpr OptionInfo kCalibrationBinsOption = {
+    .name = "calibration_bins",
+    .type = OptionType::kWhole,
+    .help = "The number of equal ranges into which calibration cuts the probabilities.",
+    .default_value = double{kDefaultCalibrationBins},
+    .min = 1,
+    .max = kMaxCalibrationBins,
+    .metrics = "expected_calibration_error",
+    .field = &Settings::calibration_bins};
 
-Settings DefaultSettings(Task task);
+// The settings for options that ReadOptions has given.
+absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& options);
 
-// The same settings in canonical form, if they are in range.
-absl::StatusOr<Settings> Checked(Settings settings);
+// The options that Settings keeps for a task.
+std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task);
 
-absl::StatusOr<Settings> SettingsOf(const RegressionOptions& options);
-absl::StatusOr<Settings> SettingsOf(const BinaryOptions& options);
-absl::StatusOr<Settings> SettingsOf(const MulticlassOptions& options);
-
-// Each way in which two settings of one task differ.
+// Each way in which two settings differ, in the options of the first.
 std::vector<std::string> Differences(const Settings& a, const Settings& b);
-// Fails with the first of them.
-absl::Status Match(const Settings& a, const Settings& b);
 
+// As docs/reference/format.md specifies them. What is decoded has yet to be checked.
 void Encode(const Settings& settings, Encoder& out);
-absl::StatusOr<Settings> DecodeSettings(Task task, Decoder& in);
+absl::StatusOr<NamedOptions> DecodeOptions(const TaskInfo& task, Decoder& in);
 
 // The status for a state that has something this program does not know.
 absl::Status UnknownInState(std::string_view what, std::string_view name);

@@ -1,49 +1,20 @@
+// A state as a value: making, copying, merging and reading it.
+
 #include "tallymark/internal/state.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "engine/class_screening.h"
 #include "engine/config.h"
-#include "engine/screening.h"
+#include "engine/row_buffer.h"
 #include "exact/default_float_mode.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
 
-// A service holds thousands of accumulators that see few rows each. Only one
-// that has taken this many single rows is worth a buffer.
-constexpr uint32_t kAddsBeforeBuffering = 128;
-
-[[gnu::noinline]] std::optional<Rejection> Refusal(const Settings& settings, double truth,
-                                                   double prediction, double weight) {
-  return WhyBad(settings, truth, prediction, weight);
-}
-
-constexpr size_t kFewRows = 32;
-
-// For at most kFewRows.
-size_t AddEach(State& state, const Column& truths, const Column& predictions,
-               const Column& weights) {
-  std::array<std::array<double, kFewRows>, 3> copies;
-  const auto read = [](const Column& column, std::array<double, kFewRows>& copy) {
-    if (column.doubles() != nullptr || !column.present()) return column.doubles();
-    column.Read(0, column.size(), copy.data());
-    return std::as_const(copy).data();
-  };
-  const double* y = read(truths, copies[0]);
-  const double* p = read(predictions, copies[1]);
-  const double* w = read(weights, copies[2]);
-  size_t accepted = 0;
-  for (size_t row = 0; row < truths.size(); ++row)
-    accepted += state.Add(y[row], p[row], weights.present() ? w[row] : 1) ? 1 : 0;
-  return accepted;
-}
-
 // What any formula gives, with no NaN left and each gap explained.
-MetricValue Settled(MetricValue result) {
+MetricValue Explained(MetricValue result) {
   if (result.value && IsNan(*result.value)) {
     result.value.reset();
     result.note = MetricValue::Undefined("its formula gives NaN").note;
@@ -65,46 +36,27 @@ MetricValue Settled(MetricValue result) {
 
 }  // namespace
 
-struct State::Buffer {
-  static constexpr size_t kRows = 128;
-
-  size_t size = 0;
-  std::array<double, kRows> truths, predictions, weights;
-  std::vector<double> rivals;  // empty unless the rows are paired
-};
-
-std::span<const MetricInfo> MetricsOf(const Catalog& catalog) { return catalog.metrics; }
-
-State::State(std::shared_ptr<const Config> config)
-    : config_(std::move(config)), set_(config_->catalog->make_set()) {
-  set_->Select(config_->metrics, config_->settings);
+State::State(std::shared_ptr<const Config> config) : config_(std::move(config)) {
+  statistics_.reserve(config_->statistics.size());
+  for (const StatisticType* type : config_->statistics)
+    statistics_.push_back(type->make(config_->settings));
 }
 
-State::State(const Catalog& catalog)
-    : State(std::make_shared<const Config>(Config::Default(catalog))) {}
+State::State(const TaskInfo& task) : State(std::make_shared<const Config>(Config::Default(task))) {}
 
 absl::StatusOr<State> State::Create(absl::StatusOr<Config> config) {
   if (!config.ok()) return config.status();
   return State(std::make_shared<const Config>(*std::move(config)));
 }
 
-absl::StatusOr<State> State::Create(const Catalog& catalog, const RegressionOptions& options) {
-  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
-}
-
-absl::StatusOr<State> State::Create(const Catalog& catalog, const BinaryOptions& options) {
-  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
-}
-
-absl::StatusOr<State> State::Create(const Catalog& catalog, const MulticlassOptions& options) {
-  return Create(Config::From(catalog, SettingsOf(options), options.metrics));
+absl::StatusOr<State> State::Create(const TaskInfo& task, const NamedOptions& options) {
+  return Create(Config::From(task, options));
 }
 
 State::State(const State& other)
-    : config_(other.config_),
-      set_(other.set_->Clone()),
-      rows_(other.rows_),
-      rejected_(other.rejected_) {
+    : config_(other.config_), rows_(other.rows_), rejected_(other.rejected_) {
+  statistics_.reserve(other.statistics_.size());
+  for (const auto& statistic : other.statistics_) statistics_.push_back(statistic->Clone());
   AddBufferedRowsOf(other);
 }
 
@@ -115,116 +67,12 @@ State::~State() = default;
 
 const Settings& State::settings() const { return config_->settings; }
 
-std::optional<Rejection> State::Check(double truth, double prediction, double weight) const {
-  // GCC would build a plain std::nullopt in pieces, and stall on reading it back whole.
-  static constexpr std::optional<Rejection> kGood;
-  if (IsGoodRow(settings(), truth, prediction, weight)) return kGood;
-  return Refusal(settings(), truth, prediction, weight);
-}
-
-bool State::Add(double truth, double prediction, double weight) {
-  if (!IsGoodRow(config_->settings, truth, prediction, weight)) [[unlikely]] {
-    Reject(WhyBad(config_->settings, truth, prediction, weight));
-    return false;
-  }
-  ++rows_;
-  if (buffer_ == nullptr) {
-    AddUnbuffered(truth, prediction, weight);
-  } else {
-    AddToBuffer(truth, prediction, weight);
-  }
-  return true;
-}
-
-std::optional<Rejection> State::Check(const PairedRow& row) const {
-  return CheckPair(settings(), row.truth, row.a, row.b, row.weight);
-}
-
-bool State::Add(const PairedRow& row) {
-  if (const std::optional<Rejection> reason = Check(row)) {
-    Reject(*reason);
-    return false;
-  }
-  ++rows_;
-  if (buffer_ == nullptr) {
-    AddUnbuffered(row.truth, row.a, row.weight, std::array{row.b});
-  } else {
-    buffer_->rivals.resize(Buffer::kRows);
-    buffer_->rivals[buffer_->size] = row.b;
-    AddToBuffer(row.truth, row.a, row.weight);
-  }
-  return true;
-}
-
-inline void State::AddToBuffer(double truth, double prediction, double weight) {
-  Buffer& buffer = *buffer_;
-  buffer.truths[buffer.size] = truth;
-  buffer.predictions[buffer.size] = prediction;
-  buffer.weights[buffer.size] = weight;
-  if (++buffer.size == Buffer::kRows) {
-    AddBufferedRowsOf(*this);
-    buffer.size = 0;
-  }
-}
-
-[[gnu::noinline]] void State::AddUnbuffered(double truth, double prediction, double weight,
-                                            Column rival) {
-  Feed(settings(), {std::array{truth}, std::array{prediction}, std::array{weight}, rival}, *set_);
-  CountUnbufferedAdd();
-}
-
-void State::CountUnbufferedAdd() {
-  if (++unbuffered_adds_ == kAddsBeforeBuffering) buffer_ = std::make_unique<Buffer>();
-}
-
-bool State::HasBufferedRows() const { return buffer_ != nullptr && buffer_->size > 0; }
-
-void State::AddBufferedRowsOf(const State& source) {
-  if (!source.HasBufferedRows()) return;
-  const Buffer& buffer = *source.buffer_;
-  const auto filled = [&](const auto& column) { return std::span(column).first(buffer.size); };
-  Feed(settings(),
-       {filled(buffer.truths), filled(buffer.predictions), filled(buffer.weights),
-        settings().paired ? filled(buffer.rivals) : Column()},
-       *set_);
-}
-
-void State::Compact() {
-  AddBufferedRowsOf(*this);
-  buffer_.reset();
-  unbuffered_adds_ = 0;
-}
-
-size_t State::AddBatch(Column truths, Column predictions, Column weights, Column rivals) {
-  if (predictions.size() != truths.size() ||
-      (weights.present() && weights.size() != truths.size()) ||
-      (settings().paired && rivals.size() != truths.size())) {
-    rejected_[Rejection::kUnequalLengths] +=
-        std::max({truths.size(), predictions.size(), weights.size(), rivals.size()});
-    return 0;
-  }
-  // A block has a cost of its own, so a few rows are better off in the buffer. Until there
-  // is one, they count as one single row does.
-  if (truths.size() <= kFewRows && !settings().paired) {
-    if (buffer_ != nullptr) return AddEach(*this, truths, predictions, weights);
-    CountUnbufferedAdd();
-  }
-  return CountBatch(truths.size(), Feed(settings(), {truths, predictions, weights, rivals}, *set_));
-}
-
-size_t State::AddBatch(std::span<const ClassRow> rows) {
-  return CountBatch(rows.size(), Feed(settings(), rows, *set_));
-}
-
-std::optional<Rejection> State::Check(const ClassRow& row) const {
-  return CheckClassRow(settings(), row);
-}
-
-size_t State::CountBatch(size_t rows, const Rejections& rejected) {
-  const size_t accepted = rows - rejected.total();
-  rows_ += accepted;
-  rejected_ += rejected;
-  return accepted;
+std::vector<MetricInfo> State::metrics() const {
+  std::vector<MetricInfo> chosen;
+  chosen.reserve(config_->metrics.size());
+  for (const Config::Metric& metric : config_->metrics)
+    chosen.push_back(config_->task().metrics.infos[metric.index]);
+  return chosen;
 }
 
 absl::Status State::Merge(const State& other) {
@@ -233,9 +81,7 @@ absl::Status State::Merge(const State& other) {
   TALLYMARK_RETURN_IF_ERROR(
       CheckRowLimit(rows_ + rejected_.total() + other.rows_ + other.rejected_.total()));
   const DefaultFloatMode mode;
-  const StatisticList ours = set_->Statistics();
-  const StatisticList theirs = other.set_->Statistics();
-  for (size_t i = 0; i < ours.size(); ++i) ours[i]->Merge(*theirs[i]);
+  for (size_t i = 0; i < statistics_.size(); ++i) statistics_[i]->Merge(*other.statistics_[i]);
   AddBufferedRowsOf(other);
   rows_ += other.rows_;
   rejected_ += other.rejected_;
@@ -257,11 +103,10 @@ absl::Status State::Subtract(const State& other) {
     rest.rejected_.counts[reason] -= other.rejected_.counts[reason];
   }
   const DefaultFloatMode mode;
-  const StatisticList ours = rest.set_->Statistics();
-  const StatisticList theirs = other.set_->Statistics();
-  for (size_t i = 0; i < ours.size(); ++i) {
-    TALLYMARK_RETURN_IF_ERROR(
-        InContext(Cat("cannot subtract from ", ours[i]->id()), ours[i]->Subtract(*theirs[i])));
+  for (size_t i = 0; i < statistics_.size(); ++i) {
+    if (const absl::Status status = rest.statistics_[i]->Subtract(*other.statistics_[i]);
+        !status.ok())
+      return InContext(Cat("cannot subtract from ", statistics_[i]->id()), status);
   }
   if (rest.ImpossibleStatistic()) return not_held();
   *this = std::move(rest);
@@ -269,7 +114,7 @@ absl::Status State::Subtract(const State& other) {
 }
 
 std::optional<std::string_view> State::ImpossibleStatistic() const {
-  for (const AnyStatistic* statistic : set_->Statistics()) {
+  for (const auto& statistic : statistics_) {
     if (!statistic->CouldHold(rows_)) return statistic->id();
   }
   return std::nullopt;
@@ -280,13 +125,15 @@ absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) con
   if (!config.ok()) return config.status();
   State narrow(*this);
   narrow.config_ = std::make_shared<const Config>(*std::move(config));
-  narrow.set_->Select(narrow.config_->metrics, settings());
+  std::erase_if(narrow.statistics_, [&](const auto& statistic) {
+    return std::ranges::count(narrow.config_->statistics, statistic->id(), &StatisticType::id) == 0;
+  });
   return narrow;
 }
 
 AnyStatistic* State::Find(std::string_view id) const {
-  for (AnyStatistic* statistic : set_->Statistics()) {
-    if (statistic->id() == id) return statistic;
+  for (const auto& statistic : statistics_) {
+    if (statistic->id() == id) return statistic.get();
   }
   return nullptr;
 }
@@ -295,7 +142,7 @@ Sums State::ComputeSums() const {
   if (HasBufferedRows()) return State(*this).ComputeSums();
   const DefaultFloatMode mode;
   Sums sums = {rows_, rejected_, {}};
-  for (const AnyStatistic* statistic : set_->Statistics()) statistic->Export(sums);
+  for (const auto& statistic : statistics_) statistic->Export(sums);
   return sums;
 }
 
@@ -305,12 +152,25 @@ Report State::Compute() const {
   Report report = {settings().task, rows_, rejected_, {}};
   report.metrics.reserve(config_->metrics.size());
   Reading reading(settings());
-  for (const size_t metric : config_->metrics) {
-    report.metrics.push_back(
-        {Settled(set_->Compute(metric, reading)), config_->catalog->metrics[metric]});
+  const MetricTable& table = config_->task().metrics;
+  absl::InlinedVector<const AnyStatistic*, 16> arguments;
+  for (const Config::Metric& metric : config_->metrics) {
+    const MetricFormulas& formulas = table.formulas[metric.index];
+    arguments.clear();
+    for (const size_t place : metric.needs) arguments.push_back(statistics_[place].get());
+    MetricValue result = formulas.value.compute(arguments.data(), reading);
+    if (settings().confidence && formulas.interval.compute != nullptr) {
+      result.interval_method = formulas.interval_method;
+      if (result.value) {
+        result.interval =
+            formulas.interval.compute(arguments.data() + formulas.value.needs.size(), reading);
+      }
+    }
+    report.metrics.push_back({Explained(std::move(result)), table.infos[metric.index]});
   }
+  report.task_info = settings().task_info;
   report.confidence = settings().confidence;
-  for (const AnyStatistic* statistic : set_->Statistics()) statistic->Describe(report);
+  for (const auto& statistic : statistics_) statistic->Describe(report);
   return report;
 }
 

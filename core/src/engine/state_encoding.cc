@@ -1,4 +1,4 @@
-// The body of an accumulator's state, as docs/format.md specifies it.
+// The body of an accumulator's state, as docs/reference/format.md specifies it.
 
 #include <algorithm>
 #include <map>
@@ -37,11 +37,9 @@ absl::Status DecodeRejections(Decoder& in, Rejections& rejected) {
   return absl::OkStatus();
 }
 
-void EncodeStatistics(StatisticList statistics, Encoder& out) {
-  std::sort(statistics.begin(), statistics.end(),
-            [](const auto* a, const auto* b) { return a->id() < b->id(); });
+void EncodeStatistics(const Statistics& statistics, Encoder& out) {
   out.Unsigned(statistics.size());
-  for (const AnyStatistic* statistic : statistics) {
+  for (const auto& statistic : statistics) {
     Encoder payload;
     statistic->Encode(payload);
     out.Bytes(statistic->id());
@@ -49,13 +47,13 @@ void EncodeStatistics(StatisticList statistics, Encoder& out) {
   }
 }
 
-absl::Status DecodeStatistics(Decoder& in, const StatisticList& statistics) {
+absl::Status DecodeStatistics(Decoder& in, Statistics& statistics) {
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view id = in.Bytes();
     Decoder payload(in.Bytes());
     if (!in.ok()) return in.Finish();
-    const auto* statistic = std::find_if(statistics.begin(), statistics.end(),
-                                         [&](const auto* each) { return each->id() == id; });
+    const auto statistic = std::find_if(statistics.begin(), statistics.end(),
+                                        [&](const auto& each) { return each->id() == id; });
     if (statistic == statistics.end()) return UnknownInState("statistic", id);
     (*statistic)->Decode(payload);
     TALLYMARK_RETURN_IF_ERROR(payload.Finish());
@@ -65,33 +63,28 @@ absl::Status DecodeStatistics(Decoder& in, const StatisticList& statistics) {
 
 }  // namespace
 
-std::string KindOf(const Catalog& catalog) {
-  return Cat(catalog.paired ? "paired_" : "", Name(catalog.task));
-}
-
 std::string State::Serialize() const {
   if (HasBufferedRows()) return State(*this).Serialize();
   const DefaultFloatMode mode;
   Encoder out;
-  config_->Encode(out);
   out.Unsigned(rows_);
   EncodeRejections(rejected_, out);
-  EncodeStatistics(set_->Statistics(), out);
-  return Seal({KindOf(*config_->catalog), std::move(out).Finish()});
+  EncodeStatistics(statistics_, out);
+  return Seal({config_->task().name, config_->encoded + std::move(out).Finish()});
 }
 
-absl::StatusOr<State> State::Parse(const Catalog& catalog, std::string_view bytes) {
-  const absl::StatusOr<std::string_view> body = UnsealAs(KindOf(catalog), bytes);
+absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes) {
+  const absl::StatusOr<std::string_view> body = UnsealAs(task.name, bytes);
   if (!body.ok()) return body.status();
   Decoder in(*body);
-  absl::StatusOr<State> state = Create(Config::Decode(catalog, in));
+  absl::StatusOr<State> state = Create(Config::Decode(task, in));
   if (!state.ok()) return state;
 
   const DefaultFloatMode mode;
   state->rows_ = in.Unsigned();
   if (state->rows_ > kMaxCount) in.Fail("a count is out of range");
   TALLYMARK_RETURN_IF_ERROR(DecodeRejections(in, state->rejected_));
-  TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->set_->Statistics()));
+  TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->statistics_));
   TALLYMARK_RETURN_IF_ERROR(in.Finish());
 
   if (const std::optional<std::string_view> id = state->ImpossibleStatistic()) {

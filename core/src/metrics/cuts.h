@@ -1,11 +1,37 @@
 #ifndef TALLYMARK_METRICS_CUTS_H_
 #define TALLYMARK_METRICS_CUTS_H_
 
+// Figures that are read from a histogram, and so come with bounds.
+
+#include <string_view>
 #include <vector>
 
 #include "tallymark/internal/budgeted_histogram.h"
+#include "tallymark/report.h"
 
 namespace tallymark::internal {
+
+// An estimate, and bounds that are certain to hold the true value.
+struct Bounded {
+  MetricValue low, estimate, high;
+};
+
+// The same before rounding is allowed for.
+struct Bracket {
+  double low, estimate, high;
+};
+
+// For a figure from 0 to 1. `weight_error` bounds what the rounding of tiny
+// weights did to it.
+Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error);
+
+// The notes of an estimate whose weights were rounded, or whose bounds are wide.
+void RemarkOnRounding(const BudgetedHistogram& histogram, MetricValue& estimate);
+void RemarkOnWideBounds(std::string_view low, std::string_view high, std::string_view of_what,
+                        MetricValue& estimate);
+
+// Why the two classes cannot be compared; empty if they can.
+std::string_view WhyOneSided(const FixedWeight& positives, const FixedWeight& negatives);
 
 // The weight of the rows in a bin or above it: what a threshold at the bin's
 // lower edge predicts positive.

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "tallymark/internal/text.h"
+#include "tallymark/extending/metric.h"
+#include "tallymark/text.h"
 
 namespace tallymark::internal {
 
@@ -48,3 +49,16 @@ MetricValue MeanOver(const ExactSum& sum, const statistics::Weight& weight, Root
 }
 
 }  // namespace tallymark::internal
+
+namespace tallymark {
+
+MetricValue Mean(const ExactSum& sum, const statistics::Weight& weight) {
+  return internal::MeanOver(sum, weight, internal::Root::kNo);
+}
+
+MetricValue internal::MeanOfLosses(const LossTotal& losses, const statistics::Weight& weight,
+                                   std::string_view left_out) {
+  return MeanOver(losses.sum.total, weight, Root::kNo, losses.left_out, left_out);
+}
+
+}  // namespace tallymark

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "exact/double_bits.h"
-#include "statistics/class_terms.h"
+#include "statistics/classifiers.h"
 #include "statistics/workspace.h"
 #include "tallymark/extending/binary_statistics.h"
 

@@ -4,7 +4,7 @@
 
 #include "exact/dyadic.h"
 #include "statistics/workspace.h"
-#include "tallymark/internal/text.h"
+#include "tallymark/text.h"
 
 namespace tallymark::statistics {
 

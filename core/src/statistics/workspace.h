@@ -17,6 +17,9 @@ namespace tallymark::internal {
 
 struct alignas(64) BlockColumn : std::array<double, Block::kMaxRows> {};
 
+// The most columns that a task of numbers may have, besides the weights.
+inline constexpr size_t kMaxNumberColumns = 4;
+
 // One block's columns, each padded with zeros as kernels need.
 struct BlockRows {
   const double* truths;
@@ -24,8 +27,11 @@ struct BlockRows {
   const double* weights;  // null when all are 1
   size_t size;
   std::span<const ClassOutcome> outcomes = {};
-  const double* rivals = nullptr;  // the second predictions of paired rows
+  std::array<const double*, kMaxNumberColumns - 2> more = {};  // the task's columns after those two
 
+  const double* column(size_t place) const {
+    return place == 0 ? truths : place == 1 ? predictions : more[place - 2];
+  }
   double weight(size_t row) const { return weights != nullptr ? weights[row] : 1; }
 };
 

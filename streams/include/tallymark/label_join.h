@@ -46,11 +46,16 @@ struct JoinCounts {
     uint64_t evicted = 0;
     uint64_t duplicate = 0;
 
-    // Calls visit(name, count) for each of the five fates.
+    // Calls visit(name, count) for each of the five outcomes.
     template <class Visit>
-    void ForEachFate(Visit visit) const {
+    void ForEachOutcome(Visit visit) const {
       visit("matched", matched), visit("pending", pending), visit("expired", expired);
       visit("evicted", evicted), visit("duplicate", duplicate);
+    }
+    // The same, under its first name.
+    template <class Visit>
+    void ForEachFate(Visit visit) const {
+      ForEachOutcome(visit);
     }
   };
 

@@ -90,6 +90,15 @@ class Windowed {
     AdvanceTo(now);
   }
 
+  // One step of that. If a window with rows closes on the way to `now`, this moves the clock just
+  // far enough to close the first such window, and returns it. Otherwise it changes nothing.
+  std::optional<Window<State>> CloseNext(absl::Time now) {
+    if (Clamped(now) <= clock_) return std::nullopt;
+    auto window = FirstWindow(grid_.FirstOpenEnd(clock_), grid_.FirstOpenEnd(Clamped(now)));
+    if (window) AdvanceTo(window->end + options().lateness);
+    return window;
+  }
+
   // Calls visit(Window<State>) for each open window that has rows, in order.
   template <class Visit>
   void ForEachOpenWindow(Visit visit) const {

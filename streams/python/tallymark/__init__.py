@@ -9,12 +9,13 @@
 >>> (here + there).compute()["mae"]
 0.5
 
-`evaluate` takes a whole table or dataset, and so do `tallymark.spark.evaluate` and
+To score a whole table or dataset, use `evaluate`. On a cluster, use `tallymark.spark.evaluate` or
 `tallymark.dask.evaluate`.
 """
 
-from ._accumulators import Binary, Multiclass, PairedBinary, PairedRegression, Regression, compare
-from ._containers import Sliced, Window, Windowed
+from ._accumulators import Binary, Multiclass, PairedBinary, PairedRegression, Regression
+from ._accumulators import other_tasks as _other_tasks
+from ._containers import LastRows, Sliced, Window, Windowed
 from ._engine import version as __version__
 from ._results import (
     CalibrationCurve,
@@ -28,7 +29,7 @@ from ._results import (
     RocCurve,
 )
 from ._rows import RowsWarning
-from ._state import Accumulator, State, from_bytes, load
+from ._state import Accumulator, State, compare, compare_slices, from_bytes, load
 from ._tables import evaluate
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Comparison",
     "Drift",
     "Interval",
+    "LastRows",
     "Multiclass",
     "PairedBinary",
     "PairedRegression",
@@ -54,7 +56,12 @@ __all__ = [
     "Windowed",
     "__version__",
     "compare",
+    "compare_slices",
     "evaluate",
     "from_bytes",
     "load",
 ]
+
+_classes = _other_tasks()
+globals().update(_classes)
+__all__ += sorted(_classes)

@@ -6,16 +6,18 @@ No library but NumPy is imported: each of the others can make a NumPy array of i
 import datetime as dt
 import math
 import numbers
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _engine
+
 Array: TypeAlias = NDArray[Any]
 # Each row's index into the distinct values. The empty text stands for a null.
-Texts: TypeAlias = tuple[Array, list[str]]
+Texts: TypeAlias = tuple[Array, Sequence[str]]
 
 
 def is_null(value: object) -> bool:
@@ -108,16 +110,24 @@ def text_of(value: object) -> str:
 
 def distinct(array: Array) -> tuple[Array, list[Any]]:
     """Each row's index into the distinct values, and those."""
+    if array.dtype.kind in "iu" and array.ndim == 1 and array.size > 0:
+        # Counting is several times as fast as sorting, if the values are close together.
+        least, most = int(array.min()), int(array.max())
+        if most - least < array.size and most < 2**63:
+            offsets = array.astype(np.int64, copy=False) - least
+            seen = np.bincount(offsets) > 0
+            places = np.cumsum(seen, dtype=np.int32) - 1
+            return places[offsets], (np.flatnonzero(seen) + least).tolist()
     if array.dtype.kind != "O":
         values, codes = np.unique(array, return_inverse=True)
-        return codes.astype(np.int64, copy=False).reshape(array.shape), list(values)
+        return codes.astype(np.int32).reshape(array.shape), list(values)
     rows = array.ravel().tolist()
     # True equals 1, and the two 01:30s of an autumn night equal each other.
     is_plain = set(map(type, rows)) <= {str, int, float, type(None)}
     keys = rows if is_plain else [(type(row), getattr(row, "fold", 0), row) for row in rows]
-    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
-    codes = np.fromiter(map(places.__getitem__, keys), np.int64, len(rows))
-    return codes.reshape(array.shape), [key if is_plain else key[2] for key in places]
+    numbered = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    codes = np.fromiter(map(numbered.__getitem__, keys), np.int32, len(rows))
+    return codes.reshape(array.shape), [key if is_plain else key[2] for key in numbered]
 
 
 def as_objects(column: Any) -> Any:
@@ -131,10 +141,33 @@ def as_objects(column: Any) -> Any:
     return column
 
 
+def _strings(column: Any) -> Any:
+    """What the engine can read strings from by itself, if the column may hold them."""
+    dtype = getattr(column, "dtype", None)
+    if isinstance(column, list):
+        return column
+    if isinstance(column, np.ndarray):
+        is_plain = type(column) is np.ndarray and column.ndim == 1 and column.dtype.kind in "OU"
+        return column.tolist() if is_plain else None
+    if getattr(dtype, "storage", None) == "pyarrow" and hasattr(column, "array"):  # pandas
+        return _strings(column.array.__arrow_array__())
+    is_polars = type(dtype).__name__ in ("String", "Categorical", "Enum")
+    if (is_polars or hasattr(column, "chunks")) and hasattr(column, "__arrow_c_stream__"):
+        return column.__arrow_c_stream__()
+    return None
+
+
 def as_texts(column: Any, name: str) -> Texts:
+    if (strings := _strings(column)) is not None and (texts := _engine.encode_texts(strings)):
+        return texts
     if hasattr(column, "dictionary_encode") and column.type != "null":
         return _arrow_texts(column)
-    array = as_column(as_objects(column), name)
+    if hasattr(column, "cat") and hasattr(column, "iloc"):  # a pandas categorical
+        names = [*map(text_of, column.cat.categories.tolist()), ""]
+        return (np.asarray(column.cat.codes, np.int32) % len(names)), names
+    # A frame's whole numbers come out as floats if there is a null among them.
+    is_whole = hasattr(column, "to_numpy") and np.asarray(column).dtype.kind in "iu"
+    array = as_column(column if is_whole else as_objects(column), name)
     try:
         codes, values = distinct(array)
         return codes, [text_of(value) for value in values]
@@ -147,4 +180,4 @@ def _arrow_texts(column: Any) -> Texts:
         column = column.combine_chunks()
     encoded = column.dictionary_encode()
     names = [*map(text_of, encoded.dictionary.to_pylist()), ""]
-    return np.asarray(encoded.indices.cast("int64").fill_null(len(names) - 1)), names
+    return np.asarray(encoded.indices.cast("int32").fill_null(len(names) - 1)), names

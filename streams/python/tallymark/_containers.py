@@ -1,71 +1,140 @@
-"""States of slices and of time windows."""
+"""States of slices, of time windows and of the last rows."""
 
 import dataclasses
 import datetime as dt
+import threading
 from collections.abc import Iterable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
 
 from . import _engine, _times
+from ._columns import text_of
+from ._options import Keywords, names_of
 from ._results import SliceKey, slice_key
 from ._rows import add_rows
-from ._state import Accumulator, State, count_of, names_of
+from ._state import Accumulator, State
 
 A = TypeVar("A", bound=Accumulator)
 S = TypeVar("S", bound=State)
 
+C = TypeVar("C", bound="_Container")
+
 _ABSENT: Any = object()
+_SUMS = threading.Lock()
+_LAYOUT = Keywords(_engine.layout_options())
 
 
 class _Container(State):
+    def _divide(self, like: State, **layout: Any) -> _engine.State:
+        """A state without rows that has the options and slices of `like`, and this layout."""
+        slices = {"by": like._shape.by, "max_slices": like._shape.max_slices}
+        return like._native.with_layout(_LAYOUT.read(slices | layout))
+
     def add(
         self,
         truth: Any,
-        prediction: Any,
+        prediction: Any = _ABSENT,
         weight: Any = None,
         *,
         key: Any = _ABSENT,
         time: Any = _ABSENT,
-        versus: Any = _ABSENT,
+        **columns: Any,
     ) -> int:
         """Adds rows as the accumulator's `add` does, and returns how many were accepted.
 
         Args:
-            key: With slices, a value or a column. With several names, a tuple of those, or a
-                mapping or frame that has them.
-            time: With windows, one time or a column: datetimes (UTC unless they have a zone),
-                ISO 8601 text, or Unix numbers.
-            versus: For a paired accumulator, the second model's predictions.
+            key: With slices, each row's slice, as one value or a column. With several names in
+                `by`, it is a tuple of those, or a mapping or a frame that has them.
+            time: With windows, one time or a column of them. A time is a datetime (in UTC unless
+                it has a zone), ISO 8601 text, or a Unix number.
+            columns: Any other column of the task. A paired task takes the second model's
+                predictions as `versus`.
         """
         shape = self._shape
-        for name, given, needed in [
-            ("key", key, bool(shape.by)),
-            ("time", time, shape.window is not None),
-            ("versus", versus, shape.paired),
-        ]:
-            if (given is not _ABSENT) != needed:
-                raise TypeError(f"this state {'needs' if needed else 'takes no'} {name}=")
-        return add_rows(
-            self._native, shape, self._spelling, truth, prediction, weight, versus, key, time
-        )
+        if (key is not _ABSENT) != bool(shape.by):
+            raise TypeError(f"this state {'needs' if shape.by else 'takes no'} key=")
+        if (time is not _ABSENT) != bool(shape.window):
+            raise TypeError(f"this state {'needs' if shape.window else 'takes no'} time=")
+        if not columns and (accepted := self._add_plain(truth, prediction, weight, key, time)) >= 0:
+            return accepted
+        columns |= {"truth": truth} | ({} if prediction is _ABSENT else {"prediction": prediction})
+        return add_rows(self._native, shape, self._spelling, columns, weight, key, time)
+
+    def _add_plain(self, truth: Any, prediction: Any, weight: Any, key: Any, time: Any) -> int:
+        """Adds one row of ordinary values without NumPy. It returns -1 for anything else."""
+        add_row = self._add_row
+        key = () if key is _ABSENT else key if type(key) is tuple else (key,)
+        micros = None if time is _ABSENT else _times.of_plain(time, self._spelling.time_unit)
+        if (
+            add_row is None
+            or len(key) != len(self._shape.by)
+            or (micros is None and time is not _ABSENT)
+        ):
+            return -1
+        accepted = add_row(truth, prediction, weight, key, micros)
+        if accepted < 0 and all(isinstance(value, str | int | np.integer) for value in key):
+            accepted = add_row(truth, prediction, weight, tuple(map(text_of, key)), micros)
+        return accepted
+
+    def __add__(self: C, other: C) -> C:
+        # Copying the total for each addend would make sum() quadratic. So addends wait in a chain,
+        # and are merged when the total is first used, or once they have as many parts as it has.
+        if not isinstance(other, State):
+            return NotImplemented
+        base, addends, parts = vars(self).get("_sum") or (self._native.copy(), None, 0)
+        base.empty().merge(other._native.empty())  # raises if the options differ
+        total = object.__new__(type(self))
+        total._spelling, total._shape = self._spelling, self._shape
+        parts += 1 + other._native.part_count()
+        vars(total)["_sum"] = (base, (other._native.copy(), addends), parts)
+        if parts > base.part_count():
+            total._finish_sum()
+        return total
+
+    def _finish_sum(self) -> None:
+        with _SUMS:
+            if "_sum" not in vars(self):
+                return
+            base, chain, _ = vars(self)["_sum"]
+            addends = []
+            while chain is not None:
+                addend, chain = chain
+                addends.append(addend)
+            native = base.copy()
+            for addend in reversed(addends):
+                native.merge(addend)
+            self._hold(native, self._spelling, self._shape)
+            del vars(self)["_sum"]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name in ("_native", "_add_row"):
+                self._finish_sum()
+            return object.__getattribute__(self, name)
 
 
 class Sliced(_Container, Generic[A], kind="sliced"):
     """An accumulator for each slice of the rows, such as a model version or a region.
 
-    Slices are known by text: 7 and 7.0 are "7", True is "true", and a null is "".
+    A slice is named by text: 7 and 7.0 are "7", True is "true", and a null is "".
     """
 
     def __init__(self, like: A, by: str | Iterable[str], *, max_slices: int = 10000) -> None:
         """
         Args:
-            like: Each slice gets its options, and none of its rows.
-            by: What each value of a key stands for.
+            like: An accumulator, such as `Binary()`. Each slice gets its options, but no rows.
+            by: The name of each value in a key, such as "region" or ["model", "region"].
             max_slices: Rows of further slices go to the overflow. Which slices those are depends
                 on the order of the rows.
         """
         if not isinstance(like, Accumulator):
             raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
-        native = like._native.sliced(names_of(by, "by"), count_of(max_slices, "max_slices"))
+        by = names_of(by, "by")
+        if not by:
+            raise ValueError("slices need at least one key")
+        native = self._divide(like, by=by, max_slices=max_slices)
         self._hold(native, like._spelling)
 
     def total(self) -> A:
@@ -80,7 +149,7 @@ class Sliced(_Container, Generic[A], kind="sliced"):
         return {slice_key(key): like._alike(native) for key, native in slices.items()}
 
     def overflow(self) -> A:
-        """The rows past `max_slices`."""
+        """The rows whose slices came after the cap of `max_slices` was reached."""
         overflow: A = self._wrap(self._native.slices()[1], self._spelling)
         return overflow
 
@@ -115,22 +184,20 @@ class Windowed(_Container, Generic[S], kind="windowed"):
             step: The time between the ends of windows; unless given, the window.
             lateness: A window closes, and its memory is freed, once the latest time seen is this
                 far past its end. Unless given, none closes and rows may come in any order.
-            time_unit: Of times that are numbers.
+            time_unit: The unit of times that are given as numbers.
         """
         if not isinstance(like, Accumulator | Sliced):
             raise TypeError(f"like must be an accumulator or a Sliced, not {like!r}")
         if time_unit not in _times.NANOSECONDS:
             raise ValueError(f"time_unit must be 's', 'ms', 'us' or 'ns', not {time_unit!r}")
-        native = like._native.windowed(
-            _times.duration(window, "window"),
-            _times.duration(window if step is None else step, "step"),
-            None if lateness is None else _times.duration(lateness, "lateness"),
-        )
+        if window is None:
+            raise TypeError("window must be a timedelta or a text such as '1h', not None")
+        native = self._divide(like, window=window, step=step, lateness=lateness)
         self._hold(native, dataclasses.replace(like._spelling, time_unit=time_unit))
 
     def total(self) -> S:
         """Every row there has been, in open windows or closed."""
-        total: S = self._wrap(self._native.total(), self._spelling)
+        total: S = self._wrap(self._native.without_windows(), self._spelling)
         return total
 
     def windows(self) -> list[Window]:
@@ -144,7 +211,7 @@ class Windowed(_Container, Generic[S], kind="windowed"):
     def advance_to(self, time: Any) -> list[Window]:
         """Moves the clock on, and returns the windows that now close and have rows.
 
-        `add` closes windows too, unannounced. To see each one, call this before it.
+        `add` also closes windows, but does not return them. To see each one, call this first.
         """
         now = _times.as_times(time, self._spelling.time_unit)
         if now.ndim > 0 or now == _times.NO_TIME:
@@ -165,3 +232,34 @@ class Windowed(_Container, Generic[S], kind="windowed"):
     def _facts(self) -> list[str]:
         window = dt.timedelta(microseconds=self._shape.window or 0)
         return [self._shape.task, f"windows of {window}", *(f"by {key}" for key in self._shape.by)]
+
+
+class LastRows(_Container, Generic[S], kind="last_rows"):
+    """A window of exactly the last so many accepted rows. `compute` gives their metrics.
+
+    It depends on the order of the rows, so it does not merge. The state from `current` does.
+    """
+
+    def __init__(self, like: S, size: int) -> None:
+        """
+        Args:
+            like: An accumulator or a Sliced. The window gets its options, but no rows.
+            size: How many rows the window holds once it is full.
+        """
+        if not isinstance(like, Accumulator | Sliced):
+            raise TypeError(f"like must be an accumulator or a Sliced, not {like!r}")
+        if size is None:
+            raise TypeError("size must be an integer, not None")
+        self._hold(self._divide(like, last=size), like._spelling)
+
+    def current(self) -> S:
+        """The rows in the window, as a state that was given only those."""
+        current: S = self._wrap(self._native.without_windows(), self._spelling)
+        return current
+
+    def _facts(self) -> list[str]:
+        return [
+            self._shape.task,
+            f"the last {self._shape.last:,}",
+            *(f"by {key}" for key in self._shape.by),
+        ]

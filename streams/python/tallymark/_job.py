@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
 from ._containers import Sliced, Windowed
+from ._options import names_of
 from ._rows import add_rows
-from ._state import Accumulator, State, names_of
+from ._state import Accumulator, State
 from ._times import Duration, TimeUnit
 
 
@@ -29,37 +30,41 @@ class Job:
         self,
         like: Accumulator,
         truth: str,
-        prediction: str | Sequence[str],
+        prediction: str | Sequence[str] | None,
         *,
         weight: str | None = None,
-        versus: str | None = None,
         by: str | Sequence[str] | None = None,
         max_slices: int = 10000,
         time: str | None = None,
         window: Duration | None = None,
         step: Duration | None = None,
         time_unit: TimeUnit = "s",
+        **others: str | None,
     ) -> None:
         if not isinstance(like, Accumulator):
             raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
-        if (versus is not None) != like._shape.paired:
-            raise TypeError("versus= goes with PairedRegression or PairedBinary, which need it")
+        # The table's column for each of the task's, besides the predictions.
+        self._names = {
+            role: name for role, name in {"truth": truth, **others}.items() if name is not None
+        }
+        like._shape.check_columns(
+            self._names | ({} if prediction is None else {"prediction": prediction})
+        )
         if (time is None) != (window is None) or (step is not None and window is None):
             raise TypeError("time windows need both time= and window=")
         self.by = names_of(by, "by")
         self.predictions = names_of(prediction, "prediction")
         self._order = like._spelling.score_order or ()
-        if len(self.predictions) not in (1, len(self._order) or 1):
+        if len(self.predictions) not in (int(prediction is not None), len(self._order) or 1):
             raise ValueError("prediction must name one column, or one for each of classes=")
-        if set(self.predictions) == set(like._shape.classes):
+        if self.predictions and set(self.predictions) == set(like._shape.classes):
             self._order = tuple(self.predictions)
         elif len(self.predictions) > 1 and set(self.predictions) & set(like._shape.classes):
             raise ValueError(f"only some of {self.predictions} name classes of {self._order}")
         if not isinstance(truth, str):
             raise TypeError(f"truth must name a column, not be {truth!r}")
-        self._truth = truth
-        self._others = {"weight": weight, "versus": versus, "time": time}
-        named = [truth, *self.predictions, *self.by, *self._others.values()]
+        self._others = {"weight": weight, "time": time}
+        named = [truth, *self.predictions, *self.by, *self._names.values(), *self._others.values()]
         self.columns = list(
             dict.fromkeys(names_of([name for name in named if name is not None], "each column"))
         )
@@ -82,13 +87,17 @@ class Job:
         """A batch is anything that gives a column by its name."""
         state = self._empty.empty()
         for batch in batches:
-            columns = [batch[name] for name in self.predictions]
+            columns = {role: batch[name] for role, name in self._names.items()}
+            if len(self.predictions) > 1:
+                scores = [batch[name] for name in self.predictions]
+                columns["prediction"] = dict(zip(self._order, scores, strict=True))
+            elif self.predictions:
+                columns["prediction"] = batch[self.predictions[0]]
             add_rows(
                 state._native,
                 state._shape,
                 state._spelling,
-                batch[self._truth],
-                dict(zip(self._order, columns, strict=True)) if len(columns) > 1 else columns[0],
+                columns,
                 key=tuple(batch[name] for name in self.by),
                 **{role: batch[name] for role, name in self._others.items() if name is not None},
             )

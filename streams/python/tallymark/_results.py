@@ -1,16 +1,22 @@
 """What is read from a state. Each is a plain value, apart from its source."""
 
 import datetime as dt
+import html
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _engine
+from ._options import Keywords
 from ._times import to_datetime
 
 # A slice's value, or a tuple of them if there are several keys.
 SliceKey: TypeAlias = str | tuple[str, ...]
+
+PAGE = Keywords(_engine.page_options())
 
 _ENDS = ("_ci_lower", "_ci_upper")
 
@@ -19,8 +25,14 @@ def slice_key(values: tuple[str, ...]) -> SliceKey:
     return values[0] if len(values) == 1 else values
 
 
+def in_notebook(page: str) -> str:
+    """The page in a frame of its own, so that its styles stay out of the notebook."""
+    style = "width: 100%; height: 560px; border: 0; resize: vertical"
+    return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+
+
 class Interval(NamedTuple):
-    """A confidence interval, which is about sampling error and not about bins."""
+    """A confidence interval. It measures sampling error, and not the error that bins cause."""
 
     lower: float
     upper: float
@@ -37,22 +49,29 @@ class ClassFigures(NamedTuple):
 
 
 class Report(Mapping[str, float | None]):
-    """Metrics by name. One that is undefined is None, and `notes` says why.
+    """The metrics of a state, by name. An undefined metric is None, and `notes` says why.
 
     Aliases work as keys too, and so do the ends of intervals, such as "rmse_ci_lower".
 
     Attributes:
         rows: How many rows were accepted.
-        rejected: How many were not, by reason.
-        intervals: By metric, if they were asked for.
-        baselines: For accuracy, that of always naming the commonest class.
-        classes, confusion: For a multiclass task, each class's figures, and the weight of
-            each (truth, prediction) that was seen.
-        slices, overflow: The reports of a Sliced state's parts.
-        windows: Those of a Windowed state's open windows, each with a `start` and an `end`.
+        rejected: How many rows were rejected, by reason.
+        intervals: Each metric's confidence interval, if intervals were asked for.
+        baselines: For accuracy, the accuracy of always predicting the commonest class.
+        classes: For a multiclass task, the figures of each class.
+        confusion: For a multiclass task, the weight of each (truth, prediction) pair that was seen.
+        slices: For a Sliced state, the report of each slice.
+        overflow: The report of the rows past `max_slices`, if there are any.
+        windows: For a Windowed state, the report of each open window, with its `start` and `end`.
     """
 
-    def __init__(self, fields: dict[str, Any]) -> None:
+    # A pickled report has its figures and its JSON, but not the engine's result.
+    _native: _engine.Result | None = None
+    _json: str | None = None
+
+    def __init__(self, native: _engine.Result) -> None:
+        self._native = native
+        fields = native.fields()
         self.task: str = fields["task"]
         self.rows: int = fields["rows"]
         self.rejected: dict[str, int] = fields["rejected"]
@@ -79,11 +98,42 @@ class Report(Mapping[str, float | None]):
             for truth, called, weight in fields.get("cells", ())
         }
         self.by: tuple[str, ...] = fields.get("by", ())
-        self.slices = {slice_key(key): Report(part) for key, part in fields.get("slices", ())}
         self.overflow = Report(fields["overflow"]) if "overflow" in fields else None
-        self.windows = [Report(window) for window in fields.get("windows", ())]
         self.start: dt.datetime | None = to_datetime(fields["start"]) if "start" in fields else None
         self.end: dt.datetime | None = to_datetime(fields["end"]) if "end" in fields else None
+
+    @cached_property
+    def slices(self) -> "dict[SliceKey, Report]":
+        return {slice_key(key): Report(part) for key, part in self._result().slices()}
+
+    @cached_property
+    def windows(self) -> "list[Report]":
+        return [Report(window) for window in self._result().windows()]
+
+    def _result(self) -> _engine.Result:
+        if self._native is None:
+            raise ValueError("a report that was pickled keeps only its figures; pickle the state")
+        return self._native
+
+    def __getstate__(self) -> dict[str, Any]:
+        parts = {"slices": self.slices, "windows": self.windows}
+        kept = self.to_json() if self._native is not None else self._json
+        return vars(self) | parts | {"_native": None, "_json": kept}
+
+    def to_json(self) -> str:
+        """The report as JSON, as `tallymark eval --format json` prints it."""
+        return self._json or self._result().to_json()
+
+    def to_csv(self) -> str:
+        """The report as CSV, with a line for the whole and for each slice and window."""
+        return self._result().to_csv()
+
+    def to_html(self, **options: Any) -> str:
+        """The report as one HTML page. The state's own `to_html` also draws its curves."""
+        return self._result().to_html(PAGE.read(options))
+
+    def _repr_html_(self) -> str | None:
+        return None if self._native is None else in_notebook(self.to_html())
 
     def __getitem__(self, name: str) -> float | None:
         if name in self._aliases:
@@ -136,8 +186,11 @@ class Report(Mapping[str, float | None]):
         return "\n".join(lines) + ">"
 
 
+PAGE.describe(Report.to_html)
+
+
 class RocCurve(NamedTuple):
-    """By falling threshold, from an infinite one. Empty if undefined, as `note` then says."""
+    """The points run from an infinite threshold down. If there are none, `note` says why."""
 
     threshold: NDArray[np.float64]
     fpr: NDArray[np.float64]
@@ -146,7 +199,7 @@ class RocCurve(NamedTuple):
 
 
 class PrecisionRecallCurve(NamedTuple):
-    """Laid out as a RocCurve is."""
+    """The points are in the same order as those of a RocCurve."""
 
     threshold: NDArray[np.float64]
     recall: NDArray[np.float64]
@@ -155,7 +208,7 @@ class PrecisionRecallCurve(NamedTuple):
 
 
 class CalibrationCurve(NamedTuple):
-    """For each range (low, high] of probability that has rows."""
+    """It has a point for each range (low, high] of probability that has rows."""
 
     low: NDArray[np.float64]
     high: NDArray[np.float64]
@@ -166,7 +219,7 @@ class CalibrationCurve(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`difference` is b less a."""
+    """One metric in the baseline `a` and the candidate `b`. The difference is b minus a."""
 
     a: float | None
     b: float | None
@@ -187,3 +240,15 @@ class Comparison(NamedTuple):
     metrics: dict[str, Change]
     drift: dict[str, Drift]
     notes: tuple[str, ...]
+
+
+def comparison_of(fields: tuple[Any, Any, tuple[str, ...]]) -> Comparison:
+    changes, drift, notes = fields
+    return Comparison(
+        {
+            name: Change(of_a, of_b, difference, interval and Interval(*interval), note)
+            for name, of_a, of_b, difference, interval, note in changes
+        },
+        {of: Drift(*figures) for of, *figures in drift},
+        notes,
+    )

@@ -1,16 +1,16 @@
 """Adds the arguments of `add` to a state of any shape."""
 
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from . import _engine
 from ._columns import Array, Texts, as_array, as_column, as_numbers, as_texts, is_null, text_of
+from ._engine import ColumnType
 from ._times import TimeUnit, as_times
 
 
@@ -23,13 +23,35 @@ class Shape:
     """What the engine's state is. None of it ever changes."""
 
     task: str
-    paired: bool
-    score_kind: str
-    classes: tuple[str, ...]  # sorted
-    metrics: tuple[str, ...]
-    options: Mapping[str, float | None]
+    columns: tuple[tuple[str, ColumnType], ...]
+    options: Mapping[str, Any]
     by: tuple[str, ...]
+    max_slices: int | None
     window: int | None
+    last: int | None
+
+    @property
+    def kind(self) -> str:
+        """The name under which the state's class is registered."""
+        if self.window or self.last:
+            return "windowed" if self.window else "last_rows"
+        return "sliced" if self.by else self.task
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The classes that have scores, sorted."""
+        return tuple(self.options.get("classes", ()))
+
+    @property
+    def has_plain_rows(self) -> bool:
+        """Whether a row is two numbers, which the engine can take without NumPy."""
+        return len(self.columns) == 2 and self.columns[0][1] is not ColumnType.CLASS
+
+    def check_columns(self, given: Mapping[str, Any]) -> None:
+        names = [name for name, _ in self.columns]
+        for name in [*names, *given]:
+            if (name in names) != (name in given):
+                raise TypeError(f"this state {'needs' if name in names else 'takes no'} {name}=")
 
 
 @dataclass(frozen=True)
@@ -71,7 +93,7 @@ def column_names(table: Any) -> list[Any] | None:
 def _scores(
     values: Any, shape: Shape, spelling: Spelling, is_column: bool
 ) -> tuple[Array, tuple[str, ...]]:
-    """A row of scores for each row, and the class of each column."""
+    """A 2-D array with one row per example and one column per class, and those classes."""
     if hasattr(getattr(values, "dtype", None), "to_schema"):  # a Polars struct
         values = values.struct.unnest()
     elif not is_column and hasattr(values, "iloc") and values.index.dtype.kind not in "iu":
@@ -130,73 +152,48 @@ def _fit(column: Array, name: str, truths: Array, *, may_repeat: bool = False) -
     return np.ascontiguousarray(np.broadcast_to(column, truths.size))
 
 
-class _Rows(NamedTuple):
-    """The arguments of `add`, as they were given."""
-
-    truth: Any
-    prediction: Any
-    weight: Any
-    versus: Any
-    key: Any
-    time: Any
-
-
-def _places(
-    rows: _Rows, truths: Array, shape: Shape, spelling: Spelling
-) -> tuple[Array | None, list[Texts], Array | None]:
-    """The weights, keys and times."""
-    fit = partial(_fit, truths=truths, may_repeat=True)
-    weights = times = None
-    if rows.weight is not None:
-        weights = fit(as_numbers(as_column(rows.weight, "weight"), "weight"), "weight")
-    if shape.window is not None:
-        times = fit(as_times(rows.time, spelling.time_unit), "time")
-    keys = _keys(rows.key, shape.by) if shape.by else []
-    return weights, [(fit(codes, "key"), names) for codes, names in keys], times
-
-
-def _add_numbers(state: _engine.State, shape: Shape, spelling: Spelling, rows: _Rows) -> int:
-    def read(values: Any, name: str, *, as_labels: bool) -> Array:
-        if as_labels:
-            return _labels(values, name, spelling.positive)
-        return as_numbers(as_column(values, name), name)
-
-    def predicted(values: Any, name: str) -> Array:
-        return _fit(read(values, name, as_labels=shape.score_kind == "label"), name, truths)
-
-    truths = read(rows.truth, "truth", as_labels=shape.task == "binary")
-    places = _places(rows, truths, shape, spelling)
-    rivals = predicted(rows.versus, "versus") if shape.paired else None
-    predictions = predicted(rows.prediction, "prediction")
-    return state.add_numbers(_fit(truths, "truth", truths), predictions, rivals, *places)
-
-
-def _add_classes(state: _engine.State, shape: Shape, spelling: Spelling, rows: _Rows) -> int:
-    truths, true_names = as_texts(rows.truth, "truth")
-    places = _places(rows, truths, shape, spelling)
-    true = (_fit(truths, "truth", truths), true_names)
-    if shape.classes:
-        scores, order = _scores(rows.prediction, shape, spelling, is_column=truths.ndim > 0)
-        _fit(scores[..., 0], "prediction", truths)
-        return state.add_scores(true, scores, order, *places)
-    codes, names = as_texts(rows.prediction, "prediction")
-    if any(map(_is_fraction, names)):
-        message = "fractions count as classes; for scores, give Multiclass its classes="
-        warnings.warn(message, RowsWarning, stacklevel=4)
-    return state.add_labels(true, (_fit(codes, "prediction", truths), names), *places)
+def _column(values: Any, name: str, kind: ColumnType, spelling: Spelling) -> Array | Texts:
+    if kind is ColumnType.CLASS:
+        return as_texts(values, name)
+    if kind is ColumnType.LABEL:
+        return _labels(values, name, spelling.positive)
+    return as_numbers(as_column(values, name), name)
 
 
 def add_rows(
     state: _engine.State,
     shape: Shape,
     spelling: Spelling,
-    truth: Any,
-    prediction: Any,
+    columns: Mapping[str, Any],
     weight: Any = None,
-    versus: Any = None,
     key: Any = None,
     time: Any = None,
 ) -> int:
-    """Everything is checked before any row is added."""
-    add = _add_classes if shape.task == "multiclass" else _add_numbers
-    return add(state, shape, spelling, _Rows(truth, prediction, weight, versus, key, time))
+    """Takes the task's columns by name. Everything is checked before any row is added."""
+    shape.check_columns(columns)
+    truth = _column(columns["truth"], *shape.columns[0], spelling)
+    truths = truth[0] if isinstance(truth, tuple) else truth
+    fit = partial(_fit, truths=truths, may_repeat=True)
+    weights = times = None
+    if weight is not None:
+        weights = fit(as_numbers(as_column(weight, "weight"), "weight"), "weight")
+    if shape.window is not None:
+        times = fit(as_times(time, spelling.time_unit), "time")
+    keys = [
+        (fit(codes, "key"), names) for codes, names in (_keys(key, shape.by) if shape.by else [])
+    ]
+
+    read: list[Array | Texts] = []
+    order: tuple[str, ...] = ()
+    for name, kind in shape.columns:
+        if kind is ColumnType.CLASS_SCORES:
+            scores, order = _scores(columns[name], shape, spelling, is_column=truths.ndim > 0)
+            _fit(scores[..., 0], name, truths)
+            read.append(scores)
+            continue
+        column = _column(columns[name], name, kind, spelling) if read else truth
+        if isinstance(column, tuple):
+            read.append((_fit(column[0], name, truths), column[1]))
+        else:
+            read.append(_fit(column, name, truths))
+    return state.add_columns(read, order, weights, keys, times)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 import warnings
 from collections.abc import Iterable
@@ -10,33 +9,20 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
 from . import _engine
-from ._results import Report
+from ._options import names_of
+from ._results import PAGE, Comparison, Report, SliceKey, comparison_of, in_notebook, slice_key
 from ._rows import RowsWarning, Shape, Spelling
+from ._times import NANOSECONDS
 
 S = TypeVar("S", bound="State")
 
 
-def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
-    found = [] if names is None else [names] if isinstance(names, str) else list(names)
-    if not all(isinstance(name, str) for name in found):
-        raise TypeError(f"{option} must be a name or a list of names, not {names!r}")
-    return found
-
-
-def count_of(value: int, option: str) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{option} must be an integer, not {value!r}")
-    if not 0 <= value < 2**32:
-        raise ValueError(f"{option} is out of range: {value}")
-    return int(value)
-
-
 class State:
-    """Rows, summarized so that summaries merge bit for bit.
+    """A summary of some rows, which merges with others bit for bit.
 
-    A state's bytes depend only on its options and on which rows got in. They are those of the
-    `tallymark` command's files, and of the C++ library. Threads may share a state. A call that
-    raises changes nothing.
+    Its bytes depend only on its options and on which rows it holds. The `tallymark` command and
+    the C++ library write the same bytes. Threads may share a state, and a call that raises an
+    exception changes nothing.
     """
 
     _kinds: ClassVar[dict[str, type[State]]] = {}
@@ -48,15 +34,15 @@ class State:
     def _hold(self, native: _engine.State, spelling: Spelling, shape: Shape | None = None) -> None:
         self._native = native
         self._spelling = spelling
-        # Looked up once, since a single row costs little more than the lookups would.
-        self._add_row = native.add_row if spelling.positive is None else None
         self._shape = shape or Shape(**native.shape())
+        # It is looked up once, since a single row costs little more than the lookups would.
+        is_plain = spelling.positive is None and self._shape.has_plain_rows
+        self._add_row = native.add_row if is_plain else None
 
     @staticmethod
     def _wrap(native: _engine.State, spelling: Spelling, shape: Shape | None = None) -> Any:
         shape = shape or Shape(**native.shape())
-        kind = "windowed" if shape.window else "sliced" if shape.by else None
-        state = object.__new__(State._kinds[kind or "paired_" * shape.paired + shape.task])
+        state = object.__new__(State._kinds[shape.kind])
         state._hold(native, spelling, shape)
         return state
 
@@ -67,7 +53,7 @@ class State:
 
     @classmethod
     def from_bytes(cls: type[S], data: bytes | bytearray | memoryview) -> S:
-        """The state that `to_bytes` gave. Raises ValueError if they are damaged or too new."""
+        """Opens the bytes from `to_bytes`. Raises ValueError if they are damaged or too new."""
         state = cls._wrap(_engine.parse(bytes(memoryview(data))), Spelling())
         if not isinstance(state, cls):
             raise ValueError(f"the bytes are a {type(state).__name__}, not a {cls.__name__}")
@@ -75,15 +61,15 @@ class State:
 
     @classmethod
     def load(cls: type[S], path: str | os.PathLike[str]) -> S:
-        """The state that `save` or `tallymark eval --save` wrote."""
+        """Opens a file that `save` or `tallymark eval --save` wrote, or a `watch` checkpoint."""
         return cls.from_bytes(Path(path).read_bytes())
 
     def to_bytes(self) -> bytes:
-        """The canonical bytes: equal for equal options and rows."""
+        """The state as bytes. Two states with the same options and rows give the same bytes."""
         return self._native.serialize()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Replaces the file atomically."""
+        """Writes the state to a file, which it replaces atomically."""
         self._native.save(os.fsencode(path))
 
     @property
@@ -93,29 +79,35 @@ class State:
 
     @property
     def rejected(self) -> dict[str, int]:
-        """How many were not, by reason."""
+        """How many rows were rejected, by reason."""
         return self._native.rejected()
 
     @property
     def metrics(self) -> tuple[str, ...]:
         """The names of the chosen metrics."""
-        return self._shape.metrics
+        return tuple(self._shape.options["metrics"])
 
     def compute(self) -> Report:
-        """The metrics of the rows so far. Gives a RowsWarning if any rows were bad."""
-        report = Report(self._native.compute())
-        if bad := [f"{n} as {why}" for why, n in report.rejected.items() if why != "missing"]:
-            hint = "; labels are 0 and 1 unless positive= is given"
-            is_of_labels = report.task == "binary" and "unknown_label" in report.rejected
-            message = f"rows were rejected: {', '.join(bad)}{hint * is_of_labels}"
+        """The metrics of the rows so far.
+
+        It gives a RowsWarning if rows were rejected as invalid, or seem to have been misread.
+        """
+        result = self._native.compute()
+        spelling = self._spelling
+        for message in result.warnings(NANOSECONDS[spelling.time_unit], spelling.positive):
             warnings.warn(message, RowsWarning, stacklevel=2)
-        if report.overflow is not None:
-            message = "some rows are in the overflow slice; max_slices raises the cap"
-            warnings.warn(message, RowsWarning, stacklevel=2)
-        positive = self._spelling.positive
-        if positive is not None and any("no row is positive" in n for n in report.notes.values()):
-            warnings.warn(f"no label is {positive!r}; check positive=", RowsWarning, stacklevel=2)
-        return report
+        return Report(result)
+
+    def to_json(self) -> str:
+        """The metrics as JSON, as `tallymark eval --format json` prints them."""
+        return self.compute().to_json()
+
+    def to_html(self, **options: Any) -> str:
+        """One HTML page with the metrics and their curves, as `tallymark report` writes it."""
+        return self._native.to_html(PAGE.read(options))
+
+    def _repr_html_(self) -> str:
+        return in_notebook(self.to_html())
 
     def merge(self, other: State) -> None:
         """Adds the rows of `other`. Raises ValueError if the options differ."""
@@ -169,13 +161,16 @@ class State:
         return f"<{type(self).__name__}: {', '.join(facts + self._facts())}>"
 
 
+PAGE.describe(State.to_html)
+
+
 def from_bytes(data: bytes | bytearray | memoryview) -> Any:
-    """A state of whatever class the bytes are. `Binary.from_bytes` and the like insist on one."""
+    """Opens a state of any class. To insist on one class, use `Binary.from_bytes` and the like."""
     return State.from_bytes(data)
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """The same for a file."""
+    """Opens a saved state of any class, or the windows in a checkpoint of `tallymark watch`."""
     return State.load(path)
 
 
@@ -193,15 +188,33 @@ class Accumulator(State):
 
     def _facts(self) -> list[str]:
         shown = " ".join(self.metrics) if len(self.metrics) <= 8 else len(self.metrics)
-        options = {
-            "positive": self._spelling.positive,
-            "classes": self._spelling.score_order or self._shape.classes or None,
-            "score_kind": self._shape.score_kind,
-            **self._shape.options,
-        }
-        parameters = inspect.signature(type(self)).parameters
+        usual = Shape(**_engine.create(self._shape.task, {}).shape()).options
+        options = {"positive": self._spelling.positive, **self._shape.options}
+        if self._spelling.score_order:
+            options["classes"] = self._spelling.score_order
         return [f"metrics: {shown}"] + [
             f"{name}={value!r}"
             for name, value in options.items()
-            if name in parameters and value != parameters[name].default
+            if name != "metrics" and value != usual.get(name)
         ]
+
+
+def compare(a: Accumulator, b: Accumulator) -> Comparison:
+    """What changed from the baseline `a` to the candidate `b`, which hold different rows.
+
+    It gives the difference in each metric, with an interval if both have intervals, and the drift.
+    """
+    if not (isinstance(a, Accumulator) and isinstance(b, Accumulator)):
+        raise TypeError("compare takes two accumulators, such as the total() of a sliced state")
+    return comparison_of(a._native.compare(b._native)[0])
+
+
+def compare_slices(a: State, b: State) -> dict[SliceKey, Comparison]:
+    """What `compare` gives for each slice of two states that are sliced by the same names."""
+    if not (isinstance(a, State) and isinstance(b, State)):
+        raise TypeError("compare_slices takes two states")
+    if not a._shape.by or a._shape.by != b._shape.by:
+        raise ValueError(
+            f"the states must have the same slices, not {a._shape.by} and {b._shape.by}"
+        )
+    return {slice_key(key): comparison_of(each) for key, each in a._native.compare(b._native)[1]}

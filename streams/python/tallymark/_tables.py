@@ -48,7 +48,7 @@ def evaluate(
     like: Accumulator,
     *,
     truth: str,
-    prediction: str | Sequence[str],
+    prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """The state of a table's rows. Datasets are read batch by batch, and may exceed memory.

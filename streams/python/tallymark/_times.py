@@ -1,6 +1,7 @@
 """Times and durations, to and from the engine's microseconds."""
 
 import datetime as dt
+import math
 import numbers
 from typing import Any, Literal, TypeAlias
 
@@ -25,12 +26,20 @@ def to_datetime(microseconds: int) -> dt.datetime:
     return _EPOCH + microseconds * _MICROSECOND
 
 
-def duration(value: Duration, name: str) -> int:
-    if isinstance(value, dt.timedelta):
-        return value // _MICROSECOND
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be a timedelta or a text such as '1h', not {value!r}")
-    return _engine.read_duration(value)
+def of_plain(value: object, unit: TimeUnit) -> int | None:
+    """What `as_times` gives for one ordinary time, without NumPy. It is None for any other."""
+    if type(value) is dt.datetime:
+        return _of_value(value, unit)
+    per_unit = NANOSECONDS[unit] // 1000
+    if (
+        not isinstance(value, int | float)
+        or isinstance(value, bool)
+        or not abs(value) * per_unit < 2**53
+        or unit == "ns"
+    ):
+        return None
+    whole = math.floor(value)
+    return whole * per_unit + min(round((value - whole) * per_unit), per_unit - 1)
 
 
 def _of_numbers(times: Array, unit: TimeUnit) -> Array:

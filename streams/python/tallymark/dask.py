@@ -45,7 +45,7 @@ def evaluate(
     like: Accumulator,
     *,
     truth: str,
-    prediction: str | Sequence[str],
+    prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """As `tallymark.evaluate`, with the same bytes, on the current Dask scheduler.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow
 from pyspark.sql import Column, DataFrame, functions
 
+from ._engine import ColumnType
 from ._job import Job, Options
 from ._rows import label_of
 from ._state import Accumulator, State
@@ -31,7 +32,7 @@ def _without_vectors(frame: DataFrame, like: Accumulator) -> DataFrame:
 
         column = _column(name)
         frame = frame.withColumn(name, functions.when(column.isNotNull(), vector_to_array(column)))
-        if like._shape.task == "binary":
+        if like._shape.columns[0][1] is ColumnType.LABEL:
             positive = label_of(like._spelling.positive or "1")
             if positive not in ("0", "1"):
                 raise ValueError(f"{name} is a vector, so positive= must be its place: 0 or 1")
@@ -48,7 +49,7 @@ def evaluate(
     like: Accumulator,
     *,
     truth: str,
-    prediction: str | Sequence[str],
+    prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:
     """As `tallymark.evaluate`, with the same bytes. No row is shuffled.

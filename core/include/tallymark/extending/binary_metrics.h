@@ -32,7 +32,8 @@ struct TrueNegatives : BinaryMetric {
 };
 
 struct Precision : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"precision", "TP/(TP+FP)", "ppv", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"precision",     "TP/(TP+FP)", "ppv",
+                                       Better::kHigher, "Precision",  5};
   using Sampling = intervals::Wilson<intervals::kTp, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
@@ -56,8 +57,8 @@ struct FalseOmissionRate : BinaryMetric {
 };
 
 struct Recall : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"recall", "TP/(TP+FN)", "tpr sensitivity hit_rate",
-                                       Better::kHigher};
+  static constexpr MetricInfo kInfo = {"recall",        "TP/(TP+FN)", "tpr sensitivity hit_rate",
+                                       Better::kHigher, "Recall",     4};
   using Sampling = intervals::Wilson<intervals::kTp, intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
@@ -69,14 +70,15 @@ struct FalseNegativeRate : BinaryMetric {
 };
 
 struct Specificity : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"specificity", "TN/(TN+FP)", "tnr selectivity",
-                                       Better::kHigher};
+  static constexpr MetricInfo kInfo = {"specificity",   "TN/(TN+FP)",  "tnr selectivity",
+                                       Better::kHigher, "Specificity", 11};
   using Sampling = intervals::Wilson<intervals::kTn, intervals::kFp>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
 struct FalsePositiveRate : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"fpr", "FP/(TN+FP)", "fall_out", Better::kLower};
+  static constexpr MetricInfo kInfo = {"fpr",          "FP/(TN+FP)",          "fall_out",
+                                       Better::kLower, "False positive rate", 12};
   using Sampling = intervals::Wilson<intervals::kFp, intervals::kTn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
@@ -89,7 +91,7 @@ struct Prevalence : BinaryMetric {
 };
 
 struct Accuracy : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"accuracy", "(TP+TN)/N", "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"accuracy", "(TP+TN)/N", "", Better::kHigher, "Accuracy", 3};
   using Sampling =
       intervals::Wilson<intervals::kTp | intervals::kTn, intervals::kFp | intervals::kFn>;
   static MetricValue Compute(const statistics::Confusion& confusion);
@@ -103,7 +105,8 @@ struct ErrorRate : BinaryMetric {
 };
 
 struct BalancedAccuracy : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"balanced_accuracy", "(TPR+TNR)/2", "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"balanced_accuracy", "(TPR+TNR)/2",       "",
+                                       Better::kHigher,     "Balanced accuracy", 7};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -115,7 +118,7 @@ struct ThreatScore : BinaryMetric {
 };
 
 struct F1 : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"f1", "2TP/(2TP+FN+FP)", "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"f1", "2TP/(2TP+FN+FP)", "", Better::kHigher, "F1", 6};
   using Sampling = intervals::WilsonOfF1;
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
@@ -138,7 +141,7 @@ struct Informedness : BinaryMetric {
 
 struct Mcc : BinaryMetric {
   static constexpr MetricInfo kInfo = {
-      "mcc", "(TP TN - FP FN) / sqrt((TP+FP)(TP+FN)(TN+FP)(TN+FN))", "", Better::kHigher};
+      "mcc", "(TP TN - FP FN) / sqrt((TP+FP)(TP+FN)(TN+FP)(TN+FN))", "", Better::kHigher, "MCC", 8};
   static MetricValue Compute(const statistics::Confusion& confusion);
 };
 
@@ -175,14 +178,16 @@ struct DiagnosticOddsRatio : BinaryMetric {
 };
 
 struct LogLoss : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
-                                       "cross_entropy", Better::kLower};
+  static constexpr MetricInfo kInfo = {"log_loss",      "mean -ln(probability of the true class)",
+                                       "cross_entropy", Better::kLower,
+                                       "Log loss",      1};
   using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w);
 };
 
 struct Brier : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"brier", "mean (probability - label)^2", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "brier", "mean (probability - label)^2", "", Better::kLower, "Brier score", 10};
   using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredProbabilityError& losses,
                              const statistics::Weight& w);
@@ -190,7 +195,8 @@ struct Brier : BinaryMetric {
 
 struct RocAuc : BinaryMetric {
   static constexpr MetricInfo kInfo = {"roc_auc", "the area under the ROC curve; ties count half",
-                                       "", Better::kHigher};
+                                       "",        Better::kHigher,
+                                       "ROC AUC", 2};
   using Sampling = intervals::DeLong;
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
@@ -209,8 +215,11 @@ struct RocAucHigh : BinaryMetric {
 
 struct AveragePrecision : BinaryMetric {
   static constexpr MetricInfo kInfo = {"average_precision",
-                                       "sum of recall step x precision, over distinct scores", "",
-                                       Better::kHigher};
+                                       "sum of recall step x precision, over distinct scores",
+                                       "",
+                                       Better::kHigher,
+                                       "Average precision",
+                                       9};
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
 
@@ -233,9 +242,10 @@ struct MajorityAccuracy : BinaryMetric {
 };
 
 struct NormalizedEntropy : BinaryMetric {
-  static constexpr MetricInfo kInfo = {"normalized_entropy",
-                                       "log_loss over that of always predicting the prevalence",
-                                       "normalised_entropy", Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "normalized_entropy", "log_loss over that of always predicting the prevalence",
+      "normalised_entropy", Better::kLower,
+      "Normalised entropy", 13};
   static MetricValue Compute(const statistics::CrossEntropy& losses,
                              const statistics::Confusion& confusion);
 };
@@ -243,8 +253,11 @@ struct NormalizedEntropy : BinaryMetric {
 struct CalibrationError : BinaryMetric {
   static constexpr MetricInfo kInfo = {
       "expected_calibration_error",
-      "mean |positive rate - mean probability| over equal ranges of probability", "ece calibration",
-      Better::kLower};
+      "mean |positive rate - mean probability| over equal ranges of probability",
+      "ece calibration",
+      Better::kLower,
+      "Calibration error",
+      14};
   static MetricValue Compute(const statistics::Calibration& table);
 };
 

@@ -24,8 +24,7 @@ struct ClassOutcome {
   std::span<const double> ranking;  // the scores as they were given
 };
 
-// The rows that a statistic is given at once, and the sample type of the
-// Boost.Accumulators set. Every row is valid and has a positive weight. For a
+// The rows that a statistic is given at once. Every row is valid and has a positive weight. For a
 // binary task, a truth is 0 or 1 and a prediction is the score as it was given.
 // For a multiclass task, they are those of the true class against the rest, so
 // every truth is 1. A block is good only during the call that receives it.
@@ -38,6 +37,9 @@ class Block {
   size_t size() const;
   std::span<const double> truths() const;
   std::span<const double> predictions() const;
+  // Any column of a task of numbers, by its place in the task's declaration. The first two are
+  // the truths and the predictions.
+  std::span<const double> column(size_t place) const;
   // Empty unless the task is multiclass.
   std::span<const ClassOutcome> outcomes() const;
   // May be empty when every weight is 1.

@@ -3,7 +3,7 @@
 
 // The ways in which a metric gets a confidence interval. A metric names one as
 // its member type Sampling, whose statistics are kept only on request.
-// docs/intervals.md has the formulas.
+// docs/interpret/intervals.md has the formulas.
 
 #include <optional>
 #include <string_view>

@@ -1,7 +1,7 @@
 #ifndef TALLYMARK_EXTENDING_METRIC_H_
 #define TALLYMARK_EXTENDING_METRIC_H_
 
-// What a metric is, and helpers for writing one. docs/extending.md has examples.
+// What a metric is, and helpers for writing one. docs/embed/extending.md has examples.
 
 #include <concepts>
 #include <span>

@@ -11,21 +11,25 @@
 namespace tallymark::multiclass {
 
 struct Accuracy : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"accuracy", "the share of rows predicted right", "",
-                                       Better::kHigher};
+  static constexpr MetricInfo kInfo = {
+      "accuracy", "the share of rows predicted right", "", Better::kHigher, "Accuracy", 3};
   using Sampling = intervals::Mean<losses::Hit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct BalancedAccuracy : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"balanced_accuracy", "the mean recall of the true classes",
-                                       "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"balanced_accuracy",
+                                       "the mean recall of the true classes",
+                                       "",
+                                       Better::kHigher,
+                                       "Balanced accuracy",
+                                       5};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
 struct Mcc : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"mcc", "the correlation of the true and the predicted class",
-                                       "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {
+      "mcc", "the correlation of the true and the predicted class", "", Better::kHigher, "MCC", 6};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
@@ -74,8 +78,8 @@ struct RecallWeighted : MulticlassMetric {
 };
 
 struct F1Macro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"f1_macro", "the mean f1 of the classes", "",
-                                       Better::kHigher};
+  static constexpr MetricInfo kInfo = {
+      "f1_macro", "the mean f1 of the classes", "", Better::kHigher, "Mean F1", 4};
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
@@ -92,8 +96,9 @@ struct F1Weighted : MulticlassMetric {
 };
 
 struct LogLoss : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {"log_loss", "mean -ln(probability of the true class)",
-                                       "cross_entropy", Better::kLower};
+  static constexpr MetricInfo kInfo = {"log_loss",      "mean -ln(probability of the true class)",
+                                       "cross_entropy", Better::kLower,
+                                       "Log loss",      1};
   using Sampling = intervals::Mean<losses::CrossEntropy>;
   static MetricValue Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w,
                              const statistics::Unnormalized& off);
@@ -101,8 +106,12 @@ struct LogLoss : MulticlassMetric {
 
 struct Brier : MulticlassMetric {
   static constexpr MetricInfo kInfo = {
-      "brier", "mean sum of (probability - 1 if true)^2; half that for 2 classes", "",
-      Better::kLower};
+      "brier",
+      "mean sum of (probability - 1 if true)^2; half that for 2 classes",
+      "",
+      Better::kLower,
+      "Brier score",
+      7};
   using Sampling = intervals::Mean<losses::Brier>;
   static MetricValue Compute(const statistics::SquaredClassError& losses,
                              const statistics::Weight& w, const statistics::Unnormalized& off,
@@ -118,8 +127,12 @@ struct TopKAccuracy : MulticlassMetric {
 };
 
 struct RocAucMacro : MulticlassMetric {
-  static constexpr MetricInfo kInfo = {
-      "roc_auc_macro", "the mean roc_auc of each class against the rest", "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"roc_auc_macro",
+                                       "the mean roc_auc of each class against the rest",
+                                       "",
+                                       Better::kHigher,
+                                       "Mean ROC AUC",
+                                       2};
   static MetricValue Compute(const statistics::ClassHistograms& scores,
                              const statistics::ClassConfusion& confusion, Reading& reading);
 };
@@ -169,8 +182,11 @@ struct CalibrationError : tallymark::CalibrationError {
   static constexpr Task kTask = Task::kMulticlass;
   static constexpr MetricInfo kInfo = {
       "expected_calibration_error",
-      "mean |accuracy - mean top probability| over equal ranges of that", "ece calibration",
-      Better::kLower};
+      "mean |accuracy - mean top probability| over equal ranges of that",
+      "ece calibration",
+      Better::kLower,
+      "Calibration error",
+      8};
 };
 
 }  // namespace tallymark::multiclass

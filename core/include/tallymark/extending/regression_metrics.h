@@ -12,26 +12,26 @@
 namespace tallymark {
 
 struct Mse : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mse", "mean (y - p)^2", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"mse", "mean (y - p)^2", "", Better::kLower, "MSE", 8};
   using Sampling = intervals::Mean<losses::Squared>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Rmse : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"rmse", "sqrt(mse)", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"rmse", "sqrt(mse)", "", Better::kLower, "RMSE", 1};
   using Sampling = intervals::Mean<losses::Squared, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w);
 };
 
 struct Mae : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mae", "mean |y - p|", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"mae", "mean |y - p|", "", Better::kLower, "MAE", 2};
   using Sampling = intervals::Mean<losses::Absolute>;
   static MetricValue Compute(const statistics::AbsoluteError& e, const statistics::Weight& w);
 };
 
 struct Mape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"mape", "mean |(y - p)/y|, a fraction, where y != 0", "",
-                                       Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "mape", "mean |(y - p)/y|, a fraction, where y != 0", "", Better::kLower, "MAPE", 4};
   using Sampling = intervals::Mean<losses::Relative>;
   static MetricValue Compute(const statistics::RelativeError& r, const statistics::Weight& w,
                              const statistics::ZeroTruths& zeros);
@@ -46,14 +46,15 @@ struct Rmspe : RegressionMetric {
 };
 
 struct Rmsle : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"rmsle", "sqrt(msle)", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"rmsle", "sqrt(msle)", "", Better::kLower, "RMSLE", 9};
   using Sampling = intervals::Mean<losses::SquaredLog, intervals::Shape::kRoot>;
   static MetricValue Compute(const statistics::SquaredLogError& ll, const statistics::Weight& w,
                              const statistics::OutsideLogDomain& outside);
 };
 
 struct R2 : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"r2", "1 - sum (y - p)^2 / SST", "", Better::kHigher};
+  static constexpr MetricInfo kInfo = {"r2", "1 - sum (y - p)^2 / SST", "", Better::kHigher, "R²",
+                                       3};
   static MetricValue Compute(const statistics::SquaredError& ee, const statistics::Weight& w,
                              const statistics::Truth& y, const statistics::SquaredTruth& yy);
 };
@@ -119,26 +120,28 @@ struct R2Eighth : RegressionMetric {
 };
 
 struct Bias : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"bias", "mean (p - y)", "", Better::kNearZero};
+  static constexpr MetricInfo kInfo = {"bias", "mean (p - y)", "", Better::kNearZero, "Bias", 7};
   using Sampling = intervals::Mean<losses::Excess, intervals::Shape::kSigned>;
   static MetricValue Compute(const statistics::Weight& w, const statistics::Truth& y,
                              const statistics::Prediction& p);
 };
 
 struct Wape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"wape", "sum |y - p| / sum |y|", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"wape", "sum |y - p| / sum |y|", "", Better::kLower, "WAPE",
+                                       10};
   static MetricValue Compute(const statistics::AbsoluteError& e, const statistics::Truth& y);
 };
 
 struct Smape : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"smape", "mean 2|y - p| / (|y| + |p|), with 0/0 as 0", "",
-                                       Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "smape", "mean 2|y - p| / (|y| + |p|), with 0/0 as 0", "", Better::kLower, "SMAPE", 11};
   using Sampling = intervals::Mean<losses::Symmetric>;
   static MetricValue Compute(const statistics::SymmetricError& s, const statistics::Weight& w);
 };
 
 struct MaxError : RegressionMetric {
-  static constexpr MetricInfo kInfo = {"max_error", "max |y - p|", "", Better::kLower};
+  static constexpr MetricInfo kInfo = {"max_error",    "max |y - p|",   "",
+                                       Better::kLower, "Largest error", 12};
   static MetricValue Compute(const statistics::LargestError& e);
 };
 
@@ -176,12 +179,13 @@ struct QuantileOfErrors : RegressionMetric {
 
 struct MedianError : internal::QuantileOfErrors<MedianError, 50> {
   static constexpr MetricInfo kInfo = {"median_absolute_error", "the median of |y - p|",
-                                       "p50_absolute_error", Better::kLower};
+                                       "p50_absolute_error",    Better::kLower,
+                                       "Median error",          5};
 };
 
 struct P90Error : internal::QuantileOfErrors<P90Error, 90> {
   static constexpr MetricInfo kInfo = {"p90_absolute_error", "the 90th percentile of |y - p|", "",
-                                       Better::kLower};
+                                       Better::kLower,       "90th percentile error",          6};
 };
 
 struct P99Error : internal::QuantileOfErrors<P99Error, 99> {
@@ -190,32 +194,38 @@ struct P99Error : internal::QuantileOfErrors<P99Error, 99> {
 };
 
 struct PinballLoss : internal::MeanOf<losses::Pinball> {
-  static constexpr MetricInfo kInfo = {"mean_pinball_loss",
-                                       "mean max(q (y - p), (1 - q)(p - y)), for q = quantile",
-                                       "pinball", Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "mean_pinball_loss", "mean max(q (y - p), (1 - q)(p - y)), for q = quantile",
+      "pinball",           Better::kLower,
+      "Pinball loss",      13};
 };
 
 struct HuberLoss : internal::MeanOf<losses::Huber> {
   static constexpr MetricInfo kInfo = {
-      "huber_loss", "mean (y - p)^2 / 2, but linear past huber_delta", "huber", Better::kLower};
+      "huber_loss", "mean (y - p)^2 / 2, but linear past huber_delta",
+      "huber",      Better::kLower,
+      "Huber loss", 14};
 };
 
 struct PoissonDeviance : internal::MeanOf<losses::Poisson> {
-  static constexpr MetricInfo kInfo = {"mean_poisson_deviance",
-                                       "mean 2(y ln(y/p) - y + p), where y >= 0, p > 0",
-                                       "poisson_deviance", Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "mean_poisson_deviance", "mean 2(y ln(y/p) - y + p), where y >= 0, p > 0",
+      "poisson_deviance",      Better::kLower,
+      "Poisson deviance",      15};
 };
 
 struct GammaDeviance : internal::MeanOf<losses::Gamma> {
-  static constexpr MetricInfo kInfo = {"mean_gamma_deviance",
-                                       "mean 2(ln(p/y) + y/p - 1), where y, p > 0",
-                                       "gamma_deviance", Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "mean_gamma_deviance", "mean 2(ln(p/y) + y/p - 1), where y, p > 0",
+      "gamma_deviance",      Better::kLower,
+      "Gamma deviance",      16};
 };
 
 struct TweedieDeviance : internal::MeanOf<losses::Tweedie> {
-  static constexpr MetricInfo kInfo = {"mean_tweedie_deviance",
-                                       "the mean deviance for tweedie_power", "tweedie_deviance",
-                                       Better::kLower};
+  static constexpr MetricInfo kInfo = {
+      "mean_tweedie_deviance", "the mean deviance for tweedie_power",
+      "tweedie_deviance",      Better::kLower,
+      "Tweedie deviance",      17};
 };
 
 }  // namespace tallymark

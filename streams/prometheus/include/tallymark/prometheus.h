@@ -1,7 +1,7 @@
-#ifndef TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_
-#define TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_
+#ifndef TALLYMARK_PROMETHEUS_H_
+#define TALLYMARK_PROMETHEUS_H_
 
-// Metrics for Prometheus; docs/prometheus.md lists the families. Link
+// Metrics for Prometheus; docs/monitor/prometheus.md lists the families. Link
 // tallymark::prometheus.
 
 #include <prometheus/collectable.h>
@@ -23,6 +23,8 @@
 #include "tallymark/windowed.h"
 
 namespace tallymark {
+
+class Monitor;
 
 inline constexpr const char* kPrometheusContentType = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -63,17 +65,23 @@ struct CollectorOptions {
   absl::Duration delay = absl::ZeroDuration();
   // If set, each scrape advances this join and shows its counts.
   LabelJoin* join = nullptr;
-  // Each scrape advances the windows to this time, so that they expire.
+  // Each scrape advances the windows to this time, so that they close while no rows come. For a
+  // Monitor that replays old rows, set it to null.
   std::function<absl::Time()> clock = absl::Now;
   // Starts each family's name. Collectors on one page need different ones.
   std::string prefix = "tallymark";
 };
 
-// Shows a recorder's windows, for a prometheus::Exposer or PrometheusText.
-// Thread-safe. The recorder and the join must outlive it, and nothing may Drain
-// the recorder, which would reset the counters.
+// Shows the windows of a Monitor or of a Recorder, for a prometheus::Exposer or PrometheusText.
+// Thread-safe. What it shows must outlive it, and nothing may Drain a recorder, which would reset
+// the counters.
 class PrometheusCollector final : public prometheus::Collectable {
  public:
+  // Beside the spans, it shows the window that closed last, and the monitor's own label join.
+  // Fails if a span cannot be read from the monitor's panes.
+  static absl::StatusOr<std::shared_ptr<PrometheusCollector>> Create(Monitor& monitor,
+                                                                     CollectorOptions options = {});
+
   // Fails if a span cannot be read from the recorder's panes.
   template <class State>
   static absl::StatusOr<std::shared_ptr<PrometheusCollector>> Create(
@@ -111,4 +119,4 @@ class PrometheusCollector final : public prometheus::Collectable {
 
 }  // namespace tallymark
 
-#endif  // TALLYMARK_PROMETHEUS_INCLUDE_TALLYMARK_PROMETHEUS_H_
+#endif  // TALLYMARK_PROMETHEUS_H_

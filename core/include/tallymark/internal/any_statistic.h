@@ -1,0 +1,110 @@
+#ifndef TALLYMARK_INTERNAL_ANY_STATISTIC_H_
+#define TALLYMARK_INTERNAL_ANY_STATISTIC_H_
+
+// Statistics behind one interface, so that the engine merges and encodes them without knowing
+// their types.
+
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include "tallymark/extending/statistic.h"
+
+namespace tallymark::internal {
+
+// A Statistic of any type. `other` always has the same type.
+class AnyStatistic {
+ public:
+  virtual ~AnyStatistic() = default;
+  virtual std::unique_ptr<AnyStatistic> Clone() const = 0;
+  virtual std::string_view id() const = 0;
+  virtual void Add(const Block& block) = 0;
+  virtual void Merge(const AnyStatistic& other) = 0;
+  virtual absl::Status Subtract(const AnyStatistic& other) = 0;
+  virtual bool CouldHold(uint64_t rows) const = 0;
+  virtual void Encode(Encoder& out) const = 0;
+  virtual void Decode(Decoder& in) = 0;
+  virtual void Export(Sums& sums) const = 0;
+  virtual void Describe(Report& report) const = 0;
+};
+
+// A Statistic behind the AnyStatistic interface, with its optional members
+// filled in.
+template <Statistic S>
+class BoxedStatistic final : public AnyStatistic {
+ public:
+  explicit BoxedStatistic(const Settings& settings) : value(Make(settings)) {}
+
+  std::unique_ptr<AnyStatistic> Clone() const override {
+    return std::make_unique<BoxedStatistic>(*this);
+  }
+  std::string_view id() const override { return S::kId; }
+  void Add(const Block& block) override { value.Add(block); }
+  void Merge(const AnyStatistic& other) override { value.Merge(Unbox(other)); }
+  void Encode(Encoder& out) const override { value.Encode(out); }
+  void Decode(Decoder& in) override { value.Decode(in); }
+
+  absl::Status Subtract(const AnyStatistic& other) override {
+    if constexpr (requires { value.Subtract(value); }) {
+      return value.Subtract(Unbox(other));
+    } else {
+      return absl::FailedPreconditionError("it has no Subtract");
+    }
+  }
+
+  bool CouldHold(uint64_t rows) const override {
+    if constexpr (requires { value.CouldHold(rows); }) {
+      return value.CouldHold(rows);
+    } else {
+      return true;
+    }
+  }
+
+  void Export(Sums& sums) const override {
+    if constexpr (requires { value.Export(S::kId, sums); }) value.Export(S::kId, sums);
+  }
+
+  void Describe(Report& report) const override {
+    if constexpr (requires { value.Describe(report); }) value.Describe(report);
+  }
+
+  S value;
+
+ private:
+  static S Make(const Settings& settings) {
+    if constexpr (!std::is_aggregate_v<S> && std::is_constructible_v<S, const Settings&>) {
+      return S(settings);
+    } else {
+      return S();
+    }
+  }
+
+  static const S& Unbox(const AnyStatistic& other) {
+    return static_cast<const BoxedStatistic&>(other).value;
+  }
+};
+
+// How the engine knows a type of statistic, and makes an empty one.
+struct StatisticType {
+  std::string_view id;
+  std::unique_ptr<AnyStatistic> (*make)(const Settings& settings);
+};
+
+template <Statistic S>
+std::unique_ptr<AnyStatistic> MakeStatistic(const Settings& settings) {
+  return std::make_unique<BoxedStatistic<S>>(settings);
+}
+
+template <Statistic S>
+inline constexpr StatisticType kStatisticType = {S::kId, MakeStatistic<S>};
+
+// The statistic within a box. Null if there is no box, or it holds another type.
+template <Statistic S>
+S* Unboxed(AnyStatistic* statistic) {
+  auto* box = dynamic_cast<BoxedStatistic<S>*>(statistic);
+  return box != nullptr ? &box->value : nullptr;
+}
+
+}  // namespace tallymark::internal
+
+#endif  // TALLYMARK_INTERNAL_ANY_STATISTIC_H_

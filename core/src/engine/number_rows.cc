@@ -1,0 +1,146 @@
+#include "engine/number_rows.h"
+
+#include <algorithm>
+
+#include "exact/default_float_mode.h"
+#include "statistics/workspace.h"
+
+namespace tallymark::internal {
+namespace {
+
+const double* InPlace(const Column& column, size_t first) {
+  return column.doubles() != nullptr ? column.doubles() + first : nullptr;
+}
+
+// A block of a column: in place if it is doubles that fill whole vectors.
+const double* Load(const Column& column, size_t first, size_t rows, BlockColumn& copy) {
+  if (!column.present()) return nullptr;
+  if (column.doubles() != nullptr && rows == Padded(rows)) return column.doubles() + first;
+  column.Read(first, rows, copy.data());
+  std::fill(copy.data() + rows, copy.data() + Padded(rows), 0);
+  return copy.data();
+}
+
+bool AllWeights(Condition condition, const BlockRows& rows) {
+  return CountSelected({condition, rows.weights, rows.weights, rows.size, kMaxWeight}) == rows.size;
+}
+
+bool AllWeightsGood(Workspace& work) {
+  const Range range = work.weight()->range;
+  static_assert(0x1p49 <= kMaxWeight);
+  return (!range.any_negative && !range.any_zero && range.high <= 49) ||
+         AllWeights(Condition::kGoodWeight, work.rows());
+}
+
+}  // namespace
+
+struct NumberRows::Copies {
+  std::array<BlockColumn, kMaxNumberColumns> columns;
+  BlockColumn weights;
+};
+
+NumberRows::NumberRows(const Settings& settings) {
+  if (settings.task_info->rows != nullptr) return;
+  for (const ColumnInfo& column : settings.task_info->columns) {
+    const ColumnType type = column.TypeIn(settings);
+    Domain& domain = domains_.at(width_++) = {type, ~kSignBit, 0, kInfinityBits};
+    if (type == ColumnType::kNumber) domain.limit = kInfinityBits - 1;
+    if (type == ColumnType::kLabel) domain = {type, ~kSignBit, Bits(1), 0};
+    if (type == ColumnType::kProbability) domain = {type, ~uint64_t{0}, 0, Bits(1)};
+  }
+}
+
+bool NumberRows::IsGood(std::span<const double> values, double weight) const {
+  for (size_t place = 2; place < values.size(); ++place) {
+    if (!domains_[place].Has(values[place])) return false;
+  }
+  return IsGood(values[0], values[1], weight);
+}
+
+// The reasons are tried in the order of Rejection, on the truth, the weight and the first
+// prediction that makes the row bad. States count rows by reason, so this order cannot change.
+Rejection NumberRows::WhyBad(std::span<const double> values, double weight) const {
+  if (IsNan(weight) || std::ranges::any_of(values, IsNan)) return Rejection::kMissing;
+  size_t place = 1;
+  if (IsGood(values[0], values[1], weight)) {
+    while (domains_[place].Has(values[place])) ++place;
+  }
+  const auto outside = [&](ColumnType type) {
+    return (domains_[0].type == type && !domains_[0].Has(values[0])) ||
+           (domains_[place].type == type && !domains_[place].Has(values[place]));
+  };
+  if (!IsFinite(values[0]) || outside(ColumnType::kNumber)) return Rejection::kInfinite;
+  if (!IsBetweenZeroAnd(kMaxWeight, weight)) return Rejection::kInvalidWeight;
+  return outside(ColumnType::kProbability) ? Rejection::kInvalidProbability
+                                           : Rejection::kUnknownLabel;
+}
+
+// A quick test, in vectors. If it holds, every row is good and no weight is 0.
+bool NumberRows::AllGood(Workspace& work) const {
+  const BlockRows& rows = work.rows();
+  const ColumnType truth = domains_[0].type;
+  const ColumnType prediction = domains_[1].type;
+  if (width_ > 2 || (rows.weights != nullptr && !AllWeightsGood(work))) return false;
+  // A distance is finite only if both of its ends are.
+  if (truth == ColumnType::kNumber && prediction == truth)
+    return work.distance().range.all_finite();
+  if (truth != ColumnType::kLabel || prediction == ColumnType::kNumber) return false;
+  const Condition good = prediction == ColumnType::kProbability ? Condition::kGoodProbability
+                         : prediction == ColumnType::kLabel     ? Condition::kGoodLabels
+                                                                : Condition::kGoodScore;
+  return CountSelected({good, rows.truths, rows.predictions, rows.size}) == rows.size;
+}
+
+// Moves the good rows that have any weight to `copies`, where `rows` may be.
+BlockRows NumberRows::Sift(const BlockRows& rows, Copies& copies, Rejections& rejected) const {
+  size_t kept = 0;
+  for (size_t row = 0; row < rows.size; ++row) {
+    const double weight = rows.weight(row);
+    std::array<double, kMaxNumberColumns> values = {rows.truths[row], rows.predictions[row]};
+    for (size_t place = 2; place < width_; ++place) values[place] = rows.column(place)[row];
+    if (!IsGood({values.data(), width_}, weight)) {
+      ++rejected[WhyBad({values.data(), width_}, weight)];
+    } else if (!IsZero(weight)) {
+      for (size_t place = 0; place < values.size(); ++place)
+        copies.columns[place][kept] = values[place];
+      copies.weights[kept++] = weight;
+    }
+  }
+  for (size_t row = kept; row < Padded(kept); ++row) {
+    for (BlockColumn& column : copies.columns) column[row] = 0;
+    copies.weights[row] = 0;
+  }
+  BlockRows good = {copies.columns[0].data(), copies.columns[1].data(),
+                    rows.weights != nullptr ? copies.weights.data() : nullptr, kept};
+  for (size_t place = 2; place < width_; ++place)
+    good.more[place - 2] = copies.columns[place].data();
+  return good;
+}
+
+Rejections NumberRows::Feed(const Settings& settings, std::span<const Column> columns,
+                            Column weights, Statistics& statistics) const {
+  const DefaultFloatMode mode;
+  const size_t all = columns[0].size();
+  Rejections rejected;
+  Copies copies;
+  Workspace work(settings);
+  for (size_t first = 0; first < all; first += Block::kMaxRows) {
+    const size_t size = std::min(Block::kMaxRows, all - first);
+    BlockRows rows = {Load(columns[0], first, size, copies.columns[0]),
+                      Load(columns[1], first, size, copies.columns[1]),
+                      Load(weights, first, size, copies.weights), size};
+    for (size_t place = 2; place < width_; ++place)
+      rows.more[place - 2] = Load(columns[place], first, size, copies.columns[place]);
+    if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
+      rows.weights = nullptr;
+    work.Reset(rows);
+    const size_t next = first + size;
+    work.Expect({InPlace(columns[0], next), InPlace(columns[1], next), InPlace(weights, next)},
+                std::min(Block::kMaxRows, all - next));
+    if (!AllGood(work)) work.Reset(Sift(rows, copies, rejected));
+    if (work.rows().size > 0) AddBlock(work, statistics);
+  }
+  return rejected;
+}
+
+}  // namespace tallymark::internal

@@ -1,0 +1,64 @@
+// The commands that only read: curve, threshold, compare, report and metrics.
+
+#include <filesystem>
+
+#include "cli/commands.h"
+#include "tallymark/state_file.h"
+#include "tallymark/thresholds.h"
+
+namespace tallymark::cli {
+
+absl::Status RunCurve(Arguments arguments) {
+  TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
+  TALLYMARK_ASSIGN_OR_RETURN(
+      points,
+      BlamingUsage(RenderCurves(tally, *arguments.kind, arguments.of_class, arguments.render)));
+  return Print(points);
+}
+
+absl::Status RunThreshold(Arguments arguments) {
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, BlamingUsage(ThresholdOptions::From(arguments.options)));
+  TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
+  const auto at_threshold = [&](const AnyAccumulator& each) {
+    return AtThreshold(each, chosen.rule, chosen.prevalence);
+  };
+  TALLYMARK_ASSIGN_OR_RETURN(result, BlamingUsage(tally.Read(at_threshold)));
+  return Print(Render(std::move(result), arguments.render));
+}
+
+absl::Status RunCompare(Arguments arguments) {
+  TALLYMARK_ASSIGN_OR_RETURN(baseline, LoadTally(arguments.files[0]));
+  TALLYMARK_ASSIGN_OR_RETURN(candidate, LoadTally(arguments.files[1]));
+  TALLYMARK_ASSIGN_OR_RETURN(compared, Compare(baseline, candidate));
+  return Print(Render(std::move(compared), arguments.render));
+}
+
+absl::Status RunReport(Arguments arguments) {
+  TALLYMARK_ASSIGN_OR_RETURN(page, BlamingUsage(PageOptions::From(arguments.options)));
+  page.spelling = FlagFor;
+  const std::string& output = *arguments.output;
+  if (output != "-") {
+    TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--output", output, arguments.files));
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(output, absent) && LoadTally(output).ok())
+      return UsageError(text::Cat("--output would overwrite the state ", text::Printable(output)));
+  }
+  TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
+  TALLYMARK_ASSIGN_OR_RETURN(html, BlamingUsage(RenderPage(tally, page)));
+  return output == "-" ? Print(html) : WriteStateFile(output, html);
+}
+
+absl::Status RunMetrics(Arguments arguments) {
+  if (arguments.task) TALLYMARK_RETURN_IF_ERROR(BlamingUsage(FindTask(*arguments.task).status()));
+  std::vector<const TaskInfo*> listed;
+  for (const TaskInfo* task : Tasks()) {
+    const std::string_view name = arguments.paired ? task->Predicts() : task->name;
+    const bool is_paired = task->name != task->Predicts();
+    if (arguments.task ? name == *arguments.task && (is_paired || !arguments.paired)
+                       : is_paired == arguments.paired)
+      listed.push_back(task);
+  }
+  return Print(RenderMetrics(listed, arguments.render.format));
+}
+
+}  // namespace tallymark::cli

@@ -1,0 +1,95 @@
+#ifndef TALLYMARK_RESULT_H_
+#define TALLYMARK_RESULT_H_
+
+// What is read from a state with slices and windows, before it is put in any format, and the words
+// in which messages and formats describe its parts.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "tallymark/breakdown.h"
+#include "tallymark/label_join.h"
+#include "tallymark/report.h"
+
+namespace tallymark {
+
+// The times from `start` up to, but not including, `end`.
+struct Period {
+  absl::Time start;
+  absl::Time end;
+};
+
+// What was read from all rows, or from one window of them, in all and slice by slice.
+template <class T>
+struct SectionOf {
+  Breakdown<T> reports;
+  std::optional<Period> period = std::nullopt;
+};
+
+// What was read from a whole state.
+template <class T>
+struct ResultOf {
+  SectionOf<T> whole;
+  std::optional<std::vector<SectionOf<T>>> windows = std::nullopt;  // if it has time windows
+  std::optional<JoinCounts> join = std::nullopt;                    // if labels were joined by id
+  std::optional<absl::Time> watermark = std::nullopt;               // the latest time of a row
+};
+
+using Section = SectionOf<Report>;
+using Result = ResultOf<Report>;
+
+// One report of a section. It refers to the section.
+template <class T>
+struct PartOf {
+  std::string_view scope;  // "total", "slice" or "overflow"
+  SliceKey key;
+  const T* report;
+};
+using Part = PartOf<Report>;
+
+// The total, then the slices, and then the overflow if it has rows.
+template <class T>
+std::vector<PartOf<T>> PartsOf(const SectionOf<T>& section) {
+  const Breakdown<T>& reports = section.reports;
+  std::vector<PartOf<T>> parts = {{"total", {}, &reports.total}};
+  for (const auto& [key, report] : reports.slices) parts.push_back({"slice", key, &report});
+  if (reports.overflow) parts.push_back({"overflow", {}, &*reports.overflow});
+  return parts;
+}
+
+// The whole, and then its windows.
+template <class T>
+std::vector<const SectionOf<T>*> SectionsOf(const ResultOf<T>& result) {
+  std::vector<const SectionOf<T>*> sections = {&result.whole};
+  for (size_t i = 0; result.windows && i < result.windows->size(); ++i)
+    sections.push_back(&(*result.windows)[i]);
+  return sections;
+}
+
+namespace text {
+
+// Such as region="eu" model="v2".
+std::string KeyText(const std::vector<std::string>& names, const SliceKey& key);
+
+// The same for a slice, "(overflow)" for the overflow, and nothing for the total.
+template <class T>
+std::string PartName(const SectionOf<T>& section, const PartOf<T>& part) {
+  return part.scope == "overflow" ? "(overflow)" : KeyText(section.reports.keys, part.key);
+}
+
+// A figure to six digits, a count in full, or "-" if it is undefined.
+std::string Rounded(const std::optional<double>& value);
+
+// Such as "2 late, 1 missing".
+std::string RejectionsText(const Rejections& rejected);
+
+// The label coverage, and what became of the predictions and the labels.
+std::string JoinText(const JoinCounts& counts);
+
+}  // namespace text
+}  // namespace tallymark
+
+#endif  // TALLYMARK_RESULT_H_

@@ -1,0 +1,170 @@
+#ifndef TALLYMARK_TALLY_H_
+#define TALLYMARK_TALLY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "tallymark/any_accumulator.h"
+#include "tallymark/comparison.h"
+#include "tallymark/errors.h"
+#include "tallymark/event.h"
+#include "tallymark/result.h"
+#include "tallymark/windowed.h"
+
+namespace tallymark {
+
+// The most panes of time that a Monitor keeps open, or that the rows of some files may fill.
+inline constexpr size_t kMaxOpenPanes = 1'000'000;
+
+// How a Tally divides its rows. With none of these, it is one accumulator.
+struct TallyOptions {
+  // The names that the rows are sliced by, and the cap on slices, as in SliceOptions.
+  std::vector<std::string> by = {};
+  std::optional<size_t> max_slices = std::nullopt;
+  // Time windows, as in WindowOptions. Without a lateness no window ever closes, so rows may come
+  // in any order.
+  std::optional<absl::Duration> window = std::nullopt;
+  std::optional<absl::Duration> step = std::nullopt;
+  std::optional<absl::Duration> lateness = std::nullopt;
+  // In place of time windows, it keeps only this many of the latest rows, as LastRows does. Such a
+  // tally depends on the order of its rows, so it does not merge.
+  std::optional<size_t> last = std::nullopt;
+
+  // The declarations of these options, and the options from their values by name.
+  static OptionList Declared();
+  static absl::StatusOr<TallyOptions> From(const NamedOptions& options);
+};
+
+// A state whose task, slices and windows are all chosen at run time. It opens any saved state.
+//
+//   absl::StatusOr<Tally> daily = Tally::Create(
+//       {{"task", "binary"}, {"metrics", "roc_auc"}, {"by", "region"}, {"window", "1d"}});
+//   daily->Add({label, score}, {.key = "eu", .time = when});
+//   absl::StatusOr<Result> result = daily->Compute();
+//
+// Its bytes are those of the same containers around the task's own type, such as
+// Windowed<Sliced<Binary>>. It is a value, and thread-compatible. A copy is cheap, because it
+// shares what has not changed, so a reader can copy a tally under a lock and read the copy outside
+// it.
+class Tally {
+ public:
+  using Row = AnyRow;
+
+  // The accumulator, with its rows, and without slices or windows.
+  explicit Tally(AnyAccumulator accumulator);
+
+  // Each slice and window gets the options of `like`. These fail with kInvalidArgument for options
+  // that are out of range or do not go together.
+  static absl::StatusOr<Tally> Create(const AnyAccumulator& like, const TallyOptions& options);
+  // The options are "task", those of that task, and those of TallyOptions.
+  static absl::StatusOr<Tally> Create(NamedOptions options);
+
+  // Opens a state of any task and layout, or the windows within a Monitor's checkpoint. It fails as
+  // Accumulator::Parse does.
+  static absl::StatusOr<Tally> Parse(std::string_view bytes);
+  std::string Serialize() const;
+  // The same for a file, as state_file.h reads and writes it. Errors name the file.
+  static absl::StatusOr<Tally> Load(const std::filesystem::path& path);
+  absl::Status Save(const std::filesystem::path& path) const;
+
+  Tally(const Tally& other);
+  Tally(Tally&& other) noexcept;
+  Tally& operator=(const Tally& other);
+  Tally& operator=(Tally&& other) noexcept;
+  ~Tally();
+
+  // Adds a row and returns true, or counts it as rejected and returns false. With time windows, a
+  // row without a time is rejected as missing. A key or a time that it has no use for is ignored.
+  bool Add(const AnyRow& row, const Place& place = {});
+  // The same for each row in turn, but many times as fast. Returns how many were accepted. It fails
+  // with kInvalidArgument, and adds nothing, if the columns do not fit the tally or each other.
+  absl::StatusOr<size_t> AddBatch(const Events& events);
+  // Counts a row that the caller has rejected, in its slice and window as far as they are known.
+  void Reject(Rejection reason, const Place& place = {});
+
+  // These mean what they do in accumulator.h. Merging also needs the same slices and windows.
+  absl::Status Merge(const Tally& other);
+  absl::StatusOr<Tally> Narrow(const std::vector<std::string>& metrics) const;
+  Tally Empty() const;
+  void Compact();
+  uint64_t rows() const;
+  Rejections rejected() const;
+
+  // The reports of all rows and of each open window that has rows, slice by slice. It fails only as
+  // ForEachWindow does.
+  absl::StatusOr<Result> Compute() const;
+  // The same with read(accumulator) in place of each report. That returns a StatusOr, and may fail
+  // because of the accumulator's options, but never because of its rows.
+  template <class Function,
+            class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
+  absl::StatusOr<ResultOf<T>> Read(Function read) const {
+    TALLYMARK_RETURN_IF_ERROR(read(like()).status());
+    return ReadEach<T>([&](const AnyAccumulator& each) { return read(each).value(); });
+  }
+
+  // All its rows, as one accumulator that was given them all.
+  AnyAccumulator Total() const;
+  // All its rows, with their slices but without windows.
+  Tally WithoutWindows() const;
+  // The accumulators of those.
+  Breakdown<AnyAccumulator> Slices() const;
+
+  // Visits the open windows that have rows, in order. One row can be in 100,000 windows, so this
+  // fails with kResourceExhausted once they are out of proportion to the size of the state.
+  absl::Status ForEachWindow(absl::FunctionRef<void(Window<Tally>)> visit) const;
+  // The window that the watermark is in. There is none without time windows, or before any time.
+  std::optional<Window<Tally>> Current() const;
+  // Moves the watermark on, and visits each window that now closes and has rows, in order.
+  void AdvanceTo(absl::Time now, absl::FunctionRef<void(Window<Tally>)> on_close);
+  // How many panes of time it holds or, without windows, how many slices. A copy costs about that.
+  size_t part_count() const;
+
+  // An accumulator with its task and options, and no rows.
+  const AnyAccumulator& like() const;
+  TallyOptions options() const;
+  // The accumulator itself, or null if there are slices or windows.
+  AnyAccumulator* accumulator();
+
+ private:
+  friend class Monitor;
+  struct Held;
+
+  explicit Tally(Held held);
+
+  template <class T, class Function>
+  absl::StatusOr<ResultOf<T>> ReadEach(Function read) const {
+    const auto of = [&](const Tally& tally) {
+      const Breakdown<AnyAccumulator> parts = tally.Slices();
+      Breakdown<T> read_parts = {read(parts.total), parts.keys};
+      read_parts.slices.reserve(parts.slices.size());
+      for (const auto& [key, slice] : parts.slices)
+        read_parts.slices.emplace_back(key, read(slice));
+      if (parts.overflow) read_parts.overflow = read(*parts.overflow);
+      return read_parts;
+    };
+    ResultOf<T> result = {.whole = {of(*this)}, .watermark = watermark()};
+    if (options().window) result.windows.emplace();
+    TALLYMARK_RETURN_IF_ERROR(ForEachWindow([&](const Window<Tally>& window) {
+      result.windows->push_back({of(window.state), Period{window.start, window.end}});
+    }));
+    return result;
+  }
+  std::optional<absl::Time> watermark() const;
+
+  std::unique_ptr<Held> held_;
+};
+
+// What changed from one state to another, in all and for each slice, with their windows pooled. It
+// fails as the Compare of comparison.h does.
+absl::StatusOr<Breakdown<Comparison>> Compare(const Tally& a, const Tally& b);
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_TALLY_H_

@@ -1,0 +1,43 @@
+#include "readers/batcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tallymark::readers {
+namespace {
+
+// A batch stays in the cache, unless it has to give each of many slices a run of rows.
+size_t BatchRows(const Tally& tally) {
+  constexpr size_t kValues = size_t{1} << 13;
+  const size_t width = tally.like().task().columns.size() + tally.like().settings().classes.size();
+  return std::max<size_t>((tally.options().by.empty() ? kValues : 32 * kValues) / width, 1);
+}
+
+}  // namespace
+
+Batcher::Batcher(Tally& tally)
+    : tally_(tally),
+      timed_(tally.options().window.has_value()),
+      buffer_(tally.like(), tally.options().by.size(), timed_),
+      batch_rows_(BatchRows(tally)) {}
+
+void Batcher::Reject(Row& row, Rejection reason) {
+  // Missing values are common, and a weight of NaN has the row counted as missing where it belongs,
+  // without cutting the batch short.
+  if (reason == Rejection::kMissing) {
+    row.values.weight = NAN;
+    return Add(row);
+  }
+  // Which slices get in under the cap depends on the order of all rows.
+  Flush().Reject(reason, row.place());
+}
+
+Tally& Batcher::Flush() {
+  if (buffer_.size() > 0)
+    tally_.AddBatch(buffer_.events()).IgnoreError();  // the columns are its own
+  buffer_.Clear();
+  is_full_ = timed_ && tally_.part_count() > kMaxOpenPanes;
+  return tally_;
+}
+
+}  // namespace tallymark::readers

@@ -1,0 +1,266 @@
+// The options of a FileReader: their declarations, and the rules between them.
+
+#include "readers/input.h"
+
+#include <algorithm>
+#include <array>
+
+#include "readers/transcoder.h"
+#include "tallymark/times.h"
+
+namespace tallymark {
+namespace readers {
+namespace {
+
+using text::Cat;
+using text::Quoted;
+
+constexpr OptionInfo Text(std::string_view name, std::string_view help,
+                          std::string_view choices = {}) {
+  return {.name = name, .type = OptionType::kText, .help = help, .choices = choices};
+}
+
+constexpr OptionInfo kTruth = Text("truth", "The column of true values or labels.");
+constexpr OptionInfo kPred = Text("pred", "The column of predicted values or labels.");
+constexpr OptionInfo kScore =
+    Text("score",
+         "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
+         "column for each class, with commas between. They are named after the classes, unless "
+         "`classes` lists those in the same order.");
+constexpr OptionInfo kWeight = Text("weight", "The column of row weights, from 0 to 1e15.");
+constexpr OptionInfo kTime = Text("time", "The column of times, in ISO 8601 or as Unix numbers.");
+constexpr OptionInfo kId = Text("id", "The column that pairs a prediction with its label.");
+constexpr OptionInfo kPositive =
+    Text("positive", "For two classes, the positive label. All other labels are negative.");
+constexpr OptionInfo kDefaultLabel =
+    Text("default_label", "The truth of a prediction that gets no label.");
+constexpr OptionInfo kDecimal =
+    Text("decimal", "The decimal mark, for a file that could be read with either.", "point comma");
+constexpr OptionInfo kEncoding = Text(
+    "encoding", "The encoding of the text, such as windows-1252 or UTF-16. The default is UTF-8.");
+constexpr OptionInfo kTimeFormat =
+    Text("time_format",
+         "The strftime pattern of times that are written another way, such as '%d/%m/%Y %H:%M'.");
+constexpr OptionInfo kTimeUnit = {.name = "time_unit",
+                                  .type = OptionType::kText,
+                                  .help = "The unit of Unix numbers.",
+                                  .default_value = "s",
+                                  .choices = "s ms us ns"};
+constexpr OptionInfo kRowNames = {
+    .name = "row_names",
+    .type = OptionType::kFlag,
+    .help = "Each row starts with a name that the header lacks, as R writes them."};
+constexpr OptionInfo kSkipBad = {.name = "skip_bad",
+                                 .type = OptionType::kFlag,
+                                 .help = "Count bad rows and go on, as a monitor always does."};
+constexpr OptionInfo kLabels = Text("labels", "Take the truths from this file, by `id`.");
+constexpr OptionInfo kThreads = {.name = "threads",
+                                 .type = OptionType::kWhole,
+                                 .help = "Read each CSV file on this many threads.",
+                                 .default_value = 1.0,
+                                 .min = 1,
+                                 .max = 256};
+
+// Every task has these two columns, or may have. Any other column is an option of its own name.
+constexpr std::string_view kTruthColumn = "truth";
+constexpr std::string_view kPredictionColumn = "prediction";
+
+// The options that follow from the list of tasks.
+struct TaskOptions {
+  TaskOptions() {
+    std::vector<std::string_view> names;
+    for (const TaskInfo* each : Tasks()) {
+      if (each->name == each->Predicts()) names.push_back(each->name);
+      for (const ColumnInfo& column : each->columns) {
+        if (column.name != kTruthColumn && column.name != kPredictionColumn &&
+            std::ranges::count(columns, column.name, &OptionInfo::name) == 0)
+          columns.push_back(Text(column.name, column.help));
+      }
+    }
+    choices = text::Join(names, " ");
+    task = Text("task", "What the model predicts.", choices);
+    all = {&task, &kTruth, &kPred, &kScore};
+    for (const OptionInfo& column : columns) all.push_back(&column);
+    all.insert(all.end(), {&kWeight, &kPositive, &kTime, &kTimeUnit, &kTimeFormat, &kId,
+                           &kDefaultLabel, &kDecimal, &kEncoding, &kRowNames, &kSkipBad});
+  }
+
+  std::string choices;
+  OptionInfo task;
+  std::vector<OptionInfo> columns;
+  std::vector<const OptionInfo*> all;
+};
+
+const TaskOptions& OfTasks() {
+  static const TaskOptions options;
+  return options;
+}
+
+absl::Status Refused(std::string_view why) { return absl::InvalidArgumentError(Cat(why)); }
+
+std::optional<std::string> Given(const OptionInfo& option, const NamedOptions& own) {
+  return own.contains(option.name) ? std::optional(ValueOf(option, own).text()) : std::nullopt;
+}
+
+const OptionInfo* OptionOf(const TaskInfo& task, std::string_view name) {
+  const auto found = std::ranges::find(task.options, name, &OptionInfo::name);
+  return found != task.options.end() ? *found : nullptr;
+}
+
+// The task for the columns that are named, and the file's name for each of them.
+absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& schema) {
+  const std::optional<std::string> predicts = Given(OfTasks().task, own);
+  if (!predicts)
+    return Refused(Cat("say what the model predicts with `task`: ",
+                       text::Join(text::Words(OfTasks().choices))));
+  const TaskInfo& single = **FindTask(*predicts);
+  const bool classifies = OptionOf(single, "score_kind") != nullptr;
+  const std::optional<std::string> pred = Given(kPred, own);
+  const std::optional<std::string> score = Given(kScore, own);
+  if (score && !classifies)
+    return Refused(
+        Cat("`score` is for classifiers, as with `task` binary; ", *predicts, " takes `pred`"));
+  if (classifies && pred.has_value() == score.has_value())
+    return Refused("give either `score`, for scores, or `pred`, for predicted labels");
+  if (!pred && !score &&
+      std::ranges::count(single.columns, kPredictionColumn, &ColumnInfo::name) > 0)
+    return Refused("name the column of predictions with `pred`");
+
+  std::map<std::string_view, std::string> named;
+  if (const auto truth = Given(kTruth, own)) named[kTruthColumn] = *truth;
+  if (pred || score) named[kPredictionColumn] = pred ? *pred : *score;
+  for (const OptionInfo& column : OfTasks().columns) {
+    if (const auto name = Given(column, own)) named[column.name] = *name;
+  }
+  std::vector<std::string_view> columns;
+  for (const auto& [column, name] : named) columns.push_back(column);
+  TALLYMARK_ASSIGN_OR_RETURN(task, FindTask(*predicts, columns));
+  for (const ColumnInfo& column : task->columns) schema.values.emplace_back(named[column.name]);
+  return task;
+}
+
+// Scores of several classes take a column each. They replace their one entry in the schema, in the
+// order of the classes' names, as a row has them.
+absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task, Schema& schema) {
+  const std::vector<std::string> columns = classes_option.Read(*schema.values.back())->list();
+  OptionValue& classes = of_task.try_emplace(Cat(classes_option.name), columns).first->second;
+  TALLYMARK_ASSIGN_OR_RETURN(names, classes_option.Read(classes));
+  if (names.list().size() != columns.size()) {
+    return Refused(Cat("`classes` lists ", names.list().size(), ", but `score` names ",
+                       text::Counted(columns.size(), "column")));
+  }
+  schema.values.pop_back();
+  for (const ScoreOrder order(names.list()); const size_t place : order.places())
+    schema.values.emplace_back(columns[place]);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOptions of_task,
+                                               Schema& schema) {
+  TALLYMARK_ASSIGN_OR_RETURN(task, ChooseTask(own, schema));
+  if (own.contains(kPred.name) && OptionOf(*task, "score_kind") != nullptr) {
+    for (const char* name : {"score_kind", "classes"}) {
+      if (of_task.contains(name))
+        return Refused(Cat("`", name, "` needs `score`, since `pred` gives labels"));
+    }
+    of_task["score_kind"] = Name(ScoreKind::kLabel);
+  } else if (task->columns.back().type == ColumnType::kClassScores) {
+    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema));
+  }
+  TALLYMARK_ASSIGN_OR_RETURN(like, AnyAccumulator::Create(task->name, of_task));
+  TALLYMARK_RETURN_IF_ERROR(like.CheckUsed(of_task));
+  return like;
+}
+
+absl::Status ReadSpelling(const NamedOptions& own, const TaskInfo& task, Schema& schema) {
+  schema.positive = Given(kPositive, own);
+  if (schema.positive && task.columns.front().type != ColumnType::kLabel)
+    return Refused(Cat("`positive` is for `task` binary, not ", task.Predicts()));
+  if (schema.positive && IsMissing(Trimmed(*schema.positive)))
+    return Refused(Cat("`positive`: ", Quoted(*schema.positive),
+                       " stands for a missing value, so it cannot be a label"));
+  if (const auto mark = Given(kDecimal, own))
+    schema.decimal = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
+
+  for (const OptionInfo* option : {&kTimeUnit, &kTimeFormat}) {
+    if (!schema.time && own.contains(option->name))
+      return Refused(Cat("`", option->name, "` needs `time`"));
+  }
+  schema.time_unit = *ReadDuration("1" + ValueOf(kTimeUnit, own).text());
+  const std::optional<std::string> pattern = Given(kTimeFormat, own);
+  if (!pattern) return absl::OkStatus();
+  if (own.contains(kTimeUnit.name)) return Refused("`time_unit` does not go with `time_format`");
+  absl::StatusOr<TimeFormat> format = TimeFormat::Of(*pattern);
+  if (format.ok()) schema.time_format = *format;
+  return text::InContext("`time_format`", format.status());
+}
+
+absl::StatusOr<Dialect> DialectOf(const NamedOptions& own) {
+  Dialect dialect = {Given(kEncoding, own), ValueOf(kRowNames, own).flag()};
+  if (dialect.encoding &&
+      (SameWord(*dialect.encoding, "utf-8") || SameWord(*dialect.encoding, "utf8")))
+    dialect.encoding.reset();
+  if (dialect.encoding)
+    TALLYMARK_RETURN_IF_ERROR(
+        text::InContext("`encoding`", Transcoder::From(*dialect.encoding).status()));
+  return dialect;
+}
+
+// The default label is read as a cell of the column of truths would be.
+absl::StatusOr<std::optional<Truth>> DefaultLabel(const NamedOptions& own,
+                                                  const AnyAccumulator& like, Schema schema) {
+  const std::optional<std::string> label = Given(kDefaultLabel, own);
+  if (!label) return std::optional<Truth>();
+  if (!schema.id) return Refused("`default_label` needs `id`");
+  schema = schema.OfLabels();
+  schema.id.reset();
+  schema.decimal = DecimalMark::kPoint;
+  Row row;
+  if (RowDecoder(schema, like).Read({.cells = {Trimmed(*label)}, .fault = {}}, row))
+    return Refused(Cat("`default_label`: ", Quoted(*label), " is not a valid truth"));
+  return std::optional(row.truth());
+}
+
+}  // namespace
+
+absl::Status Input::CheckTimes(bool has_windows) const {
+  if (schema.time.has_value() == has_windows) return absl::OkStatus();
+  return Refused(Cat(has_windows ? "`window`" : "`time`",
+                     " is for time windows, which need both `time` and `window`"));
+}
+
+}  // namespace readers
+
+OptionList FileReader::Declared() { return readers::OfTasks().all; }
+
+OptionList FileReader::DeclaredForReadInto() {
+  static constexpr std::array kAll = {&readers::kLabels, &readers::kThreads};
+  return kAll;
+}
+
+absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks hooks) {
+  using namespace readers;
+  std::vector<const OptionInfo*> declared = OfTasks().all;
+  declared.insert(declared.end(), DeclaredForReadInto().begin(), DeclaredForReadInto().end());
+  TALLYMARK_ASSIGN_OR_RETURN(own, ReadOptions(TakeOptions(options, declared), declared));
+  Schema schema;
+  schema.weight = Given(kWeight, own);
+  schema.time = Given(kTime, own);
+  schema.id = Given(kId, own);
+  TALLYMARK_ASSIGN_OR_RETURN(like, MakeAccumulator(own, std::move(options), schema));
+  TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
+  TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
+  TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));
+  return FileReader(std::make_shared<const Input>(Input{
+      like, dialect, schema, default_label, Given(kLabels, own), ValueOf(kSkipBad, own).flag(),
+      static_cast<size_t>(ValueOf(kThreads, own).number()), std::move(hooks)}));
+}
+
+const AnyAccumulator& FileReader::like() const { return input_->like; }
+
+InputHints FileReader::hints() const {
+  return {input_->schema.time_unit, input_->schema.positive, std::string(readers::kScore.name),
+          /*rows_were_reported=*/true};
+}
+
+}  // namespace tallymark

@@ -1,0 +1,50 @@
+#include "readers/source.h"
+
+namespace tallymark::readers {
+
+using text::Cat;
+
+absl::StatusOr<Source> Source::Open(LineReader& lines, const Input& input, const Schema& schema) {
+  Source source(lines, input, schema);
+  TALLYMARK_ASSIGN_OR_RETURN(reader,
+                             RecordReader::Open(lines, source.decoder_.columns(), input.dialect));
+  source.reader_ = std::move(reader);
+  return source;
+}
+
+bool Source::Next() {
+  if (!reader_->Next(record_)) return false;
+  fault_ = decoder_.Read(record_, row_);
+  return true;
+}
+
+std::string Source::Locate(const Fault& fault) const {
+  return Cat(lines_->name(), ":", record_.line, ": ", fault.message);
+}
+
+bool Source::Skip(const Fault& fault) {
+  if (++skipped_[fault.reason] > 1) return false;
+  first_skipped_[fault.reason] = Cat(record_.line, ": ", fault.message);
+  return true;
+}
+
+absl::Status Source::SkipOrStop(const Fault& fault) {
+  if (fault.fatal) return absl::InvalidArgumentError(Locate(fault));
+  if (fault.reason != Rejection::kMissing && !input_->skip_bad) {
+    return absl::InvalidArgumentError(Locate(fault) + " (`skip_bad` counts such rows and goes on)");
+  }
+  Skip(fault);
+  return absl::OkStatus();
+}
+
+void Source::Summarize() const {
+  for (const auto& [reason, first] : first_skipped_) {
+    input_->Warn(Cat(lines_->name(), ": skipped ", text::Counted(skipped_[reason], "row"), " as ",
+                     Name(reason), ", first on line ", first));
+  }
+  for (const auto& warnings : {reader_->Warnings(), decoder_.Warnings(*reader_)}) {
+    for (const std::string& warning : warnings) input_->Warn(Cat(lines_->name(), ": ", warning));
+  }
+}
+
+}  // namespace tallymark::readers

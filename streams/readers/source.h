@@ -1,0 +1,59 @@
+#ifndef TALLYMARK_READERS_SOURCE_H_
+#define TALLYMARK_READERS_SOURCE_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "readers/input.h"
+#include "readers/line_reader.h"
+#include "readers/plain_scanner.h"
+
+namespace tallymark::readers {
+
+// The rows of one file, and what the user is told about those that are bad.
+class Source {
+ public:
+  // The lines and the input must outlive this.
+  static absl::StatusOr<Source> Open(LineReader& lines, const Input& input, const Schema& schema);
+
+  // False at the end of input, or if reading has failed.
+  bool Next();
+  Row& row() { return row_; }
+  const std::optional<Fault>& fault() const { return fault_; }
+
+  // The fault's message, after the current file and line.
+  std::string Locate(const Fault& fault) const;
+  // Notes that the current row is left out. True if it is the first for its reason.
+  bool Skip(const Fault& fault);
+  // The same, but it is a failure unless the row is missing a value or bad rows may be skipped.
+  absl::Status SkipOrStop(const Fault& fault);
+  // Warns of the rows that were skipped, and of what may have been misread.
+  void Summarize() const;
+
+  absl::Status CheckColumns() const { return reader_->CheckColumns(); }
+  RowDecoder& decoder() { return decoder_; }
+  std::optional<PlainScanner> Scanner() const {
+    const std::optional<CsvLayout> layout = reader_->layout();
+    return layout ? PlainScanner::For(decoder_, *layout) : std::nullopt;
+  }
+
+ private:
+  Source(LineReader& lines, const Input& input, const Schema& schema)
+      : lines_(&lines), input_(&input), decoder_(schema, input.like) {}
+
+  LineReader* lines_;
+  const Input* input_;
+  RowDecoder decoder_;
+  std::unique_ptr<RecordReader> reader_;
+  Record record_;
+  Row row_;
+  std::optional<Fault> fault_;
+  Rejections skipped_;
+  std::map<Rejection, std::string> first_skipped_;
+};
+
+}  // namespace tallymark::readers
+
+#endif  // TALLYMARK_READERS_SOURCE_H_

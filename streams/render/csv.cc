@@ -1,0 +1,142 @@
+#include "absl/strings/str_replace.h"
+#include "render/formats.h"
+
+namespace tallymark::render {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+std::string Line(Cells cells) {
+  for (std::string& cell : cells) {
+    if (cell.find_first_of(",;\t\"\r\n") != std::string::npos)
+      cell = Cat("\"", absl::StrReplaceAll(cell, {{"\"", "\"\""}}), "\"");
+  }
+  return Join(cells, ",") + '\n';
+}
+
+// A spreadsheet would run a cell that starts like a formula.
+std::string UserText(std::string_view text) {
+  const bool like_formula = text.find_first_of("=+-@\t\r\n") == 0 && !ReadNumber(text);
+  return Cat(like_formula ? "'" : "", AsUtf8(text));
+}
+
+// The columns that say which rows a line is about, and their cells.
+Cells PlaceHeadings(const std::vector<std::string>& keys, bool timed) {
+  Cells cells;
+  if (timed) cells = {"start", "end"};
+  if (!keys.empty()) cells.emplace_back("scope");
+  for (const std::string& key : keys) cells.push_back(UserText(key));
+  return cells;
+}
+
+template <class T>
+Cells Place(const SectionOf<T>& section, const PartOf<T>& part, bool timed) {
+  Cells cells(timed ? 2 : 0);
+  if (section.period) cells = {TimeText(section.period->start), TimeText(section.period->end)};
+  if (!section.reports.keys.empty()) cells.emplace_back(part.scope);
+  for (size_t i = 0; i < section.reports.keys.size(); ++i)
+    cells.push_back(part.key.values().empty() ? "" : UserText(part.key.values()[i]));
+  return cells;
+}
+
+std::string CellText(const Sheet::Cell& cell) {
+  if (const auto* text = std::get_if<std::string>(&cell)) return UserText(*text);
+  const auto& number = std::get<std::optional<double>>(cell);
+  return number ? Cat(*number) : "";
+}
+
+std::string Header(const Section& section, bool timed) {
+  Cells cells = PlaceHeadings(section.reports.keys, timed);
+  cells.insert(cells.end(), {"rows", "rejected"});
+  for (const Report::Entry& entry : section.reports.total.metrics) {
+    cells.emplace_back(entry.info.name);
+    if (!entry.interval_method.empty()) {
+      cells.insert(cells.end(),
+                   {Cat(entry.info.name, kLowerSuffix), Cat(entry.info.name, kUpperSuffix)});
+    }
+  }
+  cells.emplace_back("notes");
+  return Line(cells);
+}
+
+// `notes` go on the total's line.
+std::string Lines(const Section& section, bool timed, Cells notes = {}) {
+  std::string text;
+  for (const Part& part : PartsOf(section)) {
+    const Report* report = part.report;
+    Cells cells = Place(section, part, timed);
+    cells.insert(cells.end(), {Cat(report->rows), Cat(report->rejected.total())});
+    if (report->rejected.total() > 0)
+      notes.push_back(Cat("rejected: ", RejectionsText(report->rejected)));
+    for (const Report::Entry& entry : report->metrics) {
+      cells.push_back(CellText(entry.value));
+      if (entry.interval) {
+        cells.insert(cells.end(), {Cat(entry.interval->lower), Cat(entry.interval->upper)});
+      } else if (!entry.interval_method.empty()) {
+        cells.resize(cells.size() + 2);
+      }
+      if (!entry.note.empty()) notes.push_back(Cat(entry.info.name, ": ", entry.note));
+    }
+    cells.push_back(Join(std::exchange(notes, {}), " | "));
+    text += Line(cells);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string AsCsv(const Result& result) {
+  const bool timed = result.windows.has_value();
+  std::string text =
+      Header(result.whole, timed) +
+      Lines(result.whole, timed, result.join ? Cells{JoinText(*result.join)} : Cells());
+  if (!timed) return text;
+  for (const Section& window : *result.windows) text += Lines(window, timed);
+  return text;
+}
+
+std::string AsCsv(const StreamedWindow& update) {
+  const bool timed = update.window.period.has_value();
+  Cells notes;
+  for (const Alert& alert : update.alerts) notes.push_back(Cat("alert: ", alert.message));
+  if (update.rejected.total() > 0)
+    notes.push_back(Cat("rejected so far: ", RejectionsText(update.rejected)));
+  if (update.join) notes.push_back(JoinText(*update.join));
+  return (update.is_first ? Header(update.window, timed) : "") + Lines(update.window, timed, notes);
+}
+
+// A part's notes go on its first line, which it has for them even without rows.
+std::string AsCsv(const Sheets& sheets) {
+  const bool timed = sheets.windows.has_value();
+  const Sheet& total = sheets.whole.reports.total;
+  Cells headings = PlaceHeadings(sheets.whole.reports.keys, timed);
+  headings.insert(headings.end(), total.columns.begin(), total.columns.end());
+  headings.emplace_back("notes");
+  std::string text = Line(headings);
+  for (const SectionOf<Sheet>* section : SectionsOf(sheets)) {
+    for (const PartOf<Sheet>& part : PartsOf(*section)) {
+      const Sheet& sheet = *part.report;
+      for (size_t row = 0; row < std::max<size_t>(sheet.rows.size(), 1); ++row) {
+        Cells cells = Place(*section, part, timed);
+        for (size_t i = 0; i < sheet.columns.size(); ++i)
+          cells.push_back(sheet.rows.empty() ? "" : CellText(sheet.rows[row][i]));
+        cells.push_back(row == 0 ? UserText(Join(sheet.notes, " | ")) : "");
+        text += Line(cells);
+      }
+    }
+  }
+  return text;
+}
+
+std::string AsCsv(const Breakdown<Comparison>& compared) { return AsCsv(SheetsOf(compared)); }
+
+std::string AsCsv(const std::vector<ListedMetric>& list) {
+  std::string text = Line({"task", "name", "aliases", "default", "formula"});
+  for (const auto& [task, info, is_default] : list) {
+    text += Line({Cat(task), Cat(info.name), Cat(info.aliases), is_default ? "true" : "false",
+                  Cat(info.formula)});
+  }
+  return text;
+}
+
+}  // namespace tallymark::render

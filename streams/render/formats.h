@@ -1,0 +1,71 @@
+#ifndef TALLYMARK_RENDER_FORMATS_H_
+#define TALLYMARK_RENDER_FORMATS_H_
+
+// What each of the three formats can write.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tallymark/render.h"
+#include "tallymark/times.h"
+
+namespace tallymark::render {
+
+using namespace text;
+
+// Figures in rows and columns, such as the points of a curve.
+struct Sheet {
+  using Cell = std::variant<std::optional<double>, std::string>;
+
+  std::vector<std::string> columns;
+  std::vector<std::vector<Cell>> rows = {};
+  std::vector<std::string> notes = {};
+};
+using Sheets = ResultOf<Sheet>;
+
+struct Curves : Sheets {
+  std::string kind;
+};
+
+struct StreamedWindow : WindowReport {
+  bool is_first;
+};
+
+struct ListedMetric {
+  std::string_view task;
+  MetricInfo info;
+  bool is_default;
+};
+
+// A row for each metric, and for each figure of drift.
+Sheets SheetsOf(const Breakdown<Comparison>& compared);
+
+// Names the options in each note as the front end does.
+void RespellNotes(Result& result, const OptionSpelling& spelling);
+
+std::string AsTable(const Result& result);
+std::string AsCsv(const Result& result);
+std::string AsJson(const Result& result);
+
+std::string AsTable(const StreamedWindow& update);
+std::string AsCsv(const StreamedWindow& update);
+std::string AsJson(const StreamedWindow& update);
+
+std::string AsTable(const std::vector<ListedMetric>& list);
+std::string AsCsv(const std::vector<ListedMetric>& list);
+std::string AsJson(const std::vector<ListedMetric>& list);
+
+std::string AsTable(const Sheets& sheets);
+std::string AsCsv(const Sheets& sheets);
+std::string AsJson(const Curves& curves);
+
+std::string AsTable(const Breakdown<Comparison>& compared);
+std::string AsCsv(const Breakdown<Comparison>& compared);
+std::string AsJson(const Breakdown<Comparison>& compared);
+
+}  // namespace tallymark::render
+
+#endif  // TALLYMARK_RENDER_FORMATS_H_

@@ -1,0 +1,180 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "render/formats.h"
+
+namespace tallymark::render {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json Number(const std::optional<double>& value) {
+  return value && std::isfinite(*value) ? Json(*value) : Json();
+}
+
+Json ToJson(const Rejections& rejected) {
+  Json json = Json::object();
+  for (const auto& [name, count] : rejected.Nonzero()) json[std::string(name)] = count;
+  return json;
+}
+
+Json ToJson(const JoinCounts& counts) {
+  const auto side_json = [](const JoinCounts::Side& side) {
+    Json json = {{"received", side.received}};
+    side.ForEachOutcome([&](const char* outcome, uint64_t count) { json[outcome] = count; });
+    return json;
+  };
+  return {{"coverage", Number(counts.coverage())},
+          {"predictions", side_json(counts.predictions)},
+          {"labels", side_json(counts.labels)}};
+}
+
+void AddClasses(const ClassTable& table, Json& json) {
+  json["classes"] = json["confusion"] = Json::array();
+  for (const ClassTable::Class& each : table.classes) {
+    json["classes"].push_back({{"class", AsUtf8(each.name)},
+                               {"support", each.support},
+                               {"precision", Number(each.precision)},
+                               {"recall", Number(each.recall)},
+                               {"f1", Number(each.f1)}});
+  }
+  for (const auto& [truth, prediction, weight] : table.cells) {
+    json["confusion"].push_back({{"truth", AsUtf8(table.classes[truth].name)},
+                                 {"prediction", AsUtf8(table.classes[prediction].name)},
+                                 {"weight", weight}});
+  }
+}
+
+Json ToJson(const MetricValue& value) {
+  if (!value.interval) return {};
+  return {{"ci_lower", Number(value.interval->lower)},
+          {"ci_upper", Number(value.interval->upper)},
+          {"standard_error", Number(value.interval->standard_error)},
+          {"effective_rows", Number(value.interval->effective_rows)},
+          {"method", value.interval_method}};
+}
+
+// These append their fields to those of `json`.
+
+void Add(const Report& report, Json& json) {
+  json["task"] = report.TaskName();
+  json["rows"] = report.rows;
+  json["rejected"] = ToJson(report.rejected);
+  json["metrics"] = Json::object();
+  json["notes"] = Json::object();
+  if (report.confidence) {
+    json["confidence"] = *report.confidence;
+    json["intervals"] = Json::object();
+  }
+  for (const Report::Entry& entry : report.metrics) {
+    const std::string name(entry.info.name);
+    json["metrics"][name] = Number(entry.value);
+    if (!entry.note.empty()) json["notes"][name] = entry.note;
+    if (!entry.interval_method.empty()) json["intervals"][name] = ToJson(entry);
+    if (entry.baseline) json["baselines"][name] = *entry.baseline;
+  }
+  if (report.classes) AddClasses(*report.classes, json);
+}
+
+void Add(const Sheet& sheet, Json& json) {
+  Json points = Json::array();
+  for (const std::vector<Sheet::Cell>& row : sheet.rows) {
+    Json& point = points.emplace_back();
+    for (size_t i = 0; i < row.size(); ++i) {
+      const auto* text = std::get_if<std::string>(&row[i]);
+      point[sheet.columns[i]] = text != nullptr ? Json(AsUtf8(*text)) : Number(std::get<0>(row[i]));
+    }
+  }
+  json["points"] = std::move(points);
+  json["notes"] = sheet.notes;
+}
+
+void Add(const Comparison& comparison, Json& json) {
+  json["rows"] = {{"a", comparison.rows_a}, {"b", comparison.rows_b}};
+  if (comparison.confidence) json["confidence"] = *comparison.confidence;
+  for (const auto& [info, a, b, difference] : comparison.changes) {
+    Json& change = json["metrics"][std::string(info.name)];
+    change = {{"a", Number(a)}, {"b", Number(b)}, {"difference", Number(difference.value)}};
+    if (!difference.interval_method.empty()) change["interval"] = ToJson(difference);
+    if (!difference.note.empty()) change["note"] = difference.note;
+  }
+  json["drift"] = Json::object();
+  for (const Comparison::Drift& drift : comparison.drift) {
+    Json& figures = json["drift"][AsUtf8(drift.of)];
+    for (const auto& [name, value] : {std::pair("psi", &drift.psi),
+                                      {"ks", &drift.ks},
+                                      {"ks_low", &drift.ks_low},
+                                      {"ks_high", &drift.ks_high}}) {
+      figures[name] = Number(value->value);
+      if (!value->note.empty()) figures["notes"][name] = value->note;
+    }
+  }
+  json["notes"] = comparison.notes;
+}
+
+template <class T>
+void Add(const Breakdown<T>& reports, Json& json) {
+  Add(reports.total, json);
+  if (!reports.keys.empty()) json["slices"] = Json::array();
+  for (const auto& [key, report] : reports.slices) {
+    Json& slice = json["slices"].emplace_back();
+    for (size_t i = 0; i < reports.keys.size(); ++i)
+      slice["key"][AsUtf8(reports.keys[i])] = AsUtf8(key.values()[i]);
+    Add(report, slice);
+  }
+  if (reports.overflow) Add(*reports.overflow, json["overflow"]);
+}
+
+template <class T>
+void Add(const SectionOf<T>& section, Json& json) {
+  if (section.period) {
+    json["start"] = TimeText(section.period->start);
+    json["end"] = TimeText(section.period->end);
+  }
+  Add(section.reports, json);
+}
+
+template <class T>
+void Add(const ResultOf<T>& result, Json& json) {
+  Add(result.whole, json);
+  if (result.join) json["join"] = ToJson(*result.join);
+  if (!result.windows) return;
+  Json& windows = json["windows"] = Json::array();
+  for (const SectionOf<T>& window : *result.windows) Add(window, windows.emplace_back());
+}
+
+std::string Document(const auto& shown, Json json = {}) {
+  Add(shown, json);
+  return json.dump(2) + '\n';
+}
+
+}  // namespace
+
+std::string AsJson(const Result& result) { return Document(result); }
+
+std::string AsJson(const Curves& curves) { return Document(curves, {{"kind", curves.kind}}); }
+
+std::string AsJson(const Breakdown<Comparison>& compared) { return Document(compared); }
+
+std::string AsJson(const StreamedWindow& update) {
+  Json json;
+  Add(update.window, json);
+  json["stream"]["rejected"] = ToJson(update.rejected);
+  if (update.join) json["stream"]["join"] = ToJson(*update.join);
+  for (const Alert& alert : update.alerts) json["alerts"].push_back(alert.message);
+  return json.dump() + '\n';
+}
+
+std::string AsJson(const std::vector<ListedMetric>& list) {
+  Json json = Json::array();
+  for (const auto& [task, info, is_default] : list) {
+    json.push_back({{"task", task},
+                    {"name", info.name},
+                    {"aliases", info.Aliases()},
+                    {"default", is_default},
+                    {"formula", info.formula}});
+  }
+  return json.dump(2) + '\n';
+}
+
+}  // namespace tallymark::render

@@ -1,0 +1,46 @@
+#ifndef TALLYMARK_RENDER_PAGE_SECTIONS_H_
+#define TALLYMARK_RENDER_PAGE_SECTIONS_H_
+
+// The sections of the page. One that does not apply is empty.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "render/formats.h"
+#include "render/page/html.h"
+
+namespace tallymark::render::page {
+
+// A metric that the page puts first, and what it calls it.
+struct Headline {
+  std::string_view name;
+  std::string_view label;
+};
+
+Html Cards(const Report& report, std::span<const Headline> headlines);
+Html Classification(const AnyAccumulator* accumulator, const Report& report);
+Html CurveCharts(const AnyAccumulator& accumulator, const Report& report);
+Html OverTime(const std::vector<Section>& windows, std::span<const Headline> headlines);
+// By the first of the headlines.
+Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
+                 const OptionSpelling& spelling);
+Html AllMetrics(const Report& report);
+
+// What they share.
+
+// Four digits, but counts in full and grouped.
+std::string Figure(const std::optional<double>& value);
+// Such as "0.81 to 0.86"; empty without an interval.
+std::string IntervalText(const MetricValue& value);
+std::string Percent(double share);
+
+Html Titled(const std::string& title, const std::string& lead, const Html& content);
+// The first cell of a row is its heading.
+Html Table(const std::vector<Html>& headings, const std::vector<std::vector<Html>>& rows);
+
+}  // namespace tallymark::render::page
+
+#endif  // TALLYMARK_RENDER_PAGE_SECTIONS_H_

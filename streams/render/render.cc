@@ -1,0 +1,167 @@
+#include "tallymark/render.h"
+
+#include "render/formats.h"
+#include "tallymark/curves.h"
+
+namespace tallymark {
+namespace render {
+namespace {
+
+template <class Shown>
+std::string In(Format format, const Shown& shown) {
+  if (format == Format::kJson) return AsJson(shown);
+  return format == Format::kCsv ? AsCsv(shown) : AsTable(shown);
+}
+
+void RespellIn(std::string& note, const OptionSpelling& spelling) {
+  if (!note.empty()) note = Respell(note, spelling);
+}
+
+void RespellIn(Report& report, const OptionSpelling& spelling) {
+  for (Report::Entry& entry : report.metrics) RespellIn(entry.note, spelling);
+}
+
+void RespellIn(Comparison& comparison, const OptionSpelling& spelling) {
+  for (Comparison::Change& change : comparison.changes) RespellIn(change.difference.note, spelling);
+  for (Comparison::Drift& drift : comparison.drift) {
+    for (MetricValue* figure : {&drift.psi, &drift.ks}) RespellIn(figure->note, spelling);
+  }
+  for (std::string& note : comparison.notes) RespellIn(note, spelling);
+}
+
+template <class T>
+void RespellIn(Breakdown<T>& parts, const OptionSpelling& spelling) {
+  RespellIn(parts.total, spelling);
+  for (auto& [key, slice] : parts.slices) RespellIn(slice, spelling);
+  if (parts.overflow) RespellIn(*parts.overflow, spelling);
+}
+
+std::vector<Sheet::Cell> CellsOf(const RocPoint& p) { return {p.threshold, p.fpr, p.tpr}; }
+
+std::vector<Sheet::Cell> CellsOf(const PrecisionRecallPoint& p) {
+  return {p.threshold, p.recall, p.precision};
+}
+
+std::vector<Sheet::Cell> CellsOf(const CalibrationPoint& p) {
+  return {p.low, p.high, p.weight, p.mean_probability, p.positive_rate};
+}
+
+template <class Point>
+absl::Status Append(const absl::StatusOr<Curve<Point>>& curve, const std::string& of_class,
+                    Sheet& sheet) {
+  if (absl::IsInvalidArgument(curve.status())) return InContext("`of_class`", curve.status());
+  TALLYMARK_RETURN_IF_ERROR(curve.status());
+  for (const Point& point : curve->points) {
+    std::vector<Sheet::Cell>& row = sheet.rows.emplace_back(CellsOf(point));
+    if (!of_class.empty()) row.emplace(row.begin(), of_class);
+  }
+  if (curve->note.empty()) return absl::OkStatus();
+  sheet.notes.push_back(of_class.empty() ? curve->note
+                                         : Cat("class ", Quoted(of_class), ": ", curve->note));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Sheet> SheetOf(std::string_view kind, const std::optional<std::string>& of_class,
+                              const AnyAccumulator& accumulator) {
+  if (kind == "calibration") {
+    if (of_class)
+      return absl::InvalidArgumentError(
+          "`of_class` is for roc and pr; calibration is of the top class");
+    Sheet sheet = {{"low", "high", "weight", "mean_probability", "positive_rate"}};
+    TALLYMARK_RETURN_IF_ERROR(Append(CalibrationCurve(accumulator), "", sheet));
+    return sheet;
+  }
+  const bool roc = kind == "roc";
+  Sheet sheet = {{"threshold", roc ? "fpr" : "recall", roc ? "tpr" : "precision"}};
+  std::vector<std::string> classes = accumulator.settings().classes;
+  if (!classes.empty()) sheet.columns.insert(sheet.columns.begin(), "class");
+  if (classes.empty() || of_class) classes = {of_class.value_or("")};
+  for (const std::string& name : classes) {
+    TALLYMARK_RETURN_IF_ERROR(roc ? Append(RocCurve(accumulator, name), name, sheet)
+                                  : Append(PrecisionRecallCurve(accumulator, name), name, sheet));
+  }
+  return sheet;
+}
+
+Sheet SheetOf(const Comparison& comparison) {
+  Sheet sheet = {{"metric", "a", "b", "difference"}, {}, comparison.notes};
+  if (comparison.confidence) sheet.columns.insert(sheet.columns.end(), {"ci_lower", "ci_upper"});
+  sheet.columns.emplace_back("note");
+  const auto add = [&](std::string name, std::optional<double> a, std::optional<double> b,
+                       const MetricValue& change) {
+    std::vector<Sheet::Cell>& row = sheet.rows.emplace_back();
+    row = {std::move(name), a, b, change.value};
+    if (change.interval) row.insert(row.end(), {change.interval->lower, change.interval->upper});
+    row.resize(sheet.columns.size());
+    row.back() = change.note;
+  };
+  const auto rows_a = static_cast<double>(comparison.rows_a);
+  const auto rows_b = static_cast<double>(comparison.rows_b);
+  add("rows", rows_a, rows_b, {rows_b - rows_a});
+  for (const Comparison::Change& change : comparison.changes)
+    add(std::string(change.info.name), change.a, change.b, change.difference);
+  for (const Comparison::Drift& drift : comparison.drift) {
+    add("psi of " + drift.of, {}, {}, drift.psi);
+    add("ks of " + drift.of, {}, {}, drift.ks);
+  }
+  return sheet;
+}
+
+}  // namespace
+
+Sheets SheetsOf(const Breakdown<Comparison>& compared) {
+  Breakdown<Sheet> sheets = {SheetOf(compared.total), compared.keys};
+  for (const auto& [key, slice] : compared.slices) sheets.slices.emplace_back(key, SheetOf(slice));
+  return {{std::move(sheets)}};
+}
+
+void RespellNotes(Result& result, const OptionSpelling& spelling) {
+  RespellIn(result.whole.reports, spelling);
+  if (!result.windows) return;
+  for (Section& window : *result.windows) RespellIn(window.reports, spelling);
+}
+
+}  // namespace render
+
+std::string Render(Result result, const RenderOptions& options) {
+  render::RespellNotes(result, options.spelling);
+  return render::In(options.format, result);
+}
+
+std::string Render(Report report, const RenderOptions& options) {
+  return Render(Result{{{std::move(report)}}}, options);
+}
+
+std::string Render(Breakdown<Comparison> compared, const RenderOptions& options) {
+  render::RespellIn(compared, options.spelling);
+  return render::In(options.format, compared);
+}
+
+std::string Render(WindowReport window, bool is_first, const RenderOptions& options) {
+  render::RespellIn(window.window.reports, options.spelling);
+  return render::In(options.format, render::StreamedWindow{std::move(window), is_first});
+}
+
+absl::StatusOr<std::string> RenderCurves(const Tally& tally, std::string_view kind,
+                                         const std::optional<std::string>& of_class,
+                                         const RenderOptions& options) {
+  if (kind != "roc" && kind != "pr" && kind != "calibration") {
+    return absl::InvalidArgumentError(
+        text::Cat("`kind` must be one of roc, pr, calibration, but is ", text::Quoted(kind)));
+  }
+  TALLYMARK_ASSIGN_OR_RETURN(sheets, tally.Read([&](const AnyAccumulator& each) {
+    return render::SheetOf(kind, of_class, each);
+  }));
+  return render::In(options.format, render::Curves{std::move(sheets), std::string(kind)});
+}
+
+std::string RenderMetrics(std::span<const TaskInfo* const> tasks, Format format) {
+  std::vector<render::ListedMetric> list;
+  for (const TaskInfo* task : tasks) {
+    for (size_t place = 0; const MetricInfo& info : task->metrics.infos)
+      list.push_back({task->Predicts(), info, place++ < task->metrics.defaults});
+  }
+  return render::In(format, list);
+}
+
+}  // namespace tallymark

@@ -1,0 +1,341 @@
+// The path of a row through a monitor, and the reading of its windows.
+
+#include "tallymark/monitor.h"
+
+#include <bit>
+
+#include "absl/cleanup/cleanup.h"
+#include "monitor_core.h"
+#include "partition.h"
+#include "tallymark/times.h"
+
+namespace tallymark {
+
+using internal::AnyState;
+using internal::AnyWindows;
+using text::Cat;
+
+namespace {
+
+// A time that is out of range is left for the windows to reject.
+bool IsValid(absl::Time time) { return internal::IsValidTime(absl::ToUnixMicros(time)); }
+
+}  // namespace
+
+std::string AddResult::Why() const {
+  if (!rejection) return "";
+  if (rejection == Rejection::kLate)
+    return Cat("the windows of ", TimeText(time), " have closed; see `lateness`");
+  if (rejection == Rejection::kFuture)
+    return Cat(TimeText(time), " is ahead of the clock; see `max_ahead`");
+  return Cat("the row was rejected as ", Name(*rejection));
+}
+
+Monitor::Core::Rows Monitor::Core::Copy() const {
+  const Lock lock(mutex);
+  return rows;
+}
+
+std::optional<JoinCounts> Monitor::Core::JoinCountsNow() const {
+  return join ? std::optional(join->counts()) : std::nullopt;
+}
+
+LabelJoin::Sink Monitor::Core::JoinSink() {
+  return [this](const Prediction& prediction, double truth) {
+    const AnyRow row({truth, prediction.value}, prediction.weight);
+    if (!windows()->Add(prediction.time, prediction.key, row)) late_pair_ = prediction.time;
+  };
+}
+
+std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& time, Lock& lock) {
+  if (checkpoint) checkpoint->NoteRows();
+  if (!time) {
+    AdvanceTo(hooks.clock(), lock);
+    // The watermark is later than the present if the system's clock has been set back.
+    return windows()->clock();
+  }
+  if (*time <= windows()->clock() || !IsValid(*time)) return time;
+  if (*time > hooks.clock() + max_ahead) {
+    windows()->Reject(Rejection::kFuture);
+    return std::nullopt;
+  }
+  AdvanceTo(*time, lock);
+  return time;
+}
+
+void Monitor::Core::AdvanceTo(absl::Time time, Lock& lock) {
+  // The join goes first, since a prediction that takes the default label belongs in the windows.
+  if (join) join->AdvanceTo(time);
+  // They close one by one, so that a long gap does not hold all its windows in memory.
+  while (std::optional<Window<AnyState>> window = windows()->CloseNext(time)) {
+    rows.closed = window;
+    Report(std::move(window->state), Period{window->start, window->end}, lock);
+  }
+  windows()->AdvanceTo(time);
+}
+
+void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& lock) {
+  if (hooks.on_window || (hooks.on_alert && !alerts.empty()))
+    closed_.push_back({std::move(state), period, rows.tally.rejected(), JoinCountsNow()});
+  warnings_due |= std::has_single_bit(++closed_count_);
+  Deliver(lock);
+  if (checkpoint) checkpoint->NoteClosedWindow();
+}
+
+// If another call is running the hooks, on this thread or another, it takes these windows too.
+void Monitor::Core::Deliver(Lock& lock) {
+  if (std::exchange(delivering_, true)) return;
+  const absl::Cleanup done = [&] {
+    if (!lock) lock.lock();  // a hook has thrown
+    delivering_ = false;
+  };
+  while (!closed_.empty() || warnings_due) {
+    std::optional<Closed> next;
+    if (closed_.empty()) {
+      warnings_due = false;
+    } else {
+      next = std::move(closed_.front());
+      closed_.pop_front();
+    }
+    lock.unlock();
+    next ? Announce(*next) : Warn();
+    lock.lock();
+  }
+}
+
+void Monitor::Core::Announce(const Closed& closed) const {
+  WindowReport report = {
+      {ReportBySlice(closed.state), closed.period}, closed.rejected, closed.join};
+  report.alerts = alerts.Check(report.window);
+  if (hooks.on_window) hooks.on_window(report);
+  if (!hooks.on_alert) return;
+  for (const Alert& alert : report.alerts) hooks.on_alert(alert);
+}
+
+void Monitor::Core::Warn() {
+  if (!hooks.on_warning) return;
+  Lock lock(mutex);
+  const Rows now = rows;
+  const std::optional<JoinCounts> counts = JoinCountsNow();
+  lock.unlock();
+  const AnyState all = options.last ? now.all : now.held().Pooled();
+  const Result result = {{ReportBySlice(all)}, std::nullopt, counts, now.tally.watermark()};
+  for (const std::string& warning : Warnings(result, hooks.hints)) {
+    if (warned_.insert(warning).second) hooks.on_warning(warning);
+  }
+}
+
+AddResult Monitor::Core::Reject(Rejection reason, const Place& place, Lock& lock) {
+  if (checkpoint) checkpoint->NoteRows();
+  if (options.last) {
+    rows.tally.Reject(reason);
+    rows.all.Reject(place.key, reason);
+  } else if (reason != Rejection::kMissing && place.time > windows()->clock()) {
+    // The time of a garbled row is not to be trusted with the watermark.
+    windows()->Reject(reason);
+  } else if (place.time && !Admit(place.time, lock)) {
+    return {Rejection::kFuture, *place.time};
+  } else {
+    internal::RejectIn(*windows(), reason, place);
+  }
+  return {reason};
+}
+
+// Why a row cannot be taken, whatever its time.
+std::optional<Rejection> Monitor::Core::Check(const AnyRow& row, const SliceView& key) const {
+  if (!options.by.empty() && key.values().size() != options.by.size()) return Rejection::kMalformed;
+  return blank.like().Check(row);
+}
+
+AddResult Monitor::Core::Add(const AnyRow& row, const Place& place, Lock& lock) {
+  if (options.last) {
+    if (const std::optional<Rejection> reason = Check(row, place.key))
+      return Reject(*reason, place, lock);
+    if (checkpoint) checkpoint->NoteRows();
+    rows.tally.Add(row, place);
+    rows.all.Add(place.key, row);
+    if (++rows.unreported >= options.every.value_or(*options.last)) ReportLast(lock);
+    return {};
+  }
+  const std::optional<absl::Time> time = Admit(place.time, lock);
+  if (!time) return {Rejection::kFuture, *place.time};
+  if (windows()->Add(*time, place.key, row)) return {};
+  // The windows count a row that has no window as such, whatever its values are.
+  if (!IsValid(*time)) return {Rejection::kInvalidTime};
+  const auto grid = *internal::WindowGrid::Create(windows()->options());
+  if (grid.Expiry(absl::ToUnixMicros(*time)) <= absl::ToUnixMicros(windows()->clock()))
+    return {Rejection::kLate, *time};
+  return {Check(row, place.key)};
+}
+
+void Monitor::Core::ReportLast(Lock& lock) {
+  if (std::exchange(rows.unreported, 0) > 0) Report(rows.held().Pooled(), std::nullopt, lock);
+}
+
+AddResult Monitor::Core::AddHalf(std::optional<Rejection> fault, const Place& place,
+                                 absl::FunctionRef<void(absl::Time)> add) {
+  Lock lock(mutex);
+  if (options.last) return Reject(Rejection::kMalformed, place, lock);
+  const std::optional<absl::Time> time = Admit(place.time, lock);
+  if (!time) return {Rejection::kFuture, *place.time};
+  if (!IsValid(*time)) fault = Rejection::kInvalidTime;
+  if (!join) fault = Rejection::kMalformed;
+  if (fault) {
+    internal::RejectIn(*windows(), *fault, {place.key, time});
+    return {fault};
+  }
+  late_pair_.reset();
+  add(*time);
+  return late_pair_ ? AddResult{Rejection::kLate, *late_pair_} : AddResult();
+}
+
+Monitor::Monitor(std::unique_ptr<Core> core) : core_(std::move(core)) {}
+Monitor::Monitor(Monitor&& other) noexcept = default;
+Monitor& Monitor::operator=(Monitor&& other) noexcept = default;
+Monitor::~Monitor() = default;
+
+AddResult Monitor::Add(const AnyRow& row, const Place& place) {
+  Core::Lock lock(core_->mutex);
+  return core_->Add(row, place, lock);
+}
+
+absl::StatusOr<size_t> Monitor::AddBatch(const Events& events) {
+  const Tally::Held& blank = *core_->blank.held_;
+  TALLYMARK_ASSIGN_OR_RETURN(rows, blank.CountRows(events, /*needs_times=*/false));
+  Events timed = events;
+  internal::Partition partition(timed, blank.blank, like());
+  size_t accepted = 0;
+  Core::Lock lock(core_->mutex);
+  if (options().last) {
+    for (size_t row = 0; row < rows; ++row)
+      accepted += core_->Add(partition.RowAt(row), {partition.KeyAt(row)}, lock) ? 1 : 0;
+    return accepted;
+  }
+  std::vector<int64_t> present;
+  if (events.times.empty() && rows > 0) {
+    present.assign(rows, absl::ToUnixMicros(*core_->Admit(std::nullopt, lock)));
+    timed.times = present;
+  }
+  for (size_t first = 0; first < rows;) {
+    if (!core_->Admit(absl::FromUnixMicros(timed.times[first]), lock)) {
+      ++first;
+      continue;
+    }
+    AnyWindows& windows = *core_->windows();
+    const absl::Time limit = std::max(core_->hooks.clock() + core_->max_ahead, windows.clock());
+    const size_t end = partition.NextClosingRow(windows, first + 1, limit);
+    accepted += partition.AddTo(windows, first, end);
+    first = end;
+  }
+  return accepted;
+}
+
+AddResult Monitor::Reject(Rejection reason, const Place& place) {
+  Core::Lock lock(core_->mutex);
+  return core_->Reject(reason, place, lock);
+}
+
+// Zero is valid in any column, so it stands in for the half that has yet to come.
+AddResult Monitor::AddPrediction(std::string_view id, double prediction, const Place& place,
+                                 double weight) {
+  const SliceKey key(place.key);
+  return core_->AddHalf(core_->Check(AnyRow({0, prediction}, weight), place.key), place,
+                        [&](absl::Time time) {
+                          core_->join->AddPrediction(id, {time, prediction, key, weight});
+                        });
+}
+
+AddResult Monitor::AddLabel(std::string_view id, double truth, std::optional<absl::Time> time) {
+  return core_->AddHalf(like().Check({truth, 0}), {.time = time},
+                        [&](absl::Time when) { core_->join->AddLabel(id, when, truth); });
+}
+
+void Monitor::AdvanceTo(absl::Time time) {
+  Core::Lock lock(core_->mutex);
+  if (!options().last) core_->AdvanceTo(time, lock);
+}
+
+void Monitor::Advance() {
+  Core::Lock lock(core_->mutex);
+  if (!options().last) core_->AdvanceTo(core_->hooks.clock(), lock);
+}
+
+void Monitor::Finish() {
+  Core::Lock lock(core_->mutex);
+  if (options().last) {
+    core_->ReportLast(lock);
+  } else {
+    // Else the last windows would hold only the predictions that got a label.
+    if (options().default_label) core_->join->AdvanceTo(absl::InfiniteFuture());
+    const AnyWindows open = *core_->windows();
+    open.ForEachOpenWindow([&](Window<AnyState> window) {
+      core_->Report(std::move(window.state), Period{window.start, window.end}, lock);
+    });
+  }
+  lock.unlock();
+  CheckForWarnings();
+}
+
+void Monitor::CheckForWarnings() {
+  Core::Lock lock(core_->mutex);
+  core_->warnings_due = true;
+  core_->Deliver(lock);
+}
+
+Tally Monitor::Current() const {
+  const Core::Rows now = core_->Copy();
+  return core_->TallyOf(options().last ? now.held().Pooled()
+                                       : now.held().windows()->Current().state);
+}
+
+Tally Monitor::Total() const {
+  const Core::Rows now = core_->Copy();
+  return core_->TallyOf(options().last ? now.all : now.held().Pooled());
+}
+
+Tally Monitor::Snapshot() const { return options().last ? Current() : core_->Copy().tally; }
+
+std::optional<absl::Time> Monitor::watermark() const {
+  const Core::Lock lock(core_->mutex);
+  return core_->rows.tally.watermark();
+}
+
+std::optional<JoinCounts> Monitor::join_counts() const {
+  const Core::Lock lock(core_->mutex);
+  return core_->JoinCountsNow();
+}
+
+const AnyAccumulator& Monitor::like() const { return core_->blank.like(); }
+const MonitorOptions& Monitor::options() const { return core_->options; }
+
+absl::StatusOr<Monitor::View> Monitor::Look(std::span<const absl::Duration> spans,
+                                            absl::Duration delay) const {
+  const auto sums = [](const AnyAccumulator& each) { return each.ComputeSums(); };
+  Core::Lock lock(core_->mutex);
+  const Core::Rows now = core_->rows;
+  View view = {.windows = {}, .sums = {}, .join = core_->JoinCountsNow()};
+  lock.unlock();
+
+  if (options().last) {
+    if (!spans.empty() || delay != absl::ZeroDuration())
+      return absl::InvalidArgumentError("spans and a delay are for time windows, not `last`");
+    view.windows.emplace_back(Cat("last_", *options().last), ReportBySlice(now.held().Pooled()));
+    view.sums = now.all.BreakDown(sums);
+    return view;
+  }
+  const AnyWindows& windows = *now.held().windows();
+  const WindowOptions grid = windows.options();
+  for (const absl::Duration span : spans.empty() ? std::span(&grid.window, 1) : spans) {
+    TALLYMARK_ASSIGN_OR_RETURN(window, windows.Current(span, delay));
+    view.windows.emplace_back(DurationText(span), ReportBySlice(window.state));
+  }
+  // A window without rows may have closed since the last one with any.
+  const bool is_latest =
+      now.closed && windows.clock() < now.closed->end + *grid.step + grid.lateness;
+  view.windows.emplace_back(DurationText(grid.window) + "_closed",
+                            ReportBySlice(is_latest ? now.closed->state : now.held().blank));
+  view.sums = windows.Total().BreakDown(sums);
+  return view;
+}
+
+}  // namespace tallymark

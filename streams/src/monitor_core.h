@@ -1,0 +1,100 @@
+#ifndef TALLYMARK_SRC_MONITOR_CORE_H_
+#define TALLYMARK_SRC_MONITOR_CORE_H_
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "checkpoint_file.h"
+#include "tally_held.h"
+#include "tallymark/monitor.h"
+
+namespace tallymark {
+
+// The inside of a Monitor. It stays in one place, since the label join refers to it. monitor.cc has
+// the path of a row, and monitor_setup.cc has its options and checkpoints.
+class Monitor::Core {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // The rows of a monitor. A copy is cheap, and is read without the lock.
+  struct Rows {
+    Tally tally;              // the time windows, or the last rows
+    internal::AnyState all;   // with `last`, every row there has been
+    uint64_t unreported = 0;  // with `last`, the rows since the last report
+    std::optional<Window<internal::AnyState>> closed = std::nullopt;  // the window that closed last
+
+    Tally::Held& held() const { return *tally.held_; }
+  };
+
+  Core(Tally blank_tally, MonitorOptions monitor_options, MonitorHooks monitor_hooks,
+       AlertRules rules);
+
+  // These take the lock themselves, or need none.
+  Rows Copy() const;
+  std::optional<Rejection> Check(const AnyRow& row, const SliceView& key) const;
+  // Unless one half of a row has a fault, has `add` give it to the join with its time.
+  AddResult AddHalf(std::optional<Rejection> fault, const Place& place,
+                    absl::FunctionRef<void(absl::Time)> add);
+  LabelJoin::Sink JoinSink();
+  absl::Status OpenCheckpoint();
+  absl::Status SaveCheckpoint(const Bookmark& place, bool in_background);
+
+  // These need the lock. Those that are given it release it while they run the hooks.
+
+  // The time of a row, once the watermark has reached it. There is none if it is too far ahead,
+  // and then the row has been counted.
+  std::optional<absl::Time> Admit(const std::optional<absl::Time>& time, Lock& lock);
+  AddResult Add(const AnyRow& row, const Place& place, Lock& lock);
+  AddResult Reject(Rejection reason, const Place& place, Lock& lock);
+  void AdvanceTo(absl::Time time, Lock& lock);
+  void Report(internal::AnyState state, std::optional<Period> period, Lock& lock);
+  void ReportLast(Lock& lock);
+  void Deliver(Lock& lock);
+  std::optional<JoinCounts> JoinCountsNow() const;
+
+  internal::AnyWindows* windows() const { return rows.held().windows(); }
+  // A tally of these rows, which have the monitor's slices and options.
+  Tally TallyOf(internal::AnyState state) const { return blank.held_->With(std::move(state)); }
+
+  // These never change once the monitor is made.
+  const Tally blank;
+  const MonitorOptions options;
+  const MonitorHooks hooks;
+  const AlertRules alerts;
+  const absl::Duration max_ahead;
+  Bookmark bookmark;
+  std::optional<internal::CheckpointFile> checkpoint;  // it has a lock of its own
+
+  mutable std::mutex mutex;  // for the rest
+  Rows rows;
+  std::optional<LabelJoin> join;
+  bool warnings_due = false;
+
+ private:
+  // A window that has closed and waits for the hooks.
+  struct Closed {
+    internal::AnyState state;
+    std::optional<Period> period;
+    Rejections rejected;
+    std::optional<JoinCounts> join;
+  };
+
+  absl::Status Restore(std::string_view bytes);
+  absl::Status RestoreWindows(const Tally& state, Decoder& in);
+  absl::Status RestoreLast(const Tally& state, Decoder& in);
+  void Announce(const Closed& closed) const;
+  void Warn();
+
+  std::optional<absl::Time> late_pair_;  // the time of the last pair that the windows refused
+  std::deque<Closed> closed_;
+  uint64_t closed_count_ = 0;
+  bool delivering_ = false;       // whether some thread is running the hooks
+  std::set<std::string> warned_;  // only that thread uses it
+};
+
+}  // namespace tallymark
+
+#endif  // TALLYMARK_SRC_MONITOR_CORE_H_

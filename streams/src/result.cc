@@ -1,0 +1,44 @@
+#include "tallymark/result.h"
+
+#include <cmath>
+
+#include "absl/strings/str_format.h"
+#include "tallymark/text.h"
+
+namespace tallymark::text {
+
+std::string KeyText(const std::vector<std::string>& names, const SliceKey& key) {
+  std::vector<std::string> pairs;
+  for (size_t i = 0; i < key.values().size(); ++i) {
+    pairs.push_back(Cat(Printable(names[i]), "=", Quoted(key.values()[i], SIZE_MAX)));
+  }
+  return Join(pairs, " ");
+}
+
+std::string Rounded(const std::optional<double>& value) {
+  if (!value) return "-";
+  if (*value == std::trunc(*value) && std::abs(*value) < 1e15)
+    return absl::StrFormat("%.0f", *value);
+  return absl::StrFormat("%.6g", *value);
+}
+
+std::string RejectionsText(const Rejections& rejected) {
+  std::vector<std::string> reasons;
+  for (const auto& [reason, count] : rejected.Nonzero()) reasons.push_back(Cat(count, " ", reason));
+  return Join(reasons);
+}
+
+std::string JoinText(const JoinCounts& counts) {
+  const auto outcomes = [](const JoinCounts::Side& side) {
+    std::vector<std::string> nonzero;
+    side.ForEachOutcome([&](std::string_view outcome, uint64_t count) {
+      if (count > 0) nonzero.push_back(Cat(count, " ", outcome));
+    });
+    return nonzero.empty() ? "none" : Join(nonzero);
+  };
+  return Cat("label coverage ", Rounded(counts.coverage()),
+             " (predictions: ", outcomes(counts.predictions), "; labels: ", outcomes(counts.labels),
+             ")");
+}
+
+}  // namespace tallymark::text

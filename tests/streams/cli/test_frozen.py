@@ -1,0 +1,105 @@
+"""The frozen states, through the command and through a reader written from the format's page."""
+
+import json
+import struct
+import zlib
+from fractions import Fraction
+
+from harness import ROOT, CommandTest
+
+FROZEN = ROOT / "tests/frozen/v1"
+
+
+class Reader:
+    def __init__(self, data):
+        self.data = data
+
+    def take(self, size):
+        taken, self.data = self.data[:size], self.data[size:]
+        return taken
+
+    def uint(self):
+        (byte,) = self.take(1)
+        return byte if byte < 128 else byte - 128 + (self.uint() << 7)
+
+    def int(self):
+        folded = self.uint()
+        return folded >> 1 ^ -(folded & 1)
+
+    def bytes(self):
+        return self.take(self.uint())
+
+    def name(self):
+        return self.bytes().decode()
+
+    def map(self, value):
+        return {self.name(): value() for _ in range(self.uint())}
+
+    def sum(self):
+        negative, place, digits = self.uint(), self.int(), self.bytes()
+        self.uint(), self.uint()
+        return (-1) ** negative * int.from_bytes(digits, "little") * Fraction(256) ** place
+
+    def weight(self):
+        head = self.uint()
+        if head % 2 == 0:
+            return Fraction(head // 2)
+        return int.from_bytes(self.bytes(), "little") * Fraction(256) ** (head // 2 - 16)
+
+
+class Frozen(CommandTest):
+    def read(self, name):
+        data = (FROZEN / f"{name}.state").read_bytes()
+        self.assertEqual(struct.unpack("<4sHQ", data[:14]), (b"\x89TLY", 1, len(data)))
+        self.assertEqual(zlib.crc32(data[:-4]).to_bytes(4, "little"), data[-4:])
+        contents = Reader(data[14:-4])
+        kind, body = contents.name(), Reader(contents.bytes())
+        state = {
+            "task": kind,
+            "options": body.map(lambda: Reader(body.bytes())),
+            "metrics": [body.name() for _ in range(body.uint())],
+            "rows": body.uint(),
+            "rejected": body.map(body.uint),
+            "statistics": body.map(lambda: Reader(body.bytes())),
+        }
+        report = self.json("merge", FROZEN / f"{name}.state")
+        for field in ("task", "rows", "rejected"):
+            self.assertEqual(state[field], report[field])
+        self.assertEqual(state["metrics"], sorted(report["metrics"]))
+        return state, report["metrics"]
+
+    def test_regression_follows_the_specification(self):
+        state, metrics = self.read("regression-dirty")
+        sums = {
+            name: state["statistics"][name].sum()
+            for name in ("weight", "absolute_error", "truth", "prediction")
+        }
+        self.assertEqual(float(sums["absolute_error"] / sums["weight"]), metrics["mae"])
+        self.assertEqual(
+            float((sums["prediction"] - sums["truth"]) / sums["weight"]), metrics["bias"]
+        )
+
+    def test_binary_follows_the_specification(self):
+        state, metrics = self.read("binary-logit")
+        self.assertEqual(state["options"]["score_kind"].name(), "logit")
+        self.assertEqual(struct.unpack("<d", state["options"]["beta"].data), (1,))
+        cells = [state["statistics"]["confusion"].sum() for _ in range(4)]
+        self.assertEqual(
+            list(map(float, cells)), [metrics[cell] for cell in ("tp", "fp", "fn", "tn")]
+        )
+        histogram = state["statistics"]["score_histogram"]
+        histogram.uint(), histogram.uint()
+        area = negatives = 0
+        for _ in range(histogram.uint()):
+            _, negative, positive = histogram.uint(), histogram.weight(), histogram.weight()
+            area += positive * (negatives + negative / 2)
+            negatives += negative
+        self.assertEqual(float(area / negatives / (cells[0] + cells[2])), metrics["roc_auc"])
+
+    def test_each_state_keeps_its_figures_and_its_bytes(self):
+        expected = json.loads((FROZEN / "figures.json").read_text())
+        self.assertEqual(set(expected), {path.stem for path in FROZEN.glob("*.state")})
+        for name, metrics in expected.items():
+            path = FROZEN / f"{name}.state"
+            self.assertEqual(self.json("merge", path, "--save", "again")["metrics"], metrics)
+            self.assertEqual(self.bytes("again"), path.read_bytes())
