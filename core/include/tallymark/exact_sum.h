@@ -23,11 +23,14 @@ class Dyadic;
 class ExactSum {
  public:
   ExactSum() = default;
-  ExactSum(const ExactSum& other) { Merge(other); }
+  ExactSum(const ExactSum& other) : limbs_(other.limbs_), first_(other.first_) {
+    if (other.infinities_) infinities_ = std::make_unique<Infinities>(*other.infinities_);
+  }
   ExactSum(ExactSum&& other) noexcept = default;
   ExactSum& operator=(const ExactSum& other) { return *this = ExactSum(other); }
   ExactSum& operator=(ExactSum&& other) noexcept = default;
   ~ExactSum() = default;
+
   void Add(double term);
 
   // Adds integer * 2^exponent. The exponent must be within +-3500.
@@ -41,7 +44,7 @@ class ExactSum {
 
   bool IsFinite() const { return infinities().plus == 0 && infinities().minus == 0; }
   bool IsZero() const;
-  bool IsNegative() const;
+  bool IsNegative() const { return !limbs_.empty() && static_cast<int64_t>(limbs_.back()) < 0; }
 
   // Whether `terms` terms, none of them negative, could have given this sum.
   bool CouldBeSumOfMagnitudes(uint64_t terms) const;
@@ -63,7 +66,6 @@ class ExactSum {
   void AddInfinities(uint64_t plus, uint64_t minus);
   void AddLimbs(const uint64_t* limbs, int count, int first, bool subtract);
   void Cover(int first, int end);
-  ExactSum Magnitude() const;
 
   // Limb i has the unit 2^(64 * (first_ + i)).
   absl::InlinedVector<uint64_t, 5> limbs_;

@@ -1,96 +1,108 @@
+// The exact arithmetic of Dyadic. How it becomes a double is in rounding.cc.
+
 #include "exact/dyadic.h"
 
 #include <algorithm>
-#include <bit>
+#include <iterator>
 
+#include "absl/container/inlined_vector.h"
+#include "absl/numeric/int128.h"
 #include "exact/double_bits.h"
 
 namespace tallymark::internal {
-namespace {
 
-using Integer = Dyadic::Integer;
-
-int BitWidth(const Integer& magnitude) {
-  return magnitude.is_zero() ? 0 : static_cast<int>(msb(magnitude)) + 1;
+Dyadic::Dyadic(const Integer& integer, int exponent) : negative_(integer.sign() < 0) {
+  absl::InlinedVector<uint64_t, Limbs::kFixed> limbs;
+  export_bits(integer, std::back_inserter(limbs), kLimbBits, /*msv_first=*/false);
+  SetMagnitude(limbs, exponent);
 }
 
-// Rounds (top + a fraction, nonzero if `inexact`) * 2^exponent, where `top` has
-// 55 to 63 bits.
-double Round(uint64_t top, bool inexact, int exponent, bool negative) {
-  const int width = static_cast<int>(std::bit_width(top));
-  const int dropped = std::max(width - (kFractionBits + 1), kLowestExponent - exponent);
-  uint64_t bits = 0;
-  if (dropped <= width) {
-    const uint64_t half = uint64_t{1} << (dropped - 1);
-    const uint64_t rest = top & (2 * half - 1);
-    uint64_t kept = top >> dropped;
-    if (rest > half || (rest == half && (inexact || (kept & 1) != 0))) ++kept;
-    // Adding the significand lets its leading one, or a carry, step the field.
-    const auto field = static_cast<uint64_t>(std::min(exponent + dropped - kLowestExponent, 0x7ff));
-    bits = std::min((field << kFractionBits) + kept, kInfinityBits);
-  }
-  return std::bit_cast<double>(bits | (negative ? kSignBit : 0));
+Dyadic::Dyadic(double finite) : Dyadic(Unpack(finite).integer, Unpack(finite).exponent) {}
+
+Dyadic::Dyadic(const ExactSum& sum) : first_(sum.first_), negative_(sum.IsNegative()) {
+  const uint64_t* from = sum.limbs_.data();
+  int size = static_cast<int>(sum.limbs_.size());
+  for (; size > 0 && *from == 0; --size, ++from) ++first_;
+  uint64_t* to = limbs_.Reset(size);
+  // -x = ~x + 1, and the 1 stays in the lowest limb, since that is not 0.
+  const uint64_t flip = negative_ ? ~uint64_t{0} : 0;
+  for (int i = 0; i < size; ++i) to[i] = from[i] ^ flip;
+  if (negative_) ++to[0];
+  limbs_.Trim();
 }
 
-struct Division {
-  Integer quotient;
-  Integer remainder;
-};
-
-// a * 2^shift / b.
-Division Divide(const Integer& a, const Integer& b, int shift) {
-  Division result;
-  divide_qr(a << std::max(shift, 0), b << std::max(-shift, 0), result.quotient, result.remainder);
+Dyadic Dyadic::FromLimbs(std::span<const uint64_t> limbs, int exponent) {
+  Dyadic result;
+  result.SetMagnitude(limbs, exponent);
   return result;
 }
 
-}  // namespace
-
-Dyadic::Dyadic(double finite)
-    : integer_(Unpack(finite).integer), exponent_(Unpack(finite).exponent) {
-  if (integer_.is_zero()) exponent_ = 0;
+void Dyadic::SetMagnitude(std::span<const uint64_t> limbs, int exponent) {
+  const int shift = PlaceInLimb(exponent);
+  first_ = LimbOf(exponent);
+  // Zeros at the bottom would only lengthen every product.
+  uint64_t below = 0;
+  for (; !limbs.empty() && ShiftedLimb(limbs[0], below, shift) == 0; ++first_) {
+    below = limbs[0];
+    limbs = limbs.subspan(1);
+  }
+  uint64_t* to = limbs_.Reset(static_cast<int>(limbs.size()) + 1);
+  for (const uint64_t limb : limbs) *to++ = ShiftedLimb(limb, std::exchange(below, limb), shift);
+  *to = ShiftedLimb(0, below, shift);
+  limbs_.Trim();
 }
 
-Dyadic::Dyadic(const ExactSum& sum) {
-  const ExactSum magnitude = sum.Magnitude();
-  if (magnitude.IsZero()) return;
-  import_bits(integer_, magnitude.limbs_.begin(), magnitude.limbs_.end(), 64, /*msv_first=*/false);
-  if (sum.IsNegative()) integer_ = -integer_;
-  exponent_ = 64 * magnitude.first_;
+int CompareMagnitudes(const Dyadic& a, const Dyadic& b) {
+  if (a.sign() == 0 || b.sign() == 0) return (a.sign() != 0 ? 1 : 0) - (b.sign() != 0 ? 1 : 0);
+  const int first = std::min(a.first_, b.first_);
+  for (int place = std::max(a.end(), b.end()) - 1; place >= first; --place) {
+    if (a.LimbAt(place) != b.LimbAt(place)) return a.LimbAt(place) < b.LimbAt(place) ? -1 : 1;
+  }
+  return 0;
 }
 
-double Dyadic::Rounded() const { return Quotient(*this, Dyadic(1, 0)); }
+Dyadic Dyadic::Sum(const Dyadic& a, const Dyadic& b, bool minus) {
+  const bool opposed = a.negative_ != minus;
+  const bool swapped = a.sign() == 0 || (opposed && CompareMagnitudes(a, b) < 0);
+  const Dyadic& x = swapped ? b : a;
+  const Dyadic& y = swapped ? a : b;
+  // A zero may have any exponent, which must not widen the result.
+  const Dyadic& other = y.sign() != 0 ? y : x;
+  const int first = std::min(x.first_, other.first_);
+  const int size = std::max(x.end(), other.end()) - first;
 
-double Quotient(const Dyadic& a, const Dyadic& b) {
-  if (a.sign() == 0) return 0;
-  const Integer magnitude = abs(a.integer_);
-  const int shift = 60 - BitWidth(magnitude) + BitWidth(b.integer_);
-  const Division division = Divide(magnitude, b.integer_, shift);
-  return Round(static_cast<uint64_t>(division.quotient), !division.remainder.is_zero(),
-               a.exponent_ - b.exponent_ - shift, a.sign() < 0);
+  Dyadic sum;
+  sum.first_ = first;
+  sum.negative_ = swapped ? minus : a.negative_;
+  uint64_t* to = sum.limbs_.Reset(size + 1);
+  const uint64_t flip = opposed ? ~uint64_t{0} : 0;  // -y = ~y + 1
+  uint64_t carry = flip & 1;
+  for (int i = 0; i < size; ++i)
+    to[i] = AddWithCarry(x.LimbAt(first + i), y.LimbAt(first + i) ^ flip, carry);
+  to[size] = flip + carry;
+  sum.limbs_.Trim();
+  return sum;
 }
-
-double RootOfQuotient(const Dyadic& a, const Dyadic& b) {
-  if (a.sign() == 0) return 0;
-  int shift = 120 - BitWidth(a.integer_) + BitWidth(b.integer_);
-  shift += (a.exponent_ - b.exponent_ - shift) & 1;
-  const Division division = Divide(a.integer_, b.integer_, shift);
-  Integer rest;
-  const Integer root = sqrt(division.quotient, rest);
-  return Round(static_cast<uint64_t>(root), !division.remainder.is_zero() || !rest.is_zero(),
-               (a.exponent_ - b.exponent_ - shift) / 2, /*negative=*/false);
-}
-
-Dyadic operator+(const Dyadic& a, const Dyadic& b) {
-  const int exponent = std::min(a.exponent_, b.exponent_);
-  return {(a.integer_ << (a.exponent_ - exponent)) + (b.integer_ << (b.exponent_ - exponent)),
-          exponent};
-}
-
-Dyadic operator-(const Dyadic& a, const Dyadic& b) { return a + Dyadic(-b.integer_, b.exponent_); }
 
 Dyadic operator*(const Dyadic& a, const Dyadic& b) {
-  return {a.integer_ * b.integer_, a.exponent_ + b.exponent_};
+  const std::span<const uint64_t> x = a.limbs();
+  const std::span<const uint64_t> y = b.limbs();
+  Dyadic product;
+  if (x.empty() || y.empty()) return product;
+  product.first_ = a.first_ + b.first_;
+  product.negative_ = a.negative_ != b.negative_;
+  uint64_t* to = product.limbs_.Reset(static_cast<int>(x.size() + y.size()));
+  for (size_t i = 0; i < x.size(); ++i) {
+    uint64_t carry = 0;
+    for (size_t j = 0; j < y.size(); ++j) {
+      const absl::uint128 term = absl::uint128(x[i]) * y[j] + carry + (i > 0 ? to[i + j] : 0);
+      to[i + j] = absl::Uint128Low64(term);
+      carry = absl::Uint128High64(term);
+    }
+    to[i + y.size()] = carry;
+  }
+  product.limbs_.Trim();
+  return product;
 }
 
 }  // namespace tallymark::internal

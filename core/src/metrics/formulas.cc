@@ -1,5 +1,6 @@
 #include "metrics/formulas.h"
 
+#include <array>
 #include <cmath>
 
 #include "tallymark/extending/metric.h"
@@ -8,14 +9,10 @@
 namespace tallymark::internal {
 
 Dyadic Exactly(const FixedWeight& weight) {
-  // Short integers multiply faster.
-  if (weight.fraction == 0 && absl::Uint128High64(weight.whole) == 0)
-    return {absl::Uint128Low64(weight.whole), 0};
-  Dyadic::Integer integer;
-  for (const absl::uint128 half : {weight.whole, weight.fraction}) {
-    integer = (integer << 64 | absl::Uint128High64(half)) << 64 | absl::Uint128Low64(half);
-  }
-  return {integer, -FixedWeight::kFractionBits};
+  const std::array limbs = {absl::Uint128Low64(weight.fraction),
+                            absl::Uint128High64(weight.fraction), absl::Uint128Low64(weight.whole),
+                            absl::Uint128High64(weight.whole)};
+  return Dyadic::FromLimbs(limbs, -FixedWeight::kFractionBits);
 }
 
 MetricValue Ratio(const Dyadic& a, const Dyadic& b, std::string_view why_zero, Root root) {
@@ -37,13 +34,12 @@ MetricValue InfiniteTerm(double sign) {
 
 MetricValue MeanOver(const ExactSum& sum, const statistics::Weight& weight, Root root,
                      const statistics::LeftOut& left_out, std::string_view which) {
-  const Dyadic covered = Dyadic(weight.total) - Dyadic(left_out.weight);
-  MetricValue mean;
-  if (covered.sign() <= 0) {
-    mean = MetricValue::Undefined(left_out.rows > 0 ? "no rows in its domain" : kNoRows);
-  } else {
-    mean = sum.IsFinite() ? Ratio(Dyadic(sum), covered, kNoRows, root) : InfiniteTerm(sum.Value());
-  }
+  const Dyadic covered =
+      left_out.rows > 0 ? Dyadic(weight.total) - Dyadic(left_out.weight) : Dyadic(weight.total);
+  const std::string_view why_empty = left_out.rows > 0 ? "no rows in its domain" : kNoRows;
+  MetricValue mean = covered.sign() <= 0 ? MetricValue::Undefined(why_empty)
+                     : sum.IsFinite()    ? Ratio(Dyadic(sum), covered, kNoRows, root)
+                                         : InfiniteTerm(sum.Value());
   if (left_out.rows > 0) mean.Remark(Cat("left out ", Counted(left_out.rows, "row"), " ", which));
   return mean;
 }
