@@ -43,10 +43,11 @@ NumberRows::NumberRows(const Settings& settings) {
   if (settings.task_info->rows != nullptr) return;
   for (const ColumnInfo& column : settings.task_info->columns) {
     const ColumnType type = column.TypeIn(settings);
-    Domain& domain = domains_.at(width_++) = {type, ~kSignBit, 0, kInfinityBits};
-    if (type == ColumnType::kNumber) domain.limit = kInfinityBits - 1;
-    if (type == ColumnType::kLabel) domain = {type, ~kSignBit, Bits(1), 0};
-    if (type == ColumnType::kProbability) domain = {type, ~uint64_t{0}, 0, Bits(1)};
+    ValueSet values = {~kSignBit, 0, kInfinityBits};
+    if (type == ColumnType::kNumber) values.limit = kInfinityBits - 1;
+    if (type == ColumnType::kLabel) values = {~kSignBit, Bits(1), 0};
+    if (type == ColumnType::kProbability) values = {~uint64_t{0}, 0, Bits(1)};
+    domains_.at(width_++) = {type, values};
   }
 }
 
@@ -134,13 +135,30 @@ Rejections NumberRows::Feed(const Settings& settings, std::span<const Column> co
     if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
       rows.weights = nullptr;
     work.Reset(rows);
-    const size_t next = first + size;
-    work.Expect({InPlace(columns[0], next), InPlace(columns[1], next), InPlace(weights, next)},
-                std::min(Block::kMaxRows, all - next));
+    if (const size_t next = first + size; next < all) {
+      work.Expect({InPlace(columns[0], next), InPlace(columns[1], next), InPlace(weights, next)},
+                  std::min(Block::kMaxRows, all - next));
+    }
     if (!AllGood(work)) work.Reset(Sift(rows, copies, rejected));
     if (work.rows().size > 0) AddBlock(work, statistics);
   }
   return rejected;
+}
+
+void NumberRows::FeedRow(const Settings& settings, std::span<const double> values, double weight,
+                         Statistics& statistics) const {
+  if (IsZero(weight)) return;
+  const DefaultFloatMode mode;
+  using Padding = std::array<double, kMaxLanes>;
+  std::array<Padding, kMaxNumberColumns> columns;
+  for (size_t place = 0; place < width_; ++place) columns[place] = {values[place]};
+  const Padding weights = {weight};
+  BlockRows row = {columns[0].data(), columns[1].data(),
+                   Bits(weight) == Bits(1) ? nullptr : weights.data(), 1};
+  for (size_t place = 2; place < width_; ++place) row.more[place - 2] = columns[place].data();
+  Workspace work(settings);
+  work.Reset(row);
+  AddBlock(work, statistics);
 }
 
 }  // namespace tallymark::internal

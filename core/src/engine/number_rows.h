@@ -13,6 +13,7 @@
 #include "tallymark/column.h"
 #include "tallymark/internal/any_statistic.h"
 #include "tallymark/internal/state.h"
+#include "tallymark/internal/value_set.h"
 
 namespace tallymark::internal {
 
@@ -41,6 +42,8 @@ class NumberRows {
   // How many numbers a row has, or 0 if the task has RowRules instead.
   size_t width() const { return width_; }
 
+  const ValueSet& values(size_t place) const { return domains_[place].values; }
+
   // For rows of two numbers.
   bool IsGood(double truth, double prediction, double weight) const {
     return IsBetweenZeroAnd(kMaxWeight, weight) && domains_[0].Has(truth) &&
@@ -53,17 +56,16 @@ class NumberRows {
   // Adds the good rows to the statistics, and counts the others. The columns have one length.
   Rejections Feed(const Settings& settings, std::span<const Column> columns, Column weights,
                   Statistics& statistics) const;
+  // Adds one good row, with less ado.
+  void FeedRow(const Settings& settings, std::span<const double> values, double weight,
+               Statistics& statistics) const;
 
  private:
-  // The values that a column takes, as one test for every type. A label's bits are all those of 1
-  // or none; two comparisons would be branches, which labels mispredict.
   struct Domain {
     ColumnType type;
-    uint64_t mask, other, limit;
+    ValueSet values;
 
-    bool Has(double x) const {
-      return std::min(Bits(x) & mask, Bits(x) ^ other) <= limit || IsZero(x);
-    }
+    bool Has(double x) const { return values.Has(x) || IsZero(x); }
   };
   struct Copies;
 

@@ -6,15 +6,14 @@
 #include <utility>
 
 #include "engine/config.h"
-#include "engine/row_buffer.h"
 #include "exact/default_float_mode.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
 
-// What any formula gives, with no NaN left and each gap explained.
-MetricValue Explained(MetricValue result) {
+// Leaves no NaN in what a formula gave, and explains each gap.
+void Explain(MetricValue& result) {
   if (result.value && IsNan(*result.value)) {
     result.value.reset();
     result.note = MetricValue::Undefined("its formula gives NaN").note;
@@ -31,16 +30,25 @@ MetricValue Explained(MetricValue result) {
     result.interval.reset();
     result.Remark("no interval: the rows are too few, too alike or too extreme");
   }
-  return result;
+}
+
+SharedStatistics BlankStatistics(const Config& config) {
+  Statistics statistics;
+  statistics.reserve(config.statistics.size());
+  for (const StatisticType* type : config.statistics)
+    statistics.push_back(type->make(config.settings));
+  return SharedStatistics(std::move(statistics));
+}
+
+AnyStatistic* FindIn(const Statistics& statistics, std::string_view id) {
+  const auto found = std::ranges::find(statistics, id, &AnyStatistic::id);
+  return found != statistics.end() ? found->get() : nullptr;
 }
 
 }  // namespace
 
-State::State(std::shared_ptr<const Config> config) : config_(std::move(config)) {
-  statistics_.reserve(config_->statistics.size());
-  for (const StatisticType* type : config_->statistics)
-    statistics_.push_back(type->make(config_->settings));
-}
+State::State(std::shared_ptr<const Config> config)
+    : statistics_(BlankStatistics(*config)), config_(std::move(config)) {}
 
 State::State(const TaskInfo& task) : State(std::make_shared<const Config>(Config::Default(task))) {}
 
@@ -53,17 +61,21 @@ absl::StatusOr<State> State::Create(const TaskInfo& task, const NamedOptions& op
   return Create(Config::From(task, options));
 }
 
-State::State(const State& other)
-    : config_(other.config_), rows_(other.rows_), rejected_(other.rejected_) {
-  statistics_.reserve(other.statistics_.size());
-  for (const auto& statistic : other.statistics_) statistics_.push_back(statistic->Clone());
-  AddBufferedRowsOf(other);
+const Statistics& State::statistics() const {
+  if (!buffer_.IsBorrowed()) return statistics_.get();
+  return with_borrowed_rows_.Get([this] { return StatisticsOfAllRows(); }).get();
 }
 
-State::State(State&& other) noexcept = default;
-State& State::operator=(const State& other) { return *this = State(other); }
-State& State::operator=(State&& other) noexcept = default;
-State::~State() = default;
+Statistics& State::mutable_statistics() {
+  if (buffer_.IsBorrowed()) Flush();
+  return statistics_.Mutable();
+}
+
+SharedStatistics State::StatisticsOfAllRows() const {
+  SharedStatistics all = statistics_;
+  if (buffer_.size() > 0) AddBufferedRowsTo(all.Mutable());
+  return all;
+}
 
 const Settings& State::settings() const { return config_->settings; }
 
@@ -80,21 +92,28 @@ absl::Status State::Merge(const State& other) {
   TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
   TALLYMARK_RETURN_IF_ERROR(
       CheckRowLimit(rows_ + rejected_.total() + other.rows_ + other.rejected_.total()));
-  const DefaultFloatMode mode;
-  for (size_t i = 0; i < statistics_.size(); ++i) statistics_[i]->Merge(*other.statistics_[i]);
-  AddBufferedRowsOf(other);
+  if (!other.statistics_.IsBlank()) {
+    if (statistics_.IsBlank() && !buffer_.IsBorrowed()) {
+      statistics_ = other.statistics_;
+    } else {
+      const DefaultFloatMode mode;
+      const Statistics& ours = mutable_statistics();
+      for (size_t i = 0; i < ours.size(); ++i) ours[i]->Merge(*other.statistics_.get()[i]);
+    }
+  }
+  if (other.buffer_.size() > 0) other.AddBufferedRowsTo(mutable_statistics());
   rows_ += other.rows_;
   rejected_ += other.rejected_;
   return absl::OkStatus();
 }
 
 absl::Status State::Subtract(const State& other) {
-  if (other.HasBufferedRows()) return Subtract(State(other));
   TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
   const auto not_held = [] {
     return absl::FailedPreconditionError(
         "cannot subtract: the other state has rows that this one lacks");
   };
+  // A failure must change nothing, and a user's statistic may fail halfway.
   State rest(*this);
   if (other.rows_ > rows_) return not_held();
   rest.rows_ -= other.rows_;
@@ -103,10 +122,11 @@ absl::Status State::Subtract(const State& other) {
     rest.rejected_.counts[reason] -= other.rejected_.counts[reason];
   }
   const DefaultFloatMode mode;
-  for (size_t i = 0; i < statistics_.size(); ++i) {
-    if (const absl::Status status = rest.statistics_[i]->Subtract(*other.statistics_[i]);
-        !status.ok())
-      return InContext(Cat("cannot subtract from ", statistics_[i]->id()), status);
+  const SharedStatistics taken = other.StatisticsOfAllRows();
+  const Statistics& left = rest.mutable_statistics();
+  for (size_t i = 0; i < left.size(); ++i) {
+    if (const absl::Status status = left[i]->Subtract(*taken.get()[i]); !status.ok())
+      return InContext(Cat("cannot subtract from ", left[i]->id()), status);
   }
   if (rest.ImpossibleStatistic()) return not_held();
   *this = std::move(rest);
@@ -114,40 +134,37 @@ absl::Status State::Subtract(const State& other) {
 }
 
 std::optional<std::string_view> State::ImpossibleStatistic() const {
-  for (const auto& statistic : statistics_) {
+  for (const auto& statistic : statistics()) {
     if (!statistic->CouldHold(rows_)) return statistic->id();
   }
   return std::nullopt;
 }
 
 absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) const {
-  absl::StatusOr<Config> config = config_->Narrow(metrics);
-  if (!config.ok()) return config.status();
-  State narrow(*this);
-  narrow.config_ = std::make_shared<const Config>(*std::move(config));
-  std::erase_if(narrow.statistics_, [&](const auto& statistic) {
-    return std::ranges::count(narrow.config_->statistics, statistic->id(), &StatisticType::id) == 0;
-  });
+  absl::StatusOr<State> narrow = Create(config_->Narrow(metrics));
+  if (!narrow.ok()) return narrow;
+  const SharedStatistics all = StatisticsOfAllRows();
+  for (auto& statistic : narrow->mutable_statistics())
+    statistic = FindIn(all.get(), statistic->id())->Clone();
+  narrow->rows_ = rows_;
+  narrow->rejected_ = rejected_;
   return narrow;
 }
 
-AnyStatistic* State::Find(std::string_view id) const {
-  for (const auto& statistic : statistics_) {
-    if (statistic->id() == id) return statistic.get();
-  }
-  return nullptr;
-}
+AnyStatistic* State::Find(std::string_view id) const { return FindIn(statistics(), id); }
+
+AnyStatistic* State::Find(std::string_view id) { return FindIn(mutable_statistics(), id); }
 
 Sums State::ComputeSums() const {
-  if (HasBufferedRows()) return State(*this).ComputeSums();
+  const SharedStatistics all = StatisticsOfAllRows();
   const DefaultFloatMode mode;
   Sums sums = {rows_, rejected_, {}};
-  for (const auto& statistic : statistics_) statistic->Export(sums);
+  for (const auto& statistic : all.get()) statistic->Export(sums);
   return sums;
 }
 
 Report State::Compute() const {
-  if (HasBufferedRows()) return State(*this).Compute();
+  const SharedStatistics all = StatisticsOfAllRows();
   const DefaultFloatMode mode;
   Report report = {settings().task, rows_, rejected_, {}};
   report.metrics.reserve(config_->metrics.size());
@@ -157,7 +174,7 @@ Report State::Compute() const {
   for (const Config::Metric& metric : config_->metrics) {
     const MetricFormulas& formulas = table.formulas[metric.index];
     arguments.clear();
-    for (const size_t place : metric.needs) arguments.push_back(statistics_[place].get());
+    for (const size_t place : metric.needs) arguments.push_back(all.get()[place].get());
     MetricValue result = formulas.value.compute(arguments.data(), reading);
     if (settings().confidence && formulas.interval.compute != nullptr) {
       result.interval_method = formulas.interval_method;
@@ -166,11 +183,12 @@ Report State::Compute() const {
             formulas.interval.compute(arguments.data() + formulas.value.needs.size(), reading);
       }
     }
-    report.metrics.push_back({Explained(std::move(result)), table.infos[metric.index]});
+    Explain(result);
+    report.metrics.push_back({std::move(result), table.infos[metric.index]});
   }
   report.task_info = settings().task_info;
   report.confidence = settings().confidence;
-  for (const auto& statistic : statistics_) statistic->Describe(report);
+  for (const auto& statistic : all.get()) statistic->Describe(report);
   return report;
 }
 

@@ -5,16 +5,19 @@
 #include <utility>
 
 #include "engine/config.h"
-#include "engine/row_buffer.h"
 #include "tallymark/internal/state.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
 
-// A service holds thousands of accumulators that see few rows each. Only one
-// that has taken this many single rows is worth a buffer.
-constexpr uint32_t kAddsBeforeBuffering = 128;
+// A block has a cost of its own, so a batch of fewer rows than this is better off in the buffer.
+constexpr size_t kRowsWorthABlock = 128;
+// Each read works through the buffered rows anew. If reads come this few rows apart, it is cheaper
+// to keep the statistics up to date.
+constexpr size_t kFewRows = 4;
+// After so many calls the state tries the buffer again, to learn whether they still do.
+constexpr uint32_t kCallsWithoutBuffer = 256;
 
 using NumberColumns = std::array<Column, kMaxNumberColumns>;
 
@@ -23,24 +26,11 @@ using NumberColumns = std::array<Column, kMaxNumberColumns>;
   return rules.WhyBad(std::array{truth, prediction}, weight);
 }
 
-constexpr size_t kFewRows = 32;
-
-// For at most kFewRows.
-size_t AddEach(State& state, const Column& truths, const Column& predictions,
-               const Column& weights) {
-  std::array<std::array<double, kFewRows>, 3> copies;
-  const auto read = [](const Column& column, std::array<double, kFewRows>& copy) {
-    if (column.doubles() != nullptr || !column.present()) return column.doubles();
-    column.Read(0, column.size(), copy.data());
-    return std::as_const(copy).data();
-  };
-  const double* y = read(truths, copies[0]);
-  const double* p = read(predictions, copies[1]);
-  const double* w = read(weights, copies[2]);
-  size_t accepted = 0;
-  for (size_t row = 0; row < truths.size(); ++row)
-    accepted += state.Add(y[row], p[row], weights.present() ? w[row] : 1) ? 1 : 0;
-  return accepted;
+double ValueAt(const Column& column, size_t row) {
+  if (column.doubles() != nullptr) return column.doubles()[row];
+  double value = 0;
+  column.Read(row, 1, &value);
+  return value;
 }
 
 // A row as columns of one row. If it has too few values, so do they; if too many, they are one
@@ -96,33 +86,34 @@ std::optional<Rejection> State::Check(const AnyRow& row) const {
   return config_->task().rows->check(settings(), columns, row.weight);
 }
 
-bool State::Add(double truth, double prediction, double weight) {
-  if (!config_->number_rows.IsGood(truth, prediction, weight)) [[unlikely]] {
-    Reject(*Refusal(config_->number_rows, truth, prediction, weight));
-    return false;
+inline bool State::PrepareBuffer(size_t rows, size_t most) {
+  if (buffer_.reads() > 1 && buffer_.reads() * kFewRows >= buffer_.size()) {
+    Compact();
+    unbuffered_calls_ = kCallsWithoutBuffer;
+  } else if (buffer_.IsBorrowed() || buffer_.size() + rows > most) {
+    Flush();
   }
-  ++rows_;
-  if (buffer_ == nullptr) {
-    AddUnbuffered(std::array{truth, prediction}, weight);
-  } else {
-    AddToBuffer(truth, prediction, weight);
-  }
-  return true;
+  if (unbuffered_calls_ == 0) return true;
+  --unbuffered_calls_;
+  return false;
+}
+
+bool State::AddSlowly(double truth, double prediction, double weight) {
+  return Add(std::array{truth, prediction}, weight);
 }
 
 bool State::Add(std::span<const double> values, double weight) {
-  if (const std::optional<Rejection> reason = Check(values, weight)) {
-    Reject(*reason);
+  const NumberRows& rules = config_->number_rows;
+  if (!rules.IsGood(values, weight)) {
+    Reject(rules.WhyBad(values, weight));
     return false;
   }
-  ++rows_;
-  if (buffer_ == nullptr) {
-    AddUnbuffered(values, weight);
-    return true;
+  if (PrepareBuffer(1, RowBuffer::kMostSingleRows)) {
+    buffer_.Add(rules, values, weight);
+  } else {
+    rules.FeedRow(settings(), values, weight, statistics_.Mutable());
   }
-  for (size_t place = 2; place < values.size(); ++place)
-    buffer_->more[place - 2][buffer_->size] = values[place];
-  AddToBuffer(values[0], values[1], weight);
+  ++rows_;
   return true;
 }
 
@@ -138,45 +129,24 @@ bool State::Add(const AnyRow& row) {
   return AddBatch(ColumnsOf(row, settings()), std::array{row.weight}) == 1;
 }
 
-inline void State::AddToBuffer(double truth, double prediction, double weight) {
-  Buffer& buffer = *buffer_;
-  buffer.truths[buffer.size] = truth;
-  buffer.predictions[buffer.size] = prediction;
-  buffer.weights[buffer.size] = weight;
-  if (++buffer.size == Buffer::kRows) {
-    AddBufferedRowsOf(*this);
-    buffer.size = 0;
-  }
-}
-
-[[gnu::noinline]] void State::AddUnbuffered(std::span<const double> values, double weight) {
+void State::AddBufferedRowsTo(Statistics& statistics) const {
   NumberColumns columns;
-  for (size_t place = 0; place < values.size(); ++place) columns[place] = values.subspan(place, 1);
-  config_->number_rows.Feed(settings(), columns, std::array{weight}, statistics_);
-  CountUnbufferedAdd();
+  const Column weights = buffer_.Read(columns);
+  config_->number_rows.Feed(settings(), columns, weights, statistics);
 }
 
-void State::CountUnbufferedAdd() {
-  if (++unbuffered_adds_ != kAddsBeforeBuffering) return;
-  buffer_ = std::make_unique<Buffer>();
-  buffer_->more.resize(config_->number_rows.width() - 2);
-}
-
-bool State::HasBufferedRows() const { return buffer_ != nullptr && buffer_->size > 0; }
-
-void State::AddBufferedRowsOf(const State& source) {
-  if (!source.HasBufferedRows()) return;
-  const Buffer& buffer = *source.buffer_;
-  const auto filled = [&](const auto& column) { return std::span(column).first(buffer.size); };
-  NumberColumns columns = {filled(buffer.truths), filled(buffer.predictions)};
-  std::ranges::transform(buffer.more, columns.begin() + 2, filled);
-  config_->number_rows.Feed(settings(), columns, filled(buffer.weights), statistics_);
+void State::Flush() {
+  if (const std::unique_ptr<SharedStatistics> ready = with_borrowed_rows_.Take()) {
+    statistics_ = std::move(*ready);
+  } else if (buffer_.size() > 0) {
+    AddBufferedRowsTo(statistics_.Mutable());
+  }
+  buffer_.Clear();
 }
 
 void State::Compact() {
-  AddBufferedRowsOf(*this);
-  buffer_.reset();
-  unbuffered_adds_ = 0;
+  Flush();
+  buffer_ = RowBuffer();
 }
 
 absl::StatusOr<size_t> State::CountRows(const Columns& columns, Column weights) const {
@@ -209,25 +179,19 @@ absl::StatusOr<size_t> State::CountRows(const Columns& columns, Column weights) 
   return rows;
 }
 
-size_t State::AddBatch(Column truths, Column predictions, Column weights) {
-  if (predictions.size() != truths.size() ||
-      (weights.present() && weights.size() != truths.size())) {
-    rejected_[Rejection::kUnequalLengths] +=
-        std::max({truths.size(), predictions.size(), weights.size()});
-    return 0;
-  }
-  // A block has a cost of its own, so a few rows are better off in the buffer. Until there
-  // is one, they count as one single row does.
-  if (truths.size() <= kFewRows) {
-    if (buffer_ != nullptr) return AddEach(*this, truths, predictions, weights);
-    CountUnbufferedAdd();
-  }
-  return AddNumbers(std::array{truths, predictions}, weights);
-}
-
 size_t State::AddBatch(const Columns& columns, Column weights) {
-  const absl::StatusOr<size_t> rows = CountRows(columns, weights);
   const size_t width = config_->number_rows.width();
+  const auto is_plain = [](const AnyColumn& column) {
+    return column.numbers.present() && column.order == nullptr;
+  };
+  const auto add_numbers = [&] {
+    NumberColumns numbers;
+    std::ranges::transform(columns, numbers.begin(), &AnyColumn::numbers);
+    return AddNumbers(std::span(numbers).first(width), weights);
+  };
+  if (width > 0 && columns.size() == width && std::ranges::all_of(columns, is_plain))
+    return add_numbers();
+  const absl::StatusOr<size_t> rows = CountRows(columns, weights);
   if (!rows.ok()) {
     // Only the truths tell how many rows there are beside class scores.
     size_t most = weights.size();
@@ -236,25 +200,47 @@ size_t State::AddBatch(const Columns& columns, Column weights) {
     rejected_[ReasonOf(rows.status())] += most;
     return 0;
   }
-  if (width == 0) {
-    return AddWith(*rows, [&](Statistics& statistics) {
-      return config_->task().rows->feed(settings(), columns, weights, *rows, statistics);
-    });
-  }
-  if (width == 2) return AddBatch(columns[0].numbers, columns[1].numbers, weights);
-  NumberColumns numbers;
-  std::ranges::transform(columns, numbers.begin(), &AnyColumn::numbers);
-  return AddNumbers(numbers, weights);
-}
-
-size_t State::AddNumbers(std::span<const Column> columns, Column weights) {
-  return AddWith(columns[0].size(), [&](Statistics& statistics) {
-    return config_->number_rows.Feed(settings(), columns, weights, statistics);
+  if (width > 0) return add_numbers();
+  return AddWith(*rows, [&](Statistics& statistics) {
+    return config_->task().rows->feed(settings(), columns, weights, *rows, statistics);
   });
 }
 
+size_t State::AddNumbers(std::span<const Column> columns, Column weights) {
+  const size_t rows = columns[0].size();
+  const auto misfits = [rows](const Column& column) { return column.size() != rows; };
+  if (std::ranges::any_of(columns, misfits) || (weights.present() && misfits(weights))) {
+    rejected_[Rejection::kUnequalLengths] +=
+        std::max(std::ranges::max(columns, {}, &Column::size).size(), weights.size());
+    return 0;
+  }
+  if (rows <= 1) return AddEach(columns, weights);
+  if (rows >= kRowsWorthABlock || !PrepareBuffer(rows, RowBuffer::kMostRows)) {
+    return AddWith(rows, [&](Statistics& statistics) {
+      return config_->number_rows.Feed(settings(), columns, weights, statistics);
+    });
+  }
+  if (!buffer_.TryAdd(config_->number_rows, columns, weights)) return AddEach(columns, weights);
+  rows_ += rows;
+  return rows;
+}
+
+size_t State::AddEach(std::span<const Column> columns, Column weights) {
+  size_t accepted = 0;
+  for (size_t row = 0; row < columns[0].size(); ++row) {
+    std::array<double, kMaxNumberColumns> values = {};
+    for (size_t place = 0; place < columns.size(); ++place)
+      values[place] = ValueAt(columns[place], row);
+    const double weight = weights.present() ? ValueAt(weights, row) : 1;
+    const bool good = columns.size() == 2 ? Add(values[0], values[1], weight)
+                                          : Add(std::span(values).first(columns.size()), weight);
+    accepted += good ? 1 : 0;
+  }
+  return accepted;
+}
+
 size_t State::AddWith(size_t rows, absl::FunctionRef<Rejections(Statistics&)> feed) {
-  const Rejections rejected = feed(statistics_);
+  const Rejections rejected = feed(mutable_statistics());
   const size_t accepted = rows - rejected.total();
   rows_ += accepted;
   rejected_ += rejected;

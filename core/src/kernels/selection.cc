@@ -94,6 +94,26 @@ void WeighSelectedKernel(const Selection& selection, const double* weights, doub
   });
 }
 
+bool CopyIfInKernel(const ValueSet& set, const double* values, size_t rows, double* out) {
+  const Words mask = AllWords(set.mask);
+  const Words other = AllWords(set.other);
+  // Few targets compare unsigned words. The limit has no top bit, so this has one just if x is
+  // more.
+  const auto above = [limit = AllWords(set.limit)](Words x) HWY_ATTR { return (limit - x) | x; };
+  Words outside = AllWords(0);
+  size_t row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+    const Doubles x = At(values, row);
+    outside = outside | (above(AsWords(x) & mask) & above(AsWords(x) ^ other));
+    hn::StoreU(x, kDoubles, out + row);
+  }
+  for (; row < rows; ++row) {
+    if (!set.Has(values[row])) return false;
+    out[row] = values[row];
+  }
+  return Total(hn::ShiftRight<63>(outside)) == 0;
+}
+
 }  // namespace
 }  // namespace tallymark::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -104,6 +124,7 @@ namespace tallymark::internal {
 HWY_EXPORT(CountSelectedKernel);
 HWY_EXPORT(CountConfusionKernel);
 HWY_EXPORT(WeighSelectedKernel);
+HWY_EXPORT(CopyIfInKernel);
 
 size_t CountSelected(const Selection& selection) {
   return HWY_DYNAMIC_DISPATCH(CountSelectedKernel)(selection);
@@ -116,6 +137,10 @@ std::array<size_t, 4> CountConfusion(const double* truths, const double* predict
 
 void WeighSelected(const Selection& selection, const double* weights, double* out) {
   HWY_DYNAMIC_DISPATCH(WeighSelectedKernel)(selection, weights, out);
+}
+
+bool CopyIfIn(const ValueSet& set, const double* values, size_t rows, double* out) {
+  return HWY_DYNAMIC_DISPATCH(CopyIfInKernel)(set, values, rows, out);
 }
 
 }  // namespace tallymark::internal

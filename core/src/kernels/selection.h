@@ -1,12 +1,13 @@
 #ifndef TALLYMARK_KERNELS_SELECTION_H_
 #define TALLYMARK_KERNELS_SELECTION_H_
 
-// Counts or weighs the rows of a block that meet a condition.
+// Counts, weighs or copies the rows of a block that meet a condition.
 
 #include <array>
 #include <cstddef>
 
 #include "kernels/series.h"
+#include "tallymark/internal/value_set.h"
 
 namespace tallymark::internal {
 
@@ -40,6 +41,10 @@ std::array<size_t, 4> CountConfusion(const double* truths, const double* predict
 
 // Writes each selected row's weight to `out`, and zero for the others.
 void WeighSelected(const Selection& selection, const double* weights, double* out);
+
+// Whether the set has all the values. It copies them to `out`, which may be where they are, and
+// touches nothing past their end.
+bool CopyIfIn(const ValueSet& set, const double* values, size_t rows, double* out);
 
 }  // namespace tallymark::internal
 

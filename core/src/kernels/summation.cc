@@ -81,25 +81,25 @@ class Ladder {
   int levels_;
 };
 
-struct Job {
-  const double* a;
-  const double* b;
-  const double* weights;
-  size_t rows;
-  int top;  // no product exceeds 2^top
-  int levels;
-};
+// How many times FMA splits a term in two.
+constexpr int SplitsOf(Form form, bool weighted) {
+  return (form == Form::kProduct ? 1 : 0) + (weighted ? 1 : 0);
+}
 
+// No product exceeds 2^top.
 template <Form Shape, bool Weighted, int Levels>
-HWY_NOINLINE void Run(const Job job, ExactSum& sum) {
-  Ladder<Levels, (Shape == Form::kProduct ? 1 : 0) + (Weighted ? 1 : 0)> ladder(job.top,
-                                                                                job.levels);
-  for (size_t row = 0; row < job.rows; row += kLanes) {
-    const Doubles a = At(job.a, row);
-    const Doubles b = Shape == Form::kProduct ? At(job.b, row) : a;
+HWY_NOINLINE void Run(const Summand& summand, const Series* weights, size_t rows, ExactSum& sum,
+                      int top, int levels) {
+  const double* const as = summand.a.values;
+  const double* const bs = summand.b.values;
+  const double* const ws = Weighted ? weights->values : nullptr;
+  Ladder<Levels, SplitsOf(Shape, Weighted)> ladder(top, levels);
+  for (size_t row = 0; row < rows; row += kLanes) {
+    const Doubles a = At(as, row);
+    const Doubles b = Shape == Form::kProduct ? At(bs, row) : a;
     const Doubles term = Shape == Form::kValue ? a : a * b;
     if constexpr (Weighted) {
-      const Doubles weight = At(job.weights, row);
+      const Doubles weight = At(ws, row);
       ladder.Add(term * weight, 0);
       ladder.Add(Fms(term, weight, term * weight), 1);
       if constexpr (Shape == Form::kProduct) {
@@ -117,56 +117,54 @@ HWY_NOINLINE void Run(const Job job, ExactSum& sum) {
   ladder.MoveInto(sum);
 }
 
+// The Range of products, and bounds on the partial products too.
+struct Bounds {
+  int low = 0, high = 0;
+  int lowest = 0, highest = 0;
+
+  HWY_INLINE void Times(const Range& factor) {
+    low += factor.low;
+    high += factor.high;
+    lowest += std::min(factor.low, 0);
+    highest += std::max(factor.high, 0);
+  }
+};
+
 template <Form Shape, bool Weighted>
-void ChooseLevels(const Job& job, ExactSum& sum) {
-  if (job.levels == 2) return Run<Shape, Weighted, 2>(job, sum);
-  if (job.levels == 3) return Run<Shape, Weighted, 3>(job, sum);
-  Run<Shape, Weighted, kAnyLevels>(job, sum);
+HWY_INLINE void ChooseLevels(const Summand& summand, const Series* weights, size_t rows,
+                             ExactSum& sum) {
+  const Range& a = summand.a.range;
+  const Range& b = Shape == Form::kProduct ? summand.b.range : a;
+  if (a.all_zero() || b.all_zero() || (Weighted && weights->range.all_zero())) return;
+  Bounds bounds;
+  bounds.Times(a);
+  if (Shape != Form::kValue) bounds.Times(b);
+  if (Weighted) bounds.Times(weights->range);
+  // The levels hold all bits from 2^high down to 2^(low - 52), and one more for each split.
+  const int levels = 2 + (bounds.high - bounds.low + SplitsOf(Shape, Weighted)) / kLevelBits;
+  // Within this band no rounding error underflows, and no rounder overflows.
+  if (bounds.lowest < -840 || bounds.highest > 1000 || levels > kMostLevels)
+    return AddUpTermByTerm(summand, weights, rows, sum);
+  if (levels == 2) return Run<Shape, Weighted, 2>(summand, weights, rows, sum, bounds.high, 2);
+  if (levels == 3) return Run<Shape, Weighted, 3>(summand, weights, rows, sum, bounds.high, 3);
+  Run<Shape, Weighted, kAnyLevels>(summand, weights, rows, sum, bounds.high, levels);
 }
 
 template <Form Shape>
-void ChooseWeights(const Job& job, ExactSum& sum) {
-  if (job.weights == nullptr) return ChooseLevels<Shape, false>(job, sum);
-  ChooseLevels<Shape, true>(job, sum);
+HWY_INLINE void ChooseWeights(const Summand& summand, const Series* weights, size_t rows,
+                              ExactSum& sum) {
+  if (weights == nullptr) return ChooseLevels<Shape, false>(summand, weights, rows, sum);
+  ChooseLevels<Shape, true>(summand, weights, rows, sum);
 }
 
 void AddUpKernel(const Summand& summand, const Series* weights, size_t rows, ExactSum& sum) {
-  const Series* second = summand.form == Form::kSquare    ? &summand.a
-                         : summand.form == Form::kProduct ? &summand.b
-                                                          : nullptr;
-  int low = 0;
-  int high = 0;
-  // Bounds on the partial products too. Within the safe band no rounding error
-  // underflows, and no rounder overflows.
-  int lowest = 0;
-  int highest = 0;
-  for (const Series* factor : {&summand.a, second, weights}) {
-    if (factor == nullptr) continue;
-    if (factor->range.all_zero()) return;
-    low += factor->range.low;
-    high += factor->range.high;
-    lowest += std::min(factor->range.low, 0);
-    highest += std::max(factor->range.high, 0);
-  }
-  // The levels hold all bits from 2^high down to 2^(low - 52), and one more for each split.
-  const int splits = (summand.form == Form::kProduct ? 1 : 0) + (weights != nullptr ? 1 : 0);
-  const int levels = 2 + (high - low + splits) / kLevelBits;
-  if (lowest < -840 || highest > 1000 || levels > kMostLevels)
-    return AddUpTermByTerm(summand, weights, rows, sum);
-
-  const Job job = {summand.a.values,
-                   summand.b.values,
-                   weights != nullptr ? weights->values : nullptr,
-                   rows,
-                   high,
-                   levels};
   switch (summand.form) {
     case Form::kValue:
-      return ChooseWeights<Form::kValue>(job, sum);
+      return ChooseWeights<Form::kValue>(summand, weights, rows, sum);
     case Form::kSquare:
-      return ChooseWeights<Form::kSquare>(job, sum);
+      return ChooseWeights<Form::kSquare>(summand, weights, rows, sum);
     case Form::kProduct:
-      return ChooseWeights<Form::kProduct>(job, sum);
+      return ChooseWeights<Form::kProduct>(summand, weights, rows, sum);
   }
 }
 

@@ -16,10 +16,11 @@ enum class Form {
   kProduct,  // a * b, exactly; both must be finite
 };
 
+// It refers to its series. To copy one, a processor would have to wait for the kernel that made it.
 struct Summand {
   Form form;
-  Series a;
-  Series b = {};
+  const Series& a;
+  const Series& b = a;
 };
 
 // Adds the sum of weight * summand, exactly. The weights are positive and

@@ -6,38 +6,14 @@
 
 namespace tallymark::internal {
 
-void Workspace::FetchSome() {
+void Workspace::FetchNextRows() {
   constexpr size_t kRowsInLine = 8;
-  ++fetches_;
   const size_t end = std::min(upcoming_rows_, fetched_rows_ + rows_at_once_);
   for (; fetched_rows_ < end; fetched_rows_ += kRowsInLine) {
     for (const double* column : upcoming_) {
       if (column != nullptr) __builtin_prefetch(column + fetched_rows_, 0, 2);
     }
   }
-}
-
-const Series& Workspace::Measured(const double* values, std::optional<Series>& cache) {
-  if (!cache) cache = Measure(values, rows_.size);
-  return *cache;
-}
-
-const Series& Workspace::distance() {
-  if (!distance_) {
-    FetchSome();
-    distance_ = ComputeTerms(Term::kDistance, rows_.truths, rows_.predictions, rows_.size,
-                             distances_.data());
-  }
-  return *distance_;
-}
-
-const Series& Workspace::relative_error() {
-  if (!relative_error_) {
-    FetchSome();
-    relative_error_ = ComputeTerms(Term::kRelativeError, rows_.truths, distance().values,
-                                   rows_.size, relative_errors_.data());
-  }
-  return *relative_error_;
 }
 
 size_t Workspace::AddWeightWhere(Condition condition, ExactSum& sum, Form form) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <optional>
+#include <new>
 #include <utility>
 
 #include "kernels/selection.h"
@@ -44,7 +44,8 @@ class Workspace {
   // Starts on another block.
   void Reset(const BlockRows& rows) {
     rows_ = rows;
-    truth_ = prediction_ = weight_ = distance_ = relative_error_ = std::nullopt;
+    for (Series* derived : {&truth_, &prediction_, &weight_, &distance_, &relative_error_})
+      derived->values = nullptr;
   }
 
   // The rows of the next block are to be fetched from memory during work on this one.
@@ -63,8 +64,18 @@ class Workspace {
   const Series* weight() {
     return rows_.weights != nullptr ? &Measured(rows_.weights, weight_) : nullptr;
   }
-  const Series& distance();        // |y - p|
-  const Series& relative_error();  // |y - p| / |y|, or 0 where y is 0
+  // |y - p|
+  const Series& distance() {
+    if (distance_.values == nullptr)
+      Derive(Term::kDistance, rows_.predictions, distances_, distance_);
+    return distance_;
+  }
+  // |y - p| / |y|, or 0 where y is 0
+  const Series& relative_error() {
+    if (relative_error_.values == nullptr)
+      Derive(Term::kRelativeError, distance().values, relative_errors_, relative_error_);
+    return relative_error_;
+  }
 
   // Two columns that a statistic may use until it returns.
   double* scratch(size_t index = 0) { return scratch_[index].data(); }
@@ -92,11 +103,23 @@ class Workspace {
 
  private:
   bool HasLogits() const { return settings_.score_kind == ScoreKind::kLogit; }
-  const Series& Measured(const double* values, std::optional<Series>& cache);
+  // These two have the kernel write straight to the cache, since a copy would wait for its result.
+  const Series& Measured(const double* values, Series& cache) const {
+    if (cache.values == nullptr) new (&cache) Series(Measure(values, rows_.size));
+    return cache;
+  }
+  void Derive(Term term, const double* b, BlockColumn& out, Series& cache) {
+    FetchSome();
+    new (&cache) Series(ComputeTerms(term, rows_.truths, b, rows_.size, out.data()));
+  }
 
   // Called before the longer kernels. A processor keeps only so many fetches under way, so
   // they are spread over as many calls as the last block made.
-  void FetchSome();
+  void FetchSome() {
+    ++fetches_;
+    if (fetched_rows_ < upcoming_rows_) FetchNextRows();
+  }
+  void FetchNextRows();
 
   const Settings& settings_;
   BlockRows rows_ = {};
@@ -105,7 +128,8 @@ class Workspace {
   size_t fetched_rows_ = 0;
   size_t rows_at_once_ = 0;
   size_t fetches_ = 0;  // calls of FetchSome for this block
-  std::optional<Series> truth_, prediction_, weight_, distance_, relative_error_;
+  // Each has no values until it is first asked for.
+  Series truth_, prediction_, weight_, distance_, relative_error_;
   BlockColumn distances_, relative_errors_;
   std::array<BlockColumn, 2> scratch_;
 };

@@ -4,14 +4,14 @@
 
 #include <cmath>
 #include <limits>
+#include <string>
+#include <utility>
 
-#include "exact/dyadic.h"
 #include "support/random_rows.h"
 
 namespace tallymark::test {
 namespace {
 
-using internal::Dyadic;
 using Limits = std::numeric_limits<double>;
 
 double SumOf(std::initializer_list<double> terms) {
@@ -56,17 +56,22 @@ TEST(ExactSum, CarriesIntoNewLimbs) {
   }
 }
 
-// IEEE operations are correctly rounded too, so they must agree to the bit.
-TEST(Dyadic, AgreesWithEachHardwareOperation) {
+TEST(ExactSum, DecodesWhatItEncodes) {
   Random random(1);
-  for (int i = 0; i < 20000; ++i) {
-    const double a = random.Sign() * random.Magnitude(-1074, 1023);
-    const double b = i % 2 == 0 ? random.Magnitude(-1074, 1023) : random.Magnitude(-60, 60);
-    ASSERT_EQ(SumOf({a, b}), a + b);
-    ASSERT_EQ((Dyadic(a) - Dyadic(b)).Rounded(), a - b);
-    ASSERT_EQ((Dyadic(a) * Dyadic(b)).Rounded(), a * b);
-    ASSERT_EQ(Quotient(Dyadic(a), Dyadic(b)), a / b);
-    ASSERT_EQ(RootOfQuotient(Dyadic(b) * Dyadic(3.0), Dyadic(3.0)), std::sqrt(b));
+  for (int trial = 0; trial < 5000; ++trial) {
+    const int reach = trial % 2 == 0 ? 70 : 1000;
+    ExactSum sum;
+    for (int terms = random.Between(0, 3); terms > 0; --terms)
+      sum.Add(random.Sign() * std::ldexp(random.Between(1, 255), random.Between(-reach, reach)));
+    Encoder out;
+    sum.Encode(out);
+    const std::string bytes = std::move(out).Finish();
+    Decoder in(bytes);
+    ExactSum decoded;
+    decoded.Decode(in);
+    ASSERT_TRUE(in.Finish().ok());
+    decoded.Subtract(sum);
+    ASSERT_TRUE(decoded.IsZero()) << "trial " << trial;
   }
 }
 

@@ -1,18 +1,23 @@
 #ifndef TALLYMARK_INTERNAL_STATE_H_
 #define TALLYMARK_INTERNAL_STATE_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "tallymark/column.h"
+#include "tallymark/internal/row_buffer.h"
+#include "tallymark/internal/shared.h"
+#include "tallymark/internal/shared_statistics.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
 #include "tallymark/report.h"
@@ -21,29 +26,29 @@
 
 namespace tallymark::internal {
 
-class AnyStatistic;
 struct Config;
 
-// A state's statistics, in the order of their ids.
-using Statistics = std::vector<std::unique_ptr<AnyStatistic>>;
-
 // What an Accumulator holds, and all that it does: accumulator.h has the
-// contracts.
+// contracts. Copies and Empty() allocate nothing, since they share the statistics and the buffer.
 class State {
  public:
   explicit State(const TaskInfo& task);
   static absl::StatusOr<State> Create(const TaskInfo& task, const NamedOptions& options);
   static absl::StatusOr<State> Parse(const TaskInfo& task, std::string_view bytes);
 
-  State(const State& other);
-  State(State&& other) noexcept;
-  State& operator=(const State& other);
-  State& operator=(State&& other) noexcept;
-  ~State();
-
   // For a task whose columns are two numbers. These are the fastest ways in.
-  bool Add(double truth, double prediction, double weight);
-  size_t AddBatch(Column truths, Column predictions, Column weights);
+  bool Add(double truth, double prediction, double weight) {
+    if (!buffer_.TryAdd(truth, prediction, weight)) [[unlikely]]
+      return AddSlowly(truth, prediction, weight);
+    ++rows_;
+    return true;
+  }
+  size_t AddBatch(Column truths, Column predictions, Column weights) {
+    if (truths.size() == 1 && predictions.size() == 1 && !weights.present() &&
+        truths.doubles() != nullptr && predictions.doubles() != nullptr)
+      return Add(*truths.doubles(), *predictions.doubles(), 1) ? 1 : 0;
+    return AddNumbers(std::array{truths, predictions}, weights);
+  }
   std::optional<Rejection> Check(double truth, double prediction, double weight) const;
 
   // For any task of numbers alone, with a value for each of its columns.
@@ -67,7 +72,7 @@ class State {
   absl::Status Merge(const State& other);
   absl::Status Subtract(const State& other);
   absl::StatusOr<State> Narrow(const std::vector<std::string>& metrics) const;
-  State Empty() const { return State(config_); }
+  State Empty() const { return State(config_, statistics_.Blank()); }
 
   Report Compute() const;
   Sums ComputeSums() const;
@@ -76,6 +81,8 @@ class State {
   // A statistic of a state that has no buffered rows, as a copy has none. Null if the state does
   // not keep it.
   AnyStatistic* Find(std::string_view id) const;
+  // The same, but it may be written to: copies share the one that the const overload gives.
+  AnyStatistic* Find(std::string_view id);
 
   // The chosen metrics, in the order of reports.
   std::vector<MetricInfo> metrics() const;
@@ -84,32 +91,42 @@ class State {
   const Settings& settings() const;
 
  private:
-  struct Buffer;
   friend class RunningState;
 
-  // The statistics hold every row only if HasBufferedRows() is false, as it is after Compact().
-  const Statistics& statistics() const { return statistics_; }
-  Statistics& mutable_statistics() { return statistics_; }
+  // The statistics hold every row only if HasBufferedRows() is false, as it is for a copy and
+  // after Compact().
+  const Statistics& statistics() const;
+  // No other state shares these, until this one is next copied or merged into another.
+  Statistics& mutable_statistics();
+  bool HasBufferedRows() const { return buffer_.size() > 0 && !buffer_.IsBorrowed(); }
 
   explicit State(std::shared_ptr<const Config> config);
+  State(std::shared_ptr<const Config> config, SharedStatistics statistics)
+      : statistics_(std::move(statistics)), config_(std::move(config)) {}
   static absl::StatusOr<State> Create(absl::StatusOr<Config> config);
 
-  bool HasBufferedRows() const;
-  void AddBufferedRowsOf(const State& source);
-  void AddUnbuffered(std::span<const double> values, double weight);
-  void CountUnbufferedAdd();
-  void AddToBuffer(double truth, double prediction, double weight);
+  bool AddSlowly(double truth, double prediction, double weight);
   size_t AddNumbers(std::span<const Column> columns, Column weights);
+  size_t AddEach(std::span<const Column> columns, Column weights);
+  // Whether the next call's rows should wait in the buffer. If so, they fit within `most` rows.
+  bool PrepareBuffer(size_t rows, size_t most);
+
+  // Moves the buffered rows to the statistics.
+  void Flush();
+  void AddBufferedRowsTo(Statistics& statistics) const;
+  SharedStatistics StatisticsOfAllRows() const;
   // Names a statistic that cannot belong to a state with this many rows.
   std::optional<std::string_view> ImpossibleStatistic() const;
 
-  std::shared_ptr<const Config> config_;
-  Statistics statistics_;
-  // Accepted rows that rows_ counts and statistics_ has yet to see. A copy has none.
-  std::unique_ptr<Buffer> buffer_;
+  // Accepted rows that rows_ counts and statistics_ has yet to see.
+  RowBuffer buffer_;
   uint64_t rows_ = 0;
+  SharedStatistics statistics_;
+  // For a copy, statistics_ with the rows that it borrowed. It spares the copying itself that work.
+  Lazy<SharedStatistics> with_borrowed_rows_;
+  std::shared_ptr<const Config> config_;
   Rejections rejected_;
-  uint32_t unbuffered_adds_ = 0;
+  uint32_t unbuffered_calls_ = 0;  // how many more calls are to go around the buffer
 };
 
 }  // namespace tallymark::internal

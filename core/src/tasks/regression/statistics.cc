@@ -24,8 +24,9 @@ Series Magnitudes(const Series& series, Workspace& work, size_t scratch) {
 void AddSigned(const Summand& summand, Workspace& work, SignedSum& sum) {
   if (summand.a.range.any_negative || summand.b.range.any_negative) {
     work.AddWeighted(summand, sum.total);
-    work.AddWeighted({summand.form, Magnitudes(summand.a, work, 0), Magnitudes(summand.b, work, 1)},
-                     sum.magnitude);
+    const Series a = Magnitudes(summand.a, work, 0);
+    const Series b = summand.form == Form::kProduct ? Magnitudes(summand.b, work, 1) : a;
+    work.AddWeighted({summand.form, a, b}, sum.magnitude);
     return;
   }
   ExactSum both;
