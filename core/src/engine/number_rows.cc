@@ -21,15 +21,15 @@ const double* Load(const Column& column, size_t first, size_t rows, BlockColumn&
   return copy.data();
 }
 
-bool AllWeights(Condition condition, const BlockRows& rows) {
-  return CountSelected({condition, rows.weights, rows.weights, rows.size, kMaxWeight}) == rows.size;
+bool AllWeights(Condition condition, const double* weights, size_t rows) {
+  return CountSelected({condition, weights, weights, rows, kMaxWeight}) == rows;
 }
 
 bool AllWeightsGood(Workspace& work) {
   const Range range = work.weight()->range;
   static_assert(0x1p49 <= kMaxWeight);
   return (!range.any_negative && !range.any_zero && range.high <= 49) ||
-         AllWeights(Condition::kGoodWeight, work.rows());
+         AllWeights(Condition::kGoodWeight, work.rows().weights, work.rows().size);
 }
 
 }  // namespace
@@ -81,10 +81,12 @@ bool NumberRows::AllGood(Workspace& work) const {
   const BlockRows& rows = work.rows();
   const ColumnType truth = domains_[0].type;
   const ColumnType prediction = domains_[1].type;
-  if (width_ > 2 || (rows.weights != nullptr && !AllWeightsGood(work))) return false;
+  if (rows.weights != nullptr && !AllWeightsGood(work)) return false;
+  for (size_t place = 2; place < width_; ++place) {
+    if (!CopyIfIn(values(place), rows.column(place), rows.size, work.scratch())) return false;
+  }
   // A distance is finite only if both of its ends are.
-  if (truth == ColumnType::kNumber && prediction == truth)
-    return work.distance().range.all_finite();
+  if (TakesAnyTwoNumbers()) return work.distance().range.all_finite();
   if (truth != ColumnType::kLabel || prediction == ColumnType::kNumber) return false;
   const Condition good = prediction == ColumnType::kProbability ? Condition::kGoodProbability
                          : prediction == ColumnType::kLabel     ? Condition::kGoodLabels
@@ -127,19 +129,20 @@ Rejections NumberRows::Feed(const Settings& settings, std::span<const Column> co
   Workspace work(settings);
   for (size_t first = 0; first < all; first += Block::kMaxRows) {
     const size_t size = std::min(Block::kMaxRows, all - first);
-    BlockRows rows = {Load(columns[0], first, size, copies.columns[0]),
-                      Load(columns[1], first, size, copies.columns[1]),
-                      Load(weights, first, size, copies.weights), size};
-    for (size_t place = 2; place < width_; ++place)
-      rows.more[place - 2] = Load(columns[place], first, size, copies.columns[place]);
-    if (rows.weights != nullptr && rows.weights[0] == 1 && AllWeights(Condition::kUnitWeight, rows))
-      rows.weights = nullptr;
-    work.Reset(rows);
+    const auto load = [&](size_t place) {
+      return place < width_ ? Load(columns[place], first, size, copies.columns[place]) : nullptr;
+    };
+    const double* block_weights = Load(weights, first, size, copies.weights);
+    if (block_weights != nullptr && block_weights[0] == 1 &&
+        AllWeights(Condition::kUnitWeight, block_weights, size))
+      block_weights = nullptr;
+    static_assert(kMaxNumberColumns == 4);
+    work.Reset({load(0), load(1), block_weights, size, {}, {load(2), load(3)}});
     if (const size_t next = first + size; next < all) {
       work.Expect({InPlace(columns[0], next), InPlace(columns[1], next), InPlace(weights, next)},
                   std::min(Block::kMaxRows, all - next));
     }
-    if (!AllGood(work)) work.Reset(Sift(rows, copies, rejected));
+    if (!AllGood(work)) work.Reset(Sift(work.rows(), copies, rejected));
     if (work.rows().size > 0) AddBlock(work, statistics);
   }
   return rejected;

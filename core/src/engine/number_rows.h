@@ -44,6 +44,12 @@ class NumberRows {
 
   const ValueSet& values(size_t place) const { return domains_[place].values; }
 
+  // Whether a row is two finite numbers, whatever they are.
+  bool TakesAnyTwoNumbers() const {
+    return width_ == 2 && domains_[0].type == ColumnType::kNumber &&
+           domains_[1].type == ColumnType::kNumber;
+  }
+
   // For rows of two numbers.
   bool IsGood(double truth, double prediction, double weight) const {
     return IsBetweenZeroAnd(kMaxWeight, weight) && domains_[0].Has(truth) &&

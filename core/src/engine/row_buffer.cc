@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/number_rows.h"
+#include "exact/double_bits.h"
 #include "kernels/selection.h"
 
 namespace tallymark::internal {
@@ -10,7 +11,7 @@ namespace {
 
 // A service holds thousands of accumulators that see few rows each.
 constexpr size_t kFirstCapacity = 8;
-constexpr size_t kGrowth = 4;
+constexpr size_t kGrowth = 5;
 
 bool CopyColumnIfIn(const ValueSet& set, const Column& column, double* out) {
   const double* values = column.doubles();
@@ -34,8 +35,10 @@ inline void RowBuffer::Reserve(const NumberRows& rules, size_t rows, size_t most
 
 void RowBuffer::Grow(const NumberRows& rules, size_t capacity, bool weighted) {
   const size_t width = rules.width();
+  const bool plain = !weighted && rules.TakesAnyTwoNumbers();
   Shared<Storage> grown(new (width + (weighted ? 1 : 0), capacity)
-                            Storage{.sets = {rules.values(0), rules.values(1)},
+                            Storage{.plain_end = plain ? kInfinityBits << 1 : 0,
+                                    .sets = {rules.values(0), rules.values(1)},
                                     .reads = static_cast<uint32_t>(reads()),
                                     .capacity = static_cast<uint16_t>(capacity),
                                     .width = static_cast<uint8_t>(width),

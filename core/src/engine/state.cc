@@ -3,6 +3,7 @@
 #include "tallymark/internal/state.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "engine/config.h"
@@ -50,7 +51,23 @@ AnyStatistic* FindIn(const Statistics& statistics, std::string_view id) {
 State::State(std::shared_ptr<const Config> config)
     : statistics_(BlankStatistics(*config)), config_(std::move(config)) {}
 
-State::State(const TaskInfo& task) : State(std::make_shared<const Config>(Config::Default(task))) {}
+State::State(const TaskInfo& task) : State(Default(task)) {}
+
+// A Config takes microseconds to work out, so those of the library's own tasks are made only once.
+State State::Default(const TaskInfo& task) {
+  static constexpr auto kMake = [](const TaskInfo* info) {
+    return State(std::make_shared<const Config>(Config::Default(*info)));
+  };
+  static const std::vector<State>* const made = [] {
+    auto* states = new std::vector<State>;
+    std::ranges::transform(Tasks(), std::back_inserter(*states), kMake);
+    return states;
+  }();
+  for (const State& state : *made) {
+    if (&state.config_->task() == &task) return state;
+  }
+  return kMake(&task);
+}
 
 absl::StatusOr<State> State::Create(absl::StatusOr<Config> config) {
   if (!config.ok()) return config.status();

@@ -117,11 +117,10 @@ bool State::Add(std::span<const double> values, double weight) {
   return true;
 }
 
-bool State::Add(const AnyRow& row) {
+bool State::AddSlowly(const AnyRow& row) {
   const size_t width = config_->number_rows.width();
   if (width > 0 && row.numbers.size() == width && row.texts.empty())
-    return width == 2 ? Add(row.numbers[0], row.numbers[1], row.weight)
-                      : Add(row.numbers, row.weight);
+    return Add(row.numbers, row.weight);
   if (const std::optional<Rejection> reason = Check(row)) {
     Reject(*reason);
     return false;

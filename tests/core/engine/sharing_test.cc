@@ -142,6 +142,13 @@ TEST(SmallBatches, TakeTheRowsThatAddTakes) {
   }
 }
 
+TEST(SmallBatches, LeaveNoRoomForARowOfAnotherTask) {
+  AnyAccumulator paired = PairedRegression();
+  ASSERT_EQ(paired.AddBatch({std::array{1, 2}, std::array{3, 4}, std::array{5, 6}}), 2);
+  EXPECT_FALSE(paired.Add(NumericRow(1, 2)));
+  EXPECT_EQ(paired.rejected()[Rejection::kMalformed], 1);
+}
+
 TEST(SmallBatches, MayDifferInTypeAndInHavingWeights) {
   Regression mixed;
   mixed.AddBatch(std::array{1, 2}, std::array{2.F, 4.F});

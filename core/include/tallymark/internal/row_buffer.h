@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <utility>
 
@@ -24,8 +25,9 @@ class NumberRows;
 // after those rows, which the copy never looks past, so neither has to copy anything.
 class RowBuffer {
  public:
-  // The call that finds the buffer full pays for the whole block, so single rows stop early.
-  static constexpr size_t kMostSingleRows = 128;
+  // The call that finds the buffer full pays for the whole block. More single rows would raise
+  // their throughput, but also the tail of their latency.
+  static constexpr size_t kMostSingleRows = 144;
   static constexpr size_t kMostRows = 256;
 
   RowBuffer() = default;
@@ -47,17 +49,18 @@ class RowBuffer {
   // About how often Read has been called for these rows, here or on a copy.
   size_t reads() const { return size_ > 0 ? storage_->reads.load(std::memory_order_relaxed) : 0; }
 
-  // Adds a row of two numbers if it is plainly good and there is room. It touches nothing atomic,
-  // so a caller's loop can keep the size in a register.
+  // Adds a row of two numbers if it is plainly good and there is room.
   bool TryAdd(double truth, double prediction, double weight) {
     const size_t row = size_;
     if (row >= room_) return false;
-    if (!storage_->sets[0].Has(truth) || !storage_->sets[1].Has(prediction)) return false;
-    if (storage_->weighted ? !kGoodWeights.Has(weight) : !IsOne(weight)) return false;
+    if (!storage_->IsPlain(truth) || !storage_->IsPlain(prediction) || !IsOne(weight))
+        [[unlikely]] {
+      if (!storage_->Takes(truth, prediction, weight)) return false;
+      if (storage_->weighted) storage_->column(2)[row] = weight;
+    }
     storage_->column(0)[row] = truth;
     storage_->column(1)[row] = prediction;
-    if (storage_->weighted) storage_->column(2)[row] = weight;
-    ++size_;
+    size_ = static_cast<uint32_t>(row + 1);
     return true;
   }
 
@@ -75,7 +78,7 @@ class RowBuffer {
 
  private:
   // The columns follow it in memory, with the weights last.
-  struct Storage {
+  struct alignas(16) Storage {
     static void* operator new(size_t bytes, size_t columns, size_t rows) {
       return ::operator new(bytes + columns * rows * sizeof(double));
     }
@@ -83,7 +86,16 @@ class RowBuffer {
 
     double* column(size_t place) { return reinterpret_cast<double*>(this + 1) + place * capacity; }
 
+    bool IsPlain(double x) const { return std::bit_cast<uint64_t>(x) << 1 < plain_end; }
+    bool Takes(double truth, double prediction, double weight) const {
+      return width == 2 && sets[0].Has(truth) && sets[1].Has(prediction) &&
+             (weighted ? kGoodWeights.Has(weight) : IsOne(weight));
+    }
+
     std::atomic<size_t> owners = 1;
+    // Rows of any two finite numbers, without weights, need only this one test, which is half the
+    // cost of Takes. It is the bits of infinity less the sign for them, and 0 for any other rows.
+    uint64_t plain_end;
     std::array<ValueSet, 2> sets;  // of the first two columns
     std::atomic<uint32_t> reads = 0;
     uint16_t capacity;

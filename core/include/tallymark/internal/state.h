@@ -56,7 +56,13 @@ class State {
   std::optional<Rejection> Check(std::span<const double> values, double weight) const;
 
   // For any task. Rows that do not have its columns are rejected as malformed.
-  bool Add(const AnyRow& row);
+  bool Add(const AnyRow& row) {
+    if (row.numbers.size() != 2 || !row.texts.empty() ||
+        !buffer_.TryAdd(row.numbers[0], row.numbers[1], row.weight))
+      return AddSlowly(row);
+    ++rows_;
+    return true;
+  }
   size_t AddBatch(const Columns& columns, Column weights);
   std::optional<Rejection> Check(const AnyRow& row) const;
   // How many rows the columns have, or why they are not those of the task.
@@ -103,9 +109,11 @@ class State {
   explicit State(std::shared_ptr<const Config> config);
   State(std::shared_ptr<const Config> config, SharedStatistics statistics)
       : statistics_(std::move(statistics)), config_(std::move(config)) {}
+  static State Default(const TaskInfo& task);
   static absl::StatusOr<State> Create(absl::StatusOr<Config> config);
 
   bool AddSlowly(double truth, double prediction, double weight);
+  bool AddSlowly(const AnyRow& row);
   size_t AddNumbers(std::span<const Column> columns, Column weights);
   size_t AddEach(std::span<const Column> columns, Column weights);
   // Whether the next call's rows should wait in the buffer. If so, they fit within `most` rows.

@@ -79,6 +79,11 @@ class BlockBuilder {
     const size_t at = outcomes_.size();
     ClassOutcome& outcome =
         outcomes_.emplace_back(ClassOutcome{row.truth, row.prediction, 0, row.scores, row.scores});
+    // Kernels need zeros up to the end of the last vector.
+    if (at % kMaxLanes == 0) {
+      for (BlockColumn* column : {&truths_, &predictions_, &weights_})
+        std::fill_n(column->data() + at, kMaxLanes, 0);
+    }
     truths_[at] = 1;
     weights_[at] = row.weight;
     predictions_[at] = row.truth == row.prediction ? 1 : 0;
@@ -98,8 +103,6 @@ class BlockBuilder {
   void Flush() {
     const size_t size = outcomes_.size();
     if (size == 0) return;
-    for (size_t row = size; row < Padded(size); ++row)
-      truths_[row] = predictions_[row] = weights_[row] = 0;
     Workspace work(settings_);
     work.Reset({truths_.data(), predictions_.data(), weights_.data(), size, outcomes_});
     AddBlock(work, statistics_);
@@ -115,7 +118,9 @@ class BlockBuilder {
   std::vector<std::vector<double>> probabilities_;
 };
 
-std::optional<Rejection> CheckClassRow(const Settings& settings, const ClassRowView& row) {
+// Out of line, GCC would build the result in pieces, and stall on reading it back whole.
+[[gnu::always_inline]] inline std::optional<Rejection> CheckClassRow(const Settings& settings,
+                                                                     const ClassRowView& row) {
   const auto any_score = [&](auto test) {
     return std::any_of(row.scores.begin(), row.scores.end(), test);
   };
@@ -134,15 +139,14 @@ std::optional<Rejection> CheckClassRow(const Settings& settings, const ClassRowV
   return std::nullopt;
 }
 
-// view(row, room) gives a row, and may keep its scores in `room`, which lasts as long as its block.
+// view(row) gives a row, which must last as long as its block of Block::kMaxRows.
 template <class View>
 Rejections FeedClassRows(const Settings& settings, size_t rows, View view, Statistics& statistics) {
   const DefaultFloatMode mode;
   Rejections rejected;
   BlockBuilder blocks(settings, statistics);
-  absl::InlinedVector<std::vector<double>, 1> rooms(std::min(rows, Block::kMaxRows));
   for (size_t at = 0; at < rows; ++at) {
-    const ClassRowView row = view(at, rooms[at % Block::kMaxRows]);
+    const ClassRowView row = view(at);
     if (const std::optional<Rejection> reason = CheckClassRow(settings, row)) {
       ++rejected[*reason];
     } else if (!IsZero(row.weight)) {
@@ -177,10 +181,11 @@ std::optional<Rejection> CheckClassColumns(const Settings& settings, const Colum
 
 Rejections FeedClassColumns(const Settings& settings, const Columns& columns, Column weights,
                             size_t rows, Statistics& statistics) {
-  const auto view = [&](size_t row, std::vector<double>& room) {
+  absl::InlinedVector<std::vector<double>, 1> rooms(std::min(rows, Block::kMaxRows));
+  const auto view = [&](size_t row) {
     double weight = 1;
     if (weights.present()) weights.Read(row, 1, &weight);
-    return ViewIn(settings, columns, row, weight, room);
+    return ViewIn(settings, columns, row, weight, rooms[row % Block::kMaxRows]);
   };
   return FeedClassRows(settings, rows, view, statistics);
 }
@@ -194,9 +199,7 @@ extern constexpr internal::RowRules kRowRules = {internal::CheckClassColumns,
 }  // namespace multiclass
 
 size_t ClassInput::AddBatch(std::span<const ClassRow> rows) {
-  const auto view = [&](size_t row, std::vector<double>& /*room*/) {
-    return internal::ViewOf(rows[row]);
-  };
+  const auto view = [&](size_t row) { return internal::ViewOf(rows[row]); };
   return state_.AddWith(rows.size(), [&](internal::Statistics& statistics) {
     return internal::FeedClassRows(state_.settings(), rows.size(), view, statistics);
   });
