@@ -62,7 +62,7 @@ class NumberRows {
   // Adds the good rows to the statistics, and counts the others. The columns have one length.
   Rejections Feed(const Settings& settings, std::span<const Column> columns, Column weights,
                   Statistics& statistics) const;
-  // Adds one good row, with less ado.
+  // Adds one good row, and skips the checks and copies that a block needs.
   void FeedRow(const Settings& settings, std::span<const double> values, double weight,
                Statistics& statistics) const;
 

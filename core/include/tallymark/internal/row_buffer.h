@@ -28,7 +28,7 @@ class RowBuffer {
   // The call that finds the buffer full pays for the whole block. More single rows would raise
   // their throughput, but also the tail of their latency.
   static constexpr size_t kMostSingleRows = 144;
-  static constexpr size_t kMostRows = 256;
+  static constexpr size_t kMostRows = 384;
 
   RowBuffer() = default;
   RowBuffer(const RowBuffer& other) : size_(other.size_) {
