@@ -69,7 +69,7 @@ std::string State::Serialize() const {
   Encoder out;
   out.Unsigned(rows_);
   EncodeRejections(rejected_, out);
-  EncodeStatistics(statistics_, out);
+  EncodeStatistics(statistics(), out);
   return Seal({config_->task().name, config_->encoded + std::move(out).Finish()});
 }
 
@@ -84,7 +84,7 @@ absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes)
   state->rows_ = in.Unsigned();
   if (state->rows_ > kMaxCount) in.Fail("a count is out of range");
   TALLYMARK_RETURN_IF_ERROR(DecodeRejections(in, state->rejected_));
-  TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->statistics_));
+  TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->mutable_statistics()));
   TALLYMARK_RETURN_IF_ERROR(in.Finish());
 
   if (const std::optional<std::string_view> id = state->ImpossibleStatistic()) {
