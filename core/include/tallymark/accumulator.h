@@ -15,12 +15,17 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "tallymark/column.h"
+#include "tallymark/internal/running_state.h"
 #include "tallymark/internal/state.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
 #include "tallymark/report.h"
 
 namespace tallymark {
+
+namespace internal {
+class StateAccess;
+}
 
 // How a regression or binary accumulator takes rows.
 class NumericInput {
@@ -150,8 +155,9 @@ class Accumulator : public Input {
   // An accumulator with the same options and no rows.
   Derived Empty() const { return Derived(state_.Empty()); }
 
-  // Frees the buffer of Add, for an accumulator that is kept but seldom added to.
-  void Compact() { state_.Compact(); }
+  // Frees the buffer of Add and packs the histograms, for an accumulator that is kept but seldom
+  // added to. The next row unpacks them.
+  void Compact() { internal::RunningState::Seal(state_); }
 
   Report Compute() const { return state_.Compute(); }
 
@@ -174,6 +180,7 @@ class Accumulator : public Input {
 
  private:
   friend class AccumulatorView;
+  friend class internal::StateAccess;
   static absl::StatusOr<Derived> Wrap(absl::StatusOr<internal::State> state) {
     if (!state.ok()) return state.status();
     return Derived(*std::move(state));

@@ -58,7 +58,7 @@ class AnyAccumulator {
   absl::Status Subtract(const AnyAccumulator& other) { return state_.Subtract(other.state_); }
   absl::StatusOr<AnyAccumulator> Narrow(const std::vector<std::string>& metrics) const;
   AnyAccumulator Empty() const { return AnyAccumulator(state_.Empty()); }
-  void Compact() { state_.Compact(); }
+  void Compact() { internal::RunningState::Seal(state_); }
 
   Report Compute() const { return state_.Compute(); }
   Sums ComputeSums() const { return state_.ComputeSums(); }
@@ -77,6 +77,8 @@ class AnyAccumulator {
   operator AccumulatorView() const { return AccumulatorView(state_); }
 
  private:
+  friend class internal::StateAccess;
+
   explicit AnyAccumulator(internal::State state) : state_(std::move(state)) {}
 
   internal::State state_;

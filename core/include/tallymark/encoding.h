@@ -23,6 +23,8 @@ class Encoder {
   void Signed(int64_t value);
   void Double(double value);
   void Bytes(std::string_view value);
+  // Appends values that are encoded already, with no length before them.
+  void Append(std::string_view encoded) { bytes_ += encoded; }
 
   std::string Finish() && { return std::move(bytes_); }
 
@@ -37,7 +39,12 @@ class Decoder {
  public:
   explicit Decoder(std::string_view bytes) : rest_(bytes) {}
 
-  uint64_t Unsigned();
+  uint64_t Unsigned() {
+    if (rest_.empty() || static_cast<uint8_t>(rest_.front()) >= 0x80) return LongUnsigned();
+    const auto value = static_cast<uint8_t>(rest_.front());
+    rest_.remove_prefix(1);
+    return value;
+  }
   int64_t Signed();
   double Double();
   std::string_view Bytes();
@@ -54,6 +61,7 @@ class Decoder {
   absl::Status Finish();
 
  private:
+  uint64_t LongUnsigned();
   std::string_view Take(uint64_t size);
 
   std::string_view rest_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 
 #include "engine/config.h"
 #include "exact/default_float_mode.h"
@@ -61,24 +62,48 @@ absl::Status DecodeStatistics(Decoder& in, Statistics& statistics) {
   return absl::OkStatus();
 }
 
+std::string EncodeBody(const Config& config, uint64_t rows, const Rejections& rejected,
+                       const Statistics& statistics) {
+  Encoder out;
+  out.Append(config.encoded);
+  out.Unsigned(rows);
+  EncodeRejections(rejected, out);
+  EncodeStatistics(statistics, out);
+  return std::move(out).Finish();
+}
+
+// Reads the options at the start of a body, and leaves `in` at what follows them. The states in a
+// container all start alike, so they share one Config, which is decoded once.
+absl::StatusOr<std::shared_ptr<const Config>> DecodeConfig(const TaskInfo& task,
+                                                           std::string_view body, Decoder& in) {
+  thread_local std::weak_ptr<const Config> latest;
+  std::shared_ptr<const Config> config = latest.lock();
+  if (config != nullptr && &config->task() == &task && body.starts_with(config->encoded)) {
+    in = Decoder(body.substr(config->encoded.size()));
+    return config;
+  }
+  TALLYMARK_ASSIGN_OR_RETURN(decoded, Config::Decode(task, in));
+  latest = config = std::make_shared<const Config>(std::move(decoded));
+  return config;
+}
+
 }  // namespace
 
 std::string State::Serialize() const {
-  if (HasBufferedRows()) return State(*this).Serialize();
+  if (HasBufferedRows()) {
+    State flushed = *this;
+    flushed.Compact();
+    return flushed.Serialize();
+  }
   const DefaultFloatMode mode;
-  Encoder out;
-  out.Unsigned(rows_);
-  EncodeRejections(rejected_, out);
-  EncodeStatistics(statistics(), out);
-  return Seal({config_->task().name, config_->encoded + std::move(out).Finish()});
+  return Seal({config_->task().name, EncodeBody(*config_, rows_, rejected_, statistics())});
 }
 
 absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes) {
-  const absl::StatusOr<std::string_view> body = UnsealAs(task.name, bytes);
-  if (!body.ok()) return body.status();
-  Decoder in(*body);
-  absl::StatusOr<State> state = Create(Config::Decode(task, in));
-  if (!state.ok()) return state;
+  TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(task.name, bytes));
+  Decoder in(body);
+  TALLYMARK_ASSIGN_OR_RETURN(config, DecodeConfig(task, body, in));
+  absl::StatusOr<State> state = State(config);
 
   const DefaultFloatMode mode;
   state->rows_ = in.Unsigned();
@@ -91,8 +116,10 @@ absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes)
     return DamagedState(
         Cat("its statistic ", *id, " cannot be that of ", Counted(state->rows_, "row")));
   }
-  // One comparison stands for every rule on order, repeats, gaps and padding.
-  if (state->Serialize() != bytes) return DamagedState("its encoding is not the canonical one");
+  // One comparison stands for every rule on order, repeats, gaps and padding. An envelope that
+  // opens has only one encoding.
+  if (EncodeBody(*config, state->rows_, state->rejected_, state->statistics()) != body)
+    return DamagedState("its encoding is not the canonical one");
   return state;
 }
 

@@ -1,8 +1,9 @@
 #include "tallymark/encoding.h"
 
+#include <array>
 #include <bit>
-#include <boost/crc.hpp>
 
+#include "format/varint.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark {
@@ -17,6 +18,7 @@ constexpr size_t kVersionSize = 2;
 constexpr size_t kLengthSize = 8;
 constexpr size_t kChecksumSize = 4;
 constexpr size_t kHeaderSize = kMark.size() + kVersionSize + kLengthSize;
+constexpr std::string_view kRunsPastItsEnd = "a field runs past its end";
 
 void AppendLittleEndian(uint64_t value, size_t size, std::string& bytes) {
   for (size_t i = 0; i < size; ++i) bytes += static_cast<char>(value >> 8 * i);
@@ -37,15 +39,11 @@ std::optional<uint64_t> internal::DeclaredSize(std::string_view start) {
   return LittleEndian(start.substr(kHeaderSize - kLengthSize, kLengthSize));
 }
 
-uint32_t internal::Checksum(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
-
 void Encoder::Unsigned(uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-  bytes_ += static_cast<char>(value);
+  if (value < 0x80) return bytes_.push_back(static_cast<char>(value));
+  std::array<char, internal::kMaxVarintSize> room;
+  bytes_.append(room.data(),
+                static_cast<size_t>(internal::PutVarint(value, room.data()) - room.data()));
 }
 
 void Encoder::Signed(int64_t value) {
@@ -61,17 +59,22 @@ void Encoder::Bytes(std::string_view value) {
   bytes_ += value;
 }
 
-uint64_t Decoder::Unsigned() {
+uint64_t Decoder::LongUnsigned() {
   uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
-    const uint64_t byte = LittleEndian(Take(1));
-    if ((shift > 0 && byte == 0) || (shift == 63 && byte > 1)) {
+  for (size_t size = 0; size < rest_.size(); ++size) {
+    const uint64_t byte = static_cast<uint8_t>(rest_[size]);
+    if (byte == 0 || (size == internal::kMaxVarintSize - 1 && byte > 1)) {
       Fail("an integer is malformed");
       return 0;
     }
-    value |= (byte & 0x7f) << shift;
-    if (byte < 0x80) return value;
+    value |= (byte & 0x7f) << 7 * size;
+    if (byte < 0x80) {
+      rest_.remove_prefix(size + 1);
+      return value;
+    }
   }
+  if (ok()) Fail(kRunsPastItsEnd);
+  return 0;
 }
 
 int64_t Decoder::Signed() {
@@ -102,7 +105,7 @@ absl::Status Decoder::Finish() {
 
 std::string_view Decoder::Take(uint64_t size) {
   if (size > rest_.size()) {
-    if (ok()) Fail("a field runs past its end");
+    if (ok()) Fail(kRunsPastItsEnd);
     return {};
   }
   const std::string_view taken = rest_.substr(0, size);
@@ -111,17 +114,19 @@ std::string_view Decoder::Take(uint64_t size) {
 }
 
 std::string Seal(Envelope envelope) {
+  // The body may be large, so it is copied only once.
   Encoder out;
   out.Bytes(envelope.kind);
-  out.Bytes(envelope.body);
-  const std::string contents = std::move(out).Finish();
-  const size_t length = kHeaderSize + contents.size() + kChecksumSize;
+  out.Unsigned(envelope.body.size());
+  const std::string before_body = std::move(out).Finish();
+  const size_t length = kHeaderSize + before_body.size() + envelope.body.size() + kChecksumSize;
 
   std::string bytes(kMark);
   bytes.reserve(length);
   AppendLittleEndian(kFormatVersion, kVersionSize, bytes);
   AppendLittleEndian(length, kLengthSize, bytes);
-  bytes += contents;
+  bytes += before_body;
+  bytes += envelope.body;
   AppendLittleEndian(Checksum(bytes), kChecksumSize, bytes);
   return bytes;
 }

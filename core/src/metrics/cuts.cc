@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "absl/strings/str_format.h"
 #include "metrics/formulas.h"
+#include "statistics/bin_run.h"
 #include "tallymark/text.h"
 
 namespace tallymark::internal {
@@ -50,13 +52,18 @@ std::string_view WhyOneSided(const FixedWeight& positives, const FixedWeight& ne
   return negatives.IsZero() ? "no row is negative" : "";
 }
 
-Cuts::Cuts(const BudgetedHistogram& scores) : falling{{BinTable::kNoKey, {}, {}}} {
-  const std::vector<Bin> bins = scores.Bins();
-  falling.reserve(bins.size() + 1);
-  for (auto bin = bins.rbegin(); bin != bins.rend(); ++bin) {
-    falling.push_back({bin->key << scores.shift(), falling.back().tp + bin->weight[1],
-                       falling.back().fp + bin->weight[0]});
-  }
+Cuts::Cuts(const BudgetedHistogram& scores) {
+  const std::shared_ptr<const BinRun> bins = scores.Sorted();
+  falling.reserve(bins->size() + 1);
+  FixedWeight tp = bins->total(true);
+  FixedWeight fp = bins->total(false);
+  bins->ForEach([&](const auto& bin) {
+    falling.push_back({bin.key << scores.shift(), tp, fp});
+    tp -= Widened(bin.weight[1]);
+    fp -= Widened(bin.weight[0]);
+  });
+  falling.push_back({kNoKey, {}, {}});
+  std::reverse(falling.begin(), falling.end());
 }
 
 }  // namespace tallymark::internal

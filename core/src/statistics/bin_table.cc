@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <memory>
 #include <utility>
 
 #include "exact/double_bits.h"
+#include "statistics/bin_run.h"
+#include "statistics/sort_by_key.h"
 
 namespace tallymark::internal {
 namespace {
@@ -23,7 +26,7 @@ void BinTable::Reserve(size_t bins) {
   const size_t needed = bins + bins / 4 + 1;
   if (bins == 0 || needed <= slots_.size()) return;
   BinTable larger;
-  larger.slots_.resize(std::bit_ceil(needed));
+  larger.slots_.resize(std::bit_ceil(needed), {kNoKey, {}});
   larger.rest_.resize(rest_.empty() ? 0 : larger.slots_.size());
   larger.size_ = size_;
   for (size_t from = 0; from < slots_.size(); ++from) {
@@ -96,6 +99,40 @@ void BinTable::Add(const Bin& bin) {
   for (const bool positive : {false, true}) AddAt(index, positive, bin.weight[positive]);
 }
 
+inline void BinTable::Add(const WholeBin& bin) {
+  const size_t index = Locate(bin.key);
+  std::array<uint32_t, 2>& count = slots_[index].count;
+  const std::array<uint64_t, 2> sum = {count[0] + bin.weight[0], count[1] + bin.weight[1]};
+  if ((sum[0] | sum[1]) <= kFullSlot) [[likely]] {
+    count = {static_cast<uint32_t>(sum[0]), static_cast<uint32_t>(sum[1])};
+    return;
+  }
+  for (const bool positive : {false, true}) AddAt(index, positive, Widened(bin.weight[positive]));
+}
+
+void BinTable::Add(const BinTable& other, int bits) {
+  // The bins come in the order of their hashes, and would pile up in a table that had to grow on
+  // the way. Keys that lose bits have other hashes.
+  if (bits == 0) Reserve(size_ + other.size_);
+  for (size_t index = 0; index < other.slots_.size(); ++index) {
+    const Slot& slot = other.slots_[index];
+    if (slot.key == kNoKey) continue;
+    if (other.rest_.empty()) {
+      Add(WholeBin{slot.key >> bits, {slot.count[0], slot.count[1]}});
+    } else {
+      Add(Bin{slot.key >> bits, other.BinAt(index).weight});
+    }
+  }
+}
+
+void BinTable::Add(const BinRun& run, int bits) {
+  if (bits == 0) Reserve(run.size());
+  run.ForEach([&](auto bin) {
+    bin.key >>= bits;
+    Add(bin);
+  });
+}
+
 void BinTable::AddAt(size_t index, bool positive, const FixedWeight& weight) {
   uint32_t& count = slots_[index].count[positive];
   if (weight.fraction == 0 && weight.whole <= kFullSlot - count) {
@@ -115,17 +152,25 @@ Bin BinTable::BinAt(size_t index) const {
   return bin;
 }
 
-std::vector<Bin> BinTable::Sorted() const {
-  std::vector<std::pair<uint64_t, size_t>> order;
-  order.reserve(size_);
-  for (size_t index = 0; index < slots_.size(); ++index) {
-    if (slots_[index].key != kNoKey) order.emplace_back(slots_[index].key, index);
+BinRun BinTable::Sorted() const {
+  // Every slot is copied and only those in use are kept, since a branch would often be
+  // mispredicted.
+  const std::unique_ptr<Slot[]> room(new Slot[2 * size_ + 1]);
+  size_t kept = 0;
+  for (const Slot& slot : slots_) {
+    room[kept] = slot;
+    kept += slot.key != kNoKey ? 1 : 0;
   }
-  std::sort(order.begin(), order.end());
-  std::vector<Bin> bins;
-  bins.reserve(size_);
-  for (const auto& [key, index] : order) bins.push_back(BinAt(index));
-  return bins;
+  const std::span<Slot> sorted(room.get(), size_);
+  SortByKey(sorted, std::span(room.get() + size_, size_));
+  if (rest_.empty()) {
+    BinRun::Writer<uint64_t> writer(size_);
+    for (const Slot& slot : sorted) writer.Append({slot.key, {slot.count[0], slot.count[1]}});
+    return std::move(writer).Finish();
+  }
+  BinRun::Writer<FixedWeight> writer(size_);
+  for (const Slot& slot : sorted) writer.Append(BinAt(Probe(slot.key)));
+  return std::move(writer).Finish();
 }
 
 }  // namespace tallymark::internal

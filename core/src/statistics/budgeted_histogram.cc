@@ -1,49 +1,59 @@
 #include "tallymark/internal/budgeted_histogram.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <utility>
 
+#include "statistics/bin_run.h"
 #include "tallymark/rejection.h"
 
 namespace tallymark::internal {
+
+BudgetedHistogram::BudgetedHistogram(uint32_t budget, int shift, uint64_t rounded_rows, BinRun bins)
+    : run_(std::make_shared<const BinRun>(std::move(bins))),
+      rounded_rows_(rounded_rows),
+      budget_(budget),
+      shift_(shift) {}
 
 BudgetedHistogram BudgetedHistogram::SideBySide(const BudgetedHistogram& a,
                                                 const BudgetedHistogram& b) {
   BudgetedHistogram both(2 * kMaxBins);
   both.shift_ = std::max(a.shift_, b.shift_);
   both.rounded_rows_ = a.rounded_rows_ + b.rounded_rows_;
-  both.table_.Reserve(a.table_.size() + b.table_.size());
+  BinTable& table = both.MutableTable();
   for (const bool is_b : {false, true}) {
     const BudgetedHistogram& side = is_b ? b : a;
-    side.table_.ForEach([&](const Bin& bin) {
-      both.table_.Add(bin.key >> (both.shift_ - side.shift_), is_b, bin.weight[0] + bin.weight[1]);
+    side.Sorted()->ForEach([&](const auto& bin) {
+      table.Add(bin.key >> (both.shift_ - side.shift_), is_b,
+                Widened(bin.weight[0] + bin.weight[1]));
     });
   }
+  both.Pack();
   return both;
 }
 
 void BudgetedHistogram::AddRows(std::span<const uint64_t> keys, std::span<const double> labels,
                                 std::span<const double> weights) {
-  if (weights.empty()) table_.AddUnits(keys, shift_, labels);
+  BinTable& table = MutableTable();
+  if (weights.empty()) table.AddUnits(keys, shift_, labels);
   for (size_t row = 0; row < weights.size(); ++row) {
     bool rounded = false;
-    table_.Add(keys[row] >> shift_, labels[row] != 0, FixedWeight::From(weights[row], rounded));
+    table.Add(keys[row] >> shift_, labels[row] != 0, FixedWeight::From(weights[row], rounded));
     if (rounded) ++rounded_rows_;
   }
   FitBudget();
 }
 
 void BudgetedHistogram::Merge(const BudgetedHistogram& other) {
-  if (other.shift_ > shift_) Coarsen(other.shift_);
-  // The bins come in the order of their hashes, and would pile up in a table
-  // that had to grow on the way.
-  table_.Reserve(table_.size() + other.table_.size());
-  other.table_.ForEach([&](const Bin& bin) {
-    table_.Add({bin.key >> (shift_ - other.shift_), bin.weight});
-  });
   rounded_rows_ += other.rounded_rows_;
+  if (other.size() == 0) return;
+  if (size() == 0) {
+    table_ = other.table_;
+    run_ = other.run_;
+    shift_ = other.shift_;
+  } else {
+    if (other.shift_ > shift_) Coarsen(other.shift_);
+    other.AddBinsTo(MutableTable(), shift_);
+  }
   FitBudget();
 }
 
@@ -67,80 +77,94 @@ absl::Status BudgetedHistogram::Subtract(const BudgetedHistogram& other) {
       bin->weight[positive] -= taken.weight[positive];
     }
   }
-  table_ = BinTable();
+  BinRun::Writer<FixedWeight> writer(bins.size());
   for (const Bin& left : bins) {
-    if (!(left.weight[0] + left.weight[1]).IsZero()) table_.Add(left);
+    if (!left.IsEmpty()) writer.Append(left);
   }
+  *this = BudgetedHistogram(budget_, shift_, rounded_rows_, std::move(writer).Finish());
   rounded_rows_ -= other.rounded_rows_;
   return absl::OkStatus();
 }
 
 bool BudgetedHistogram::CouldHold(uint64_t rows) const {
   const FixedWeight most = {absl::uint128(rows) * static_cast<uint64_t>(kMaxWeight), 0};
-  FixedWeight total;
-  table_.ForEach([&](const Bin& bin) {
-    if (!(most < total)) total += bin.weight[0] + bin.weight[1];
-  });
-  return table_.size() <= rows && rounded_rows_ <= rows && !(most < total);
+  const std::shared_ptr<const BinRun> bins = Sorted();
+  return bins->size() <= rows && rounded_rows_ <= rows &&
+         !(most < bins->total(false) + bins->total(true));
 }
 
 void BudgetedHistogram::Encode(Encoder& out) const {
   out.Unsigned(static_cast<uint64_t>(shift_));
   out.Unsigned(rounded_rows_);
-  out.Unsigned(table_.size());
-  uint64_t least_key = 0;
-  for (const Bin& bin : Bins()) {
-    out.Unsigned(bin.key - least_key);
-    least_key = bin.key + 1;
-    for (const FixedWeight& weight : bin.weight) weight.Encode(out);
-  }
+  out.Unsigned(size());
+  out.Append(Sorted()->bytes());
 }
 
 void BudgetedHistogram::Decode(Decoder& in) {
   const uint64_t shift = in.Unsigned();
-  rounded_rows_ = in.Unsigned();
+  const uint64_t rounded_rows = in.Unsigned();
   const size_t bins = in.Length();
   // Each dropped bit at most halves the number of bins.
   if (shift > 63 || bins > budget_ || (shift > 0 && 2 * bins <= budget_)) {
     return in.Fail("the histogram does not match its budget");
   }
-  shift_ = static_cast<int>(shift);
-  table_ = BinTable();
-  const uint64_t end_key = ((BinTable::kNoKey - 1) >> shift_) + 1;
-  uint64_t least_key = 0;
-  for (size_t i = 0; i < bins; ++i) {
-    const uint64_t gap = in.Unsigned();
-    const Bin bin = {least_key + gap, {FixedWeight::Decode(in), FixedWeight::Decode(in)}};
-    if (gap >= end_key - least_key) return in.Fail("a bin's key is out of range");
-    if ((bin.weight[0] + bin.weight[1]).IsZero()) return in.Fail("a bin is empty");
-    table_.Add(bin);
-    least_key = bin.key + 1;
-  }
+  const uint64_t end_key = ((kNoKey - 1) >> shift) + 1;
+  *this = BudgetedHistogram(budget_, static_cast<int>(shift), rounded_rows,
+                            BinRun::Decode(in, bins, end_key));
 }
 
+void BudgetedHistogram::Pack() {
+  if (IsPacked()) return;
+  run_ = Sorted();
+  table_ = {};
+}
+
+std::shared_ptr<const BinRun> BudgetedHistogram::Sorted() const {
+  if (run_ != nullptr) return run_;
+  return std::make_shared<const BinRun>(IsPacked() ? BinRun() : table_->Sorted());
+}
+
+std::vector<Bin> BudgetedHistogram::Bins() const {
+  std::vector<Bin> bins;
+  bins.reserve(size());
+  Sorted()->ForEach([&](const auto& bin) {
+    bins.push_back({bin.key, {Widened(bin.weight[0]), Widened(bin.weight[1])}});
+  });
+  return bins;
+}
+
+size_t BudgetedHistogram::size() const {
+  if (run_ != nullptr) return run_->size();
+  return IsPacked() ? 0 : table_->size();
+}
+
+BinTable& BudgetedHistogram::MutableTable() {
+  if (IsPacked()) Coarsen(shift_);
+  return table_.Mutable();
+}
+
+void BudgetedHistogram::AddBinsTo(BinTable& table, int shift) const {
+  if (run_ != nullptr) table.Add(*run_, shift - shift_);
+  if (!IsPacked()) table.Add(*table_, shift - shift_);
+}
+
+// Leaves the bins in a table of this histogram's own, even at the same shift.
 void BudgetedHistogram::Coarsen(int shift) {
   BinTable coarser;
-  coarser.Reserve(std::min<size_t>(table_.size(), budget_));
-  table_.ForEach([&](const Bin& bin) { coarser.Add({bin.key >> (shift - shift_), bin.weight}); });
-  table_ = std::move(coarser);
+  coarser.Reserve(std::min<size_t>(size(), budget_));
+  AddBinsTo(coarser, shift);
+  table_ = SharedValue(std::move(coarser));
+  run_ = nullptr;
   shift_ = shift;
 }
 
 void BudgetedHistogram::FitBudget() {
   // After the first time, one more bit is nearly always enough, and spares the sort.
-  if (shift_ > 0 && table_.size() > budget_) Coarsen(shift_ + 1);
-  size_t bins = table_.size();
-  if (bins <= budget_) return;
-  std::vector<uint64_t> keys;
-  keys.reserve(bins);
-  table_.ForEach([&](const Bin& bin) { keys.push_back(bin.key); });
-  std::sort(keys.begin(), keys.end());
-  // Two neighbours join once the highest bit in which they differ is dropped.
-  std::array<size_t, 65> joined = {};
-  for (size_t i = 1; i < keys.size(); ++i) ++joined[std::bit_width(keys[i] ^ keys[i - 1])];
-  size_t dropped = 0;
-  while (bins > budget_) bins -= joined[++dropped];
-  Coarsen(shift_ + static_cast<int>(dropped));
+  if (shift_ > 0 && size() > budget_) Coarsen(shift_ + 1);
+  if (size() <= budget_) return;
+  KeyCensus census;
+  Sorted()->ForEach([&](const auto& bin) { census.Add(bin.key); });
+  Coarsen(shift_ + census.BitsToDrop(budget_));
 }
 
 }  // namespace tallymark::internal

@@ -1,6 +1,7 @@
 #include "tallymark/internal/fixed_weight.h"
 
-#include <string>
+#include <array>
+#include <string_view>
 
 #include "exact/double_bits.h"
 
@@ -34,13 +35,15 @@ double FixedWeight::Approximate() const {
 
 void FixedWeight::Encode(Encoder& out) const {
   if (fraction == 0 && (whole >> 63) == 0) return out.Unsigned(2 * absl::Uint128Low64(whole));
-  std::string digits;
-  for (const absl::uint128 half : {fraction, whole}) {
-    for (int shift = 0; shift < 128; shift += 8) digits += static_cast<char>(half >> shift);
+  std::array<char, 2 * kHalfBytes> room;
+  for (size_t place = 0; place < kHalfBytes; ++place) {
+    room[place] = static_cast<char>(fraction >> static_cast<int>(8 * place));
+    room[kHalfBytes + place] = static_cast<char>(whole >> static_cast<int>(8 * place));
   }
+  const std::string_view digits(room.data(), room.size());
   const size_t first = digits.find_first_not_of('\0');
   out.Unsigned(2 * first + 1);
-  out.Bytes(std::string_view(digits).substr(first, digits.find_last_not_of('\0') + 1 - first));
+  out.Bytes(digits.substr(first, digits.find_last_not_of('\0') + 1 - first));
 }
 
 FixedWeight FixedWeight::Decode(Decoder& in) {

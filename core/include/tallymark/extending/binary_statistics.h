@@ -74,6 +74,12 @@ struct ScoreHistogram : internal::BudgetedHistogram {
   explicit ScoreHistogram(const Settings& settings) : BudgetedHistogram(settings.bins) {}
 
   void Add(const Block& block);
+
+  // For the engine. It does not take a derived type, which may hold more.
+  static std::span<internal::BudgetedHistogram> OnlyHistograms(
+      std::same_as<ScoreHistogram> auto& self) {
+    return {static_cast<BudgetedHistogram*>(&self), 1};
+  }
 };
 
 }  // namespace tallymark::statistics

@@ -90,6 +90,12 @@ struct ClassHistograms {
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
 
+  // For the engine. It does not take a derived type, which may hold more.
+  static std::span<internal::BudgetedHistogram> OnlyHistograms(
+      std::same_as<ClassHistograms> auto& self) {
+    return self.histograms;
+  }
+
   std::vector<internal::BudgetedHistogram> histograms;
 };
 

@@ -83,6 +83,12 @@ struct ErrorHistogram : internal::BudgetedHistogram {
   explicit ErrorHistogram(const Settings& settings) : BudgetedHistogram(settings.bins) {}
 
   void Add(const Block& block);
+
+  // For the engine. It does not take a derived type, which may hold more.
+  static std::span<internal::BudgetedHistogram> OnlyHistograms(
+      std::same_as<ErrorHistogram> auto& self) {
+    return {static_cast<BudgetedHistogram*>(&self), 1};
+  }
 };
 
 // y

@@ -5,10 +5,12 @@
 // their types.
 
 #include <memory>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
 #include "tallymark/extending/statistic.h"
+#include "tallymark/internal/budgeted_histogram.h"
 
 namespace tallymark::internal {
 
@@ -26,6 +28,10 @@ class AnyStatistic {
   virtual void Decode(Decoder& in) = 0;
   virtual void Export(Sums& sums) const = 0;
   virtual void Describe(Report& report) const = 0;
+
+  // The histograms of a built-in statistic that holds nothing else. Any other statistic has none.
+  virtual std::span<const BudgetedHistogram> histograms() const = 0;
+  virtual std::span<BudgetedHistogram> mutable_histograms() = 0;
 };
 
 // A Statistic behind the AnyStatistic interface, with its optional members
@@ -66,6 +72,18 @@ class BoxedStatistic final : public AnyStatistic {
 
   void Describe(Report& report) const override {
     if constexpr (requires { value.Describe(report); }) value.Describe(report);
+  }
+
+  std::span<const BudgetedHistogram> histograms() const override {
+    return const_cast<BoxedStatistic*>(this)->mutable_histograms();
+  }
+
+  std::span<BudgetedHistogram> mutable_histograms() override {
+    if constexpr (requires { S::OnlyHistograms(value); }) {
+      return S::OnlyHistograms(value);
+    } else {
+      return {};
+    }
   }
 
   S value;

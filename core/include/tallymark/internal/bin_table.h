@@ -11,10 +11,29 @@
 
 namespace tallymark::internal {
 
-struct Bin {
+class BinRun;
+
+// No bin has this key, which is above all others.
+inline constexpr uint64_t kNoKey = ~uint64_t{0};
+
+template <class Weight>
+struct BasicBin {
   uint64_t key;
-  std::array<FixedWeight, 2> weight;  // of the negative and the positive rows
+  std::array<Weight, 2> weight;  // of the negative and the positive rows
+
+  bool IsEmpty() const { return weight[0] == Weight() && weight[1] == Weight(); }
+  void Add(const BasicBin& other) {
+    weight[0] += other.weight[0];
+    weight[1] += other.weight[1];
+  }
+  void Subtract(const BasicBin& other) {
+    weight[0] -= other.weight[0];
+    weight[1] -= other.weight[1];
+  }
 };
+
+using Bin = BasicBin<FixedWeight>;
+using WholeBin = BasicBin<uint64_t>;
 
 // A hash table from key to a Bin's weights. It is our own for two reasons. A
 // bin of whole weights takes 16 bytes, not 72: fractions and large counts go to
@@ -22,8 +41,6 @@ struct Bin {
 // consecutive, which Fibonacci hashing spreads almost without collisions.
 class BinTable {
  public:
-  static constexpr uint64_t kNoKey = ~uint64_t{0};
-
   size_t size() const { return size_; }
 
   // Makes room for this many bins in all.
@@ -33,24 +50,21 @@ class BinTable {
   void AddUnits(std::span<const uint64_t> keys, int shift, std::span<const double> labels);
 
   void Add(uint64_t key, bool positive, const FixedWeight& weight);
-  void Add(const Bin& bin);
+  // These add every bin of the other, without the lowest `bits` bits of its key.
+  void Add(const BinTable& other, int bits);
+  void Add(const BinRun& run, int bits);
 
-  // In no particular order.
-  template <class Function>
-  void ForEach(Function function) const {
-    for (size_t index = 0; index < slots_.size(); ++index) {
-      if (slots_[index].key != kNoKey) function(BinAt(index));
-    }
-  }
-
-  std::vector<Bin> Sorted() const;
+  BinRun Sorted() const;
 
  private:
+  // It has no initializers, so that room for sorting slots costs nothing to make.
   struct Slot {
-    uint64_t key = kNoKey;
-    std::array<uint32_t, 2> count = {};
+    uint64_t key;
+    std::array<uint32_t, 2> count;
   };
 
+  void Add(const Bin& bin);
+  void Add(const WholeBin& bin);
   size_t Locate(uint64_t key);
   size_t Insert(uint64_t key);
   size_t Probe(uint64_t key) const;

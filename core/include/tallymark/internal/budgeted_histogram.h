@@ -2,12 +2,14 @@
 #define TALLYMARK_INTERNAL_BUDGETED_HISTOGRAM_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/bin_table.h"
+#include "tallymark/internal/shared_value.h"
 #include "tallymark/options.h"
 
 namespace tallymark::internal {
@@ -15,9 +17,14 @@ namespace tallymark::internal {
 // Weights by 64-bit key, in a bounded number of bins. A bin is key >> shift,
 // where the shift is the least that leaves no more bins than the budget. More
 // rows can only raise it, so it depends on the rows and not on their order.
+//
+// The bins are in a hash table while rows come, and in a sorted run once packed or decoded. Copies
+// share either, so copying takes constant time.
 class BudgetedHistogram {
  public:
   explicit BudgetedHistogram(uint32_t budget = kDefaultBins) : budget_(budget) {}
+  // The shift must be the least at which the bins' rows fit the budget.
+  BudgetedHistogram(uint32_t budget, int shift, uint64_t rounded_rows, BinRun bins);
 
   // All of a's weight on the negative side and all of b's on the positive, at the
   // larger of their shifts. It is for reading, and has no budget.
@@ -33,8 +40,15 @@ class BudgetedHistogram {
   void Encode(Encoder& out) const;
   void Decode(Decoder& in);
 
-  // By rising key.
-  std::vector<Bin> Bins() const { return table_.Sorted(); }
+  // Moves the bins to a run, which is smaller and faster to read. The next rows move them back.
+  void Pack();
+  bool IsPacked() const { return table_.get() == nullptr; }
+
+  // By rising key. The first takes constant time if the histogram is packed, and is never null.
+  std::shared_ptr<const BinRun> Sorted() const;
+  std::vector<Bin> Bins() const;
+
+  uint32_t budget() const { return budget_; }
   // While it is 0, each bin has one key.
   int shift() const { return shift_; }
   // How many rows had a weight that FixedWeight rounded up.
@@ -43,10 +57,15 @@ class BudgetedHistogram {
   double AddedByRounding() const { return FixedWeight{0, rounded_rows_}.Approximate(); }
 
  private:
+  size_t size() const;
+  BinTable& MutableTable();
+  void AddBinsTo(BinTable& table, int shift) const;
   void Coarsen(int shift);
   void FitBudget();
 
-  BinTable table_;
+  // At most one of the two is set.
+  SharedValue<BinTable> table_;
+  std::shared_ptr<const BinRun> run_;
   uint64_t rounded_rows_ = 0;
   uint32_t budget_;
   int shift_ = 0;

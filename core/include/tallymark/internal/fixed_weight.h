@@ -1,7 +1,7 @@
 #ifndef TALLYMARK_INTERNAL_FIXED_WEIGHT_H_
 #define TALLYMARK_INTERNAL_FIXED_WEIGHT_H_
 
-#include <compare>
+#include <cstdint>
 
 #include "absl/numeric/int128.h"
 #include "tallymark/encoding.h"
@@ -38,6 +38,7 @@ struct FixedWeight {
 
   friend FixedWeight operator+(FixedWeight a, const FixedWeight& b) { return a += b; }
   friend FixedWeight operator-(FixedWeight a, const FixedWeight& b) { return a -= b; }
+  friend bool operator==(const FixedWeight&, const FixedWeight&) = default;
   friend bool operator<(const FixedWeight& a, const FixedWeight& b) {
     return a.whole != b.whole ? a.whole < b.whole : a.fraction < b.fraction;
   }
@@ -45,6 +46,10 @@ struct FixedWeight {
   void Encode(Encoder& out) const;
   static FixedWeight Decode(Decoder& in);
 };
+
+// For code that takes a weight as either type.
+inline FixedWeight Widened(uint64_t weight) { return {weight, 0}; }
+inline FixedWeight Widened(const FixedWeight& weight) { return weight; }
 
 }  // namespace tallymark::internal
 

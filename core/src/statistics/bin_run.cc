@@ -1,0 +1,104 @@
+#include "statistics/bin_run.h"
+
+#include <optional>
+#include <utility>
+
+namespace tallymark::internal {
+namespace {
+
+// Reads a weight. As an integer it is absent unless it is one, and small enough that the weights
+// of any number of bins add up to below 2^63.
+template <class Weight>
+std::optional<Weight> DecodeWeight(Decoder& in) {
+  if constexpr (std::is_same_v<Weight, FixedWeight>) {
+    return FixedWeight::Decode(in);
+  } else {
+    constexpr uint64_t kOddOrLarge = ~uint64_t{0} << 38 | 1;
+    const uint64_t head = in.Unsigned();
+    return (head & kOddOrLarge) == 0 ? std::optional(head / 2) : std::nullopt;
+  }
+}
+
+// Gives no run if a weight does not fit the type.
+template <class Weight>
+std::optional<BinRun> DecodeBins(Decoder& in, size_t bins, uint64_t end_key) {
+  BinRun::Writer<Weight> writer(bins);
+  uint64_t least_key = 0;
+  FixedWeight total;
+  for (size_t i = 0; i < bins && in.ok(); ++i) {
+    const uint64_t gap = in.Unsigned();
+    const std::optional<Weight> negative = DecodeWeight<Weight>(in);
+    if (!negative) return std::nullopt;
+    const std::optional<Weight> positive = DecodeWeight<Weight>(in);
+    if (!positive) return std::nullopt;
+    const BasicBin<Weight> bin = {least_key + gap, {*negative, *positive}};
+    if (gap >= end_key - least_key) in.Fail("a bin's key is out of range");
+    if (bin.IsEmpty()) in.Fail("a bin is empty");
+    if constexpr (std::is_same_v<Weight, FixedWeight>) {
+      // The top bits stay free, so that the run's totals cannot wrap around.
+      total += *negative + *positive;
+      if (total.whole >> 124 != 0) in.Fail("a bin's weight is out of range");
+    }
+    writer.Append(bin);
+    least_key = bin.key + 1;
+  }
+  return in.ok() ? std::move(writer).Finish() : BinRun();
+}
+
+}  // namespace
+
+BinRun BinRun::Decode(Decoder& in, size_t bins, uint64_t end_key) {
+  const Decoder start = in;
+  if (std::optional<BinRun> run = DecodeBins<uint64_t>(in, bins, end_key)) return *std::move(run);
+  in = start;
+  return DecodeBins<FixedWeight>(in, bins, end_key).value_or(BinRun());
+}
+
+BinRun BinRun::Coarsened(int bits) const {
+  if (size_ == 0 || bits == 0) return *this;
+  return WithWeightType(is_whole_, [&]<class Weight>(Weight) {
+    Reader<Weight> reader(*this);
+    Writer<Weight> writer(size_);
+    BasicBin<Weight> joined = reader.Next();
+    joined.key >>= bits;
+    for (size_t left = size_ - 1; left > 0; --left) {
+      const BasicBin<Weight> bin = reader.Next();
+      if (bin.key >> bits != joined.key) {
+        writer.Append(joined);
+        joined = {bin.key >> bits, {}};
+      }
+      joined.Add(bin);
+    }
+    writer.Append(joined);
+    return std::move(writer).Finish();
+  });
+}
+
+BinRun BinRun::Writer<uint64_t>::Finish() && {
+  BinRun run;
+  run.bytes_ = room_.substr(0, used_);
+  run.size_ = size_;
+  run.totals_ = {Widened(totals_[0]), Widened(totals_[1])};
+  run.is_whole_ = totals_[0] < kWholeLimit && totals_[1] < kWholeLimit;
+  return run;
+}
+
+void BinRun::Writer<FixedWeight>::Append(const Bin& bin) {
+  out_.Unsigned(bin.key - key_ - 1);
+  key_ = bin.key;
+  for (const bool positive : {false, true}) {
+    bin.weight[positive].Encode(out_);
+    run_.totals_[positive] += bin.weight[positive];
+    if (bin.weight[positive].fraction != 0 || run_.totals_[positive].whole >= kWholeLimit)
+      run_.is_whole_ = false;
+  }
+  ++run_.size_;
+}
+
+BinRun BinRun::Writer<FixedWeight>::Finish() && {
+  run_.bytes_ = std::move(out_).Finish();
+  run_.bytes_.shrink_to_fit();
+  return std::move(run_);
+}
+
+}  // namespace tallymark::internal
