@@ -56,4 +56,30 @@ Rejections AnyState::rejected() const {
   return std::visit([](const auto& held) { return held.rejected(); }, held_);
 }
 
+Running<AnyState>::Running(const AnyState& like, Detail detail) {
+  if (like.whole() != nullptr) whole_.emplace(*like.whole(), detail);
+  if (like.slices() != nullptr) slices_.emplace(*like.slices(), detail);
+}
+
+void Running<AnyState>::Insert(int64_t place, const AnyState& part) {
+  whole_ ? whole_->Insert(place, *part.whole()) : slices_->Insert(place, *part.slices());
+}
+
+void Running<AnyState>::Erase(int64_t place, const AnyState& part) {
+  whole_ ? whole_->Erase(place, *part.whole()) : slices_->Erase(place, *part.slices());
+}
+
+void Running<AnyState>::MergeInto(AnyState& target) {
+  whole_ ? whole_->MergeInto(*target.whole()) : slices_->MergeInto(*target.slices());
+}
+
+void Running<AnyState>::KeepSums(AnyState& state) {
+  if (state.whole() != nullptr) Running<AnyAccumulator>::KeepSums(*state.whole());
+  if (state.slices() != nullptr) Running<AnyState::Slices>::KeepSums(*state.slices());
+}
+
+bool Running<AnyState>::DependsOnOrder(const AnyState& state) {
+  return state.slices() != nullptr && Running<AnyState::Slices>::DependsOnOrder(*state.slices());
+}
+
 }  // namespace tallymark::internal

@@ -60,6 +60,25 @@ class AnyState {
   std::variant<AnyAccumulator, Slices> held_;
 };
 
+// Forwards to the Running of the layout that is held.
+template <>
+class Running<AnyState> {
+ public:
+  Running(const AnyState& like, Detail detail);
+
+  void Insert(int64_t place, const AnyState& part);
+  void Erase(int64_t place, const AnyState& part);
+  void MergeInto(AnyState& target);
+
+  static void KeepSums(AnyState& state);
+  static bool DependsOnOrder(const AnyState& state);
+
+ private:
+  // Just one is set.
+  std::optional<Running<AnyAccumulator>> whole_;
+  std::optional<Running<AnyState::Slices>> slices_;
+};
+
 // A StatusOr of a type that holds the value of another.
 template <class Wrapper, class Held>
 absl::StatusOr<Wrapper> Wrap(absl::StatusOr<Held> held) {

@@ -4,12 +4,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
 
 #include "tallymark/internal/parts.h"
+#include "tallymark/internal/row_queue.h"
+#include "tallymark/internal/running.h"
 #include "tallymark/mergeable.h"
 
 namespace tallymark {
@@ -24,8 +28,9 @@ namespace tallymark {
 // LastRows<Sliced<Binary>, SliceKey>.
 //
 // It keeps the rows, at 24 bytes for a numeric one, and a state for each full pane of about
-// 16 sqrt(N) of them, so reading takes O(sqrt(N)) steps. It depends on the order
-// of rows, so it does not merge; what Current returns does. Thread-compatible.
+// 16 sqrt(N) of them, so a read takes O(sqrt(N)) steps at most. For accumulators and slices of
+// them, frequent reads take only O(log N) steps for each row added. It depends on the order of
+// rows, so it does not merge; what Current returns does. Thread-compatible.
 template <Mergeable State, class... Keys>
 class LastRows {
  public:
@@ -61,10 +66,13 @@ class LastRows {
 
   // The bytes of a fresh State given the rows in the window.
   State Current() const {
+    if constexpr (internal::CanRun<State>) {
+      State window = cache_.With([this](auto& queue) { return ReadQueue(queue); });
+      if (!internal::Running<State>::DependsOnOrder(window)) return window;
+    }
     State window = rejections_.Empty();
     AddRows(0, head_, window);
-    for (const State& pane : panes_) internal::MergeChecked(window, pane);
-    AddRows(head_ + panes_.size() * pane_size_, rows_.size(), window);
+    AddAllButHead(window);
     return window;
   }
 
@@ -124,6 +132,7 @@ class LastRows {
     }
     if (head_ > 0) --head_;
     rows_.pop_front();
+    ++dropped_;
   }
 
   template <class Target>
@@ -138,12 +147,32 @@ class LastRows {
     for (size_t row = first; row < end; ++row) AddRow(rows_[row], state);
   }
 
+  void AddAllButHead(State& state) const {
+    for (const State& pane : panes_) internal::MergeChecked(state, pane);
+    AddRows(head_ + panes_.size() * pane_size_, rows_.size(), state);
+  }
+
+  // The queue numbers the rows from the first there ever was.
+  State ReadQueue(std::optional<internal::RowQueue<State>>& queue) const {
+    const uint64_t end = dropped_ + rows_.size();
+    if (!queue || queue->split() < dropped_ || end - queue->end() > pane_size_) {
+      State back = rejections_.Empty();
+      if (!panes_.empty()) AddAllButHead(back);
+      queue.emplace(panes_.empty() ? end : dropped_ + head_, std::move(back), end);
+    }
+    return queue->Read(dropped_, end, [this](uint64_t from, uint64_t to, State& state) {
+      AddRows(from - dropped_, to - dropped_, state);
+    });
+  }
+
   size_t size_;
   size_t pane_size_;
   State rejections_;  // has no rows
   std::deque<Row> rows_;
   size_t head_ = 0;  // how many rows come before the first pane
   std::deque<State> panes_;
+  uint64_t dropped_ = 0;  // how many rows have left
+  internal::RowQueueCache<State> cache_;
 };
 
 }  // namespace tallymark

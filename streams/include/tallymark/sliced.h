@@ -11,6 +11,7 @@
 #include "absl/container/node_hash_map.h"
 #include "tallymark/breakdown.h"
 #include "tallymark/internal/parts.h"
+#include "tallymark/internal/running_slices.h"
 #include "tallymark/mergeable.h"
 #include "tallymark/slice_key.h"
 #include "tallymark/slice_options.h"
@@ -43,24 +44,31 @@ class Sliced {
   // These take a SliceKey or a SliceView, then the arguments of State's member.
   template <class Key, class... Values>
   bool Add(const Key& key, const Values&... values) {
-    if (State* slice = SliceFor(key)) return slice->Add(values...);
+    if (State* slice = SliceFor(key)) return counts_.Add(*slice, values...);
     Reject(Rejection::kMalformed);
     return false;
   }
   template <class Key, class... Columns>
   size_t AddBatch(const Key& key, const Columns&... columns) {
-    if (State* slice = SliceFor(key)) return slice->AddBatch(columns...);
-    internal::RejectBatch(unkeyed_, Rejection::kMalformed, columns...);
-    return 0;
+    const size_t slices = slices_.size();
+    State* slice = SliceFor(key);
+    if (slice == nullptr) {
+      counts_.RejectBatch(unkeyed_, Rejection::kMalformed, columns...);
+      return 0;
+    }
+    const size_t accepted = counts_.AddBatch(*slice, columns...);
+    // A batch of no rows must not use up a slice.
+    if (slices_.size() > slices && internal::RowsSeen(*slice) == 0) Erase(key);
+    return accepted;
   }
   template <class Key, class... Why>
   void Reject(const Key& key, const Why&... why) {
     State* slice = SliceFor(key);
-    (slice != nullptr ? *slice : unkeyed_).Reject(why...);
+    counts_.Reject(slice != nullptr ? *slice : unkeyed_, why...);
   }
 
   // Counts a rejected row whose slice is not known.
-  void Reject(Rejection reason) { unkeyed_.Reject(reason); }
+  void Reject(Rejection reason) { counts_.Reject(unkeyed_, reason); }
 
   template <class... Values>
   std::optional<Rejection> Check(const Values&... values) const {
@@ -88,6 +96,7 @@ class Sliced {
   template <class Read>
   auto BreakDown(Read read) const {
     Breakdown<decltype(read(overflow_))> breakdown = {read(Total()), options_->keys};
+    breakdown.slices.reserve(slices_.size());
     for (const Slice* slice : Sorted())
       breakdown.slices.emplace_back(slice->first, read(slice->second));
     if (internal::RowsSeen(overflow_) > 0) breakdown.overflow = read(overflow_);
@@ -97,17 +106,9 @@ class Sliced {
   // A Breakdown<Report>, if State is an accumulator.
   auto Compute() const { return ReportBySlice(*this); }
 
-  uint64_t rows() const {
-    uint64_t rows = 0;
-    ForEachPart(*this, [&](const State& part) { rows += part.rows(); });
-    return rows;
-  }
-
-  Rejections rejected() const {
-    Rejections rejected;
-    ForEachPart(*this, [&](const State& part) { rejected += part.rejected(); });
-    return rejected;
-  }
+  // Those of Total(), in constant time.
+  uint64_t rows() const { return counts_.rows(); }
+  Rejections rejected() const { return counts_.rejected(); }
 
   Sliced Empty() const { return Sliced(options_, overflow_.Empty(), overflow_.Empty()); }
 
@@ -116,14 +117,22 @@ class Sliced {
   }
 
   absl::Status Merge(const Sliced& other) {
+    if (this == &other) return Merge(Sliced(other));
     TALLYMARK_RETURN_IF_ERROR(internal::Match(*options_, *other.options_));
     TALLYMARK_RETURN_IF_ERROR(
         internal::CheckRowLimit(internal::RowsSeen(*this) + internal::RowsSeen(other)));
     // If this one succeeds, so will the others.
     TALLYMARK_RETURN_IF_ERROR(unkeyed_.Merge(other.unkeyed_));
     internal::MergeChecked(overflow_, other.overflow_);
-    for (const Slice* slice : other.Sorted())
-      internal::MergeChecked(*SliceFor(slice->first), slice->second);
+    if (!IsFull() && !HasRoomFor(other.slices_)) Admit(other);
+    // Slices that are containers themselves may give another overflow in another order.
+    if (IsFull() && !internal::PlainAccumulator<State>) {
+      for (const Slice* slice : other.Sorted())
+        internal::MergeChecked(*SliceFor(slice->first), slice->second);
+    } else {
+      for (const auto& [key, state] : other.slices_) internal::MergeChecked(*SliceFor(key), state);
+    }
+    counts_.Include(other);
     return absl::OkStatus();
   }
 
@@ -131,6 +140,7 @@ class Sliced {
     TALLYMARK_ASSIGN_OR_RETURN(overflow, overflow_.Narrow(metrics));
     Sliced narrow(options_, std::move(overflow), *unkeyed_.Narrow(metrics));
     for (const auto& [key, state] : slices_) narrow.slices_.emplace(key, *state.Narrow(metrics));
+    narrow.counts_ = counts_;
     return narrow;
   }
 
@@ -164,6 +174,7 @@ class Sliced {
       if (!(previous < key) || key.values().size() != options->keys.size() || sliced.IsFull() ||
           internal::RowsSeen(state) == 0)
         in.Fail("a slice is out of place");
+      sliced.counts_.Include(state);
       sliced.slices_.emplace(key, std::move(state));
       previous = key;
     }
@@ -172,12 +183,14 @@ class Sliced {
   }
 
  private:
+  friend class internal::Running<Sliced>;
   using Slice = std::pair<const SliceKey, State>;
 
   Sliced(std::shared_ptr<const SliceOptions> options, State overflow, State unkeyed)
-      : options_(std::move(options)),
-        overflow_(std::move(overflow)),
-        unkeyed_(std::move(unkeyed)) {}
+      : options_(std::move(options)), overflow_(std::move(overflow)), unkeyed_(std::move(unkeyed)) {
+    counts_.Include(overflow_);
+    counts_.Include(unkeyed_);
+  }
 
   // Null if the key has the wrong number of values.
   State* SliceFor(const SliceKey& key) { return FindOrInsert(key); }
@@ -190,15 +203,36 @@ class Sliced {
     return IsFull() ? &overflow_ : &slices_.emplace(SliceKey(key), overflow_.Empty()).first->second;
   }
 
+  void Erase(const SliceKey& key) { slices_.erase(key); }
+  void Erase(const SliceView& key) { slices_.erase(key); }
+
+  size_t Room() const { return options_->max_slices - slices_.size(); }
   bool IsFull() const { return slices_.size() >= options_->max_slices; }
 
-  // Without those that only an empty batch has reached.
+  // Whether every key of this map has a slice, or could have one.
+  template <class Map>
+  bool HasRoomFor(const Map& map) const {
+    const auto is_new = [&](const auto& entry) { return !slices_.contains(entry.first); };
+    return map.size() <= Room() ||
+           static_cast<size_t>(std::count_if(map.begin(), map.end(), is_new)) <= Room();
+  }
+
+  // Makes empty slices for the other's keys, the least first, while there is room.
+  void Admit(const Sliced& other) {
+    std::vector<const SliceKey*> keys;
+    for (const Slice& slice : other.slices_) {
+      if (!slices_.contains(slice.first)) keys.push_back(&slice.first);
+    }
+    const size_t admitted = std::min(keys.size(), Room());
+    std::nth_element(keys.data(), keys.data() + admitted, keys.data() + keys.size(),
+                     [](const SliceKey* a, const SliceKey* b) { return *a < *b; });
+    for (size_t i = 0; i < admitted; ++i) slices_.emplace(*keys[i], overflow_.Empty());
+  }
+
   std::vector<const Slice*> Sorted() const {
     std::vector<const Slice*> sorted;
     sorted.reserve(slices_.size());
-    for (const Slice& slice : slices_) {
-      if (internal::RowsSeen(slice.second) > 0) sorted.push_back(&slice);
-    }
+    for (const Slice& slice : slices_) sorted.push_back(&slice);
     std::sort(sorted.begin(), sorted.end(),
               [](const Slice* a, const Slice* b) { return a->first < b->first; });
     return sorted;
@@ -215,6 +249,7 @@ class Sliced {
   absl::node_hash_map<SliceKey, State, SliceKey::Hash, SliceKey::Equal> slices_;
   State overflow_;
   State unkeyed_;  // only rejections
+  internal::RowCounts counts_;
 };
 
 }  // namespace tallymark

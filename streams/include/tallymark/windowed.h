@@ -3,16 +3,21 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/time/time.h"
+#include "tallymark/breakdown.h"
+#include "tallymark/internal/panes.h"
 #include "tallymark/internal/parts.h"
+#include "tallymark/internal/shared_value.h"
+#include "tallymark/internal/window_cache.h"
 #include "tallymark/internal/window_grid.h"
 #include "tallymark/mergeable.h"
+#include "tallymark/report.h"
 #include "tallymark/window_options.h"
 
 namespace tallymark {
@@ -31,8 +36,12 @@ struct Window {
 //   hourly.Add(time, truth, prediction);
 //   Report last_hour = hourly.Current().state.Compute();
 //
-// Rows are kept in panes, which are merged on reading, so a row that has left a
+// Rows are kept in panes, and a window has the bytes of their merge, so a row that has left a
 // window leaves no trace in it. Only panes with rows exist: gaps cost nothing.
+//
+// For accumulators and slices of them, a read starts from the last one of its kind, and pays only
+// for the panes that have come, gone or changed since. A copy shares the panes and that work, so
+// copying under a lock and reading outside it holds up writers only briefly.
 //
 // The clock is the latest time given to Add or AdvanceTo; the system's is never
 // read. A row joins those of its windows that are still open, and is rejected as
@@ -41,6 +50,7 @@ struct Window {
 template <Mergeable State>
 class Windowed {
   using Micros = internal::Micros;
+  using ReadSeries = internal::ReadSeries;
 
  public:
   using Row = typename State::Row;
@@ -57,24 +67,24 @@ class Windowed {
   // newest pane takes constant time.
   template <class... Values>
   bool Add(absl::Time time, const Values&... values) {
-    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return pane->Add(values...);
+    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return counts_.Add(*pane, values...);
     Reject(WhyNoPane(time));
     return false;
   }
   template <class... Columns>
   size_t AddBatch(absl::Time time, const Columns&... columns) {
-    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return pane->AddBatch(columns...);
-    internal::RejectBatch(past_, WhyNoPane(time), columns...);
+    if (State* pane = PaneFor(absl::ToUnixMicros(time))) return counts_.AddBatch(*pane, columns...);
+    counts_.RejectBatch(past_.Mutable(), WhyNoPane(time), columns...);
     return 0;
   }
   template <class... Why>
   void Reject(absl::Time time, const Why&... why) {
     State* pane = PaneFor(absl::ToUnixMicros(time));
-    (pane != nullptr ? *pane : past_).Reject(why...);
+    counts_.Reject(pane != nullptr ? *pane : past_.Mutable(), why...);
   }
 
   // Counts a rejected row that belongs to no window.
-  void Reject(Rejection reason) { past_.Reject(reason); }
+  void Reject(Rejection reason) { counts_.Reject(past_.Mutable(), reason); }
 
   // Moves the clock on, so that windows close while no rows come. An earlier
   // time changes nothing.
@@ -86,7 +96,8 @@ class Windowed {
   template <class OnClose>
   void AdvanceTo(absl::Time now, OnClose on_close) {
     if (Clamped(now) <= clock_) return;
-    VisitWindows(grid_.FirstOpenEnd(Clamped(now)), on_close);
+    CompactBeforeClosing(now);
+    VisitWindows(grid_.FirstOpenEnd(Clamped(now)), ReadSeries::kClosing, on_close);
     AdvanceTo(now);
   }
 
@@ -94,7 +105,9 @@ class Windowed {
   // far enough to close the first such window, and returns it. Otherwise it changes nothing.
   std::optional<Window<State>> CloseNext(absl::Time now) {
     if (Clamped(now) <= clock_) return std::nullopt;
-    auto window = FirstWindow(grid_.FirstOpenEnd(clock_), grid_.FirstOpenEnd(Clamped(now)));
+    CompactBeforeClosing(now);
+    auto window = FirstWindow(grid_.FirstOpenEnd(clock_), grid_.FirstOpenEnd(Clamped(now)),
+                              ReadSeries::kClosing);
     if (window) AdvanceTo(window->end + options().lateness);
     return window;
   }
@@ -102,18 +115,21 @@ class Windowed {
   // Calls visit(Window<State>) for each open window that has rows, in order.
   template <class Visit>
   void ForEachOpenWindow(Visit visit) const {
-    VisitWindows(kNever, visit);
+    VisitWindows(kNever, ReadSeries::kListing, visit);
   }
 
   // The first of those that ends after `time`, for a caller that may stop early.
   std::optional<Window<State>> NextOpenWindow(absl::Time time = absl::InfinitePast()) const {
     const Micros after =
         std::clamp(absl::ToUnixMicros(time), internal::kBeforeAnyTime, 2 * internal::kEndOfTime);
-    return FirstWindow(std::max(grid_.FirstOpenEnd(clock_), grid_.FirstEnd(after)), kNever);
+    return FirstWindow(std::max(grid_.FirstOpenEnd(clock_), grid_.FirstEnd(after)), kNever,
+                       ReadSeries::kListing);
   }
 
   // The window that ends with the step that the clock is in.
-  Window<State> Current() const { return Read(grid_.FirstEnd(clock_), grid_.window()); }
+  Window<State> Current() const {
+    return Read(grid_.FirstEnd(clock_), {ReadSeries::kCurrent, grid_.window()});
+  }
 
   // The last `span` of it, which must be a multiple of the step. With a delay, of
   // at most the lateness, it is the window that was current so long ago, with the
@@ -122,14 +138,23 @@ class Windowed {
                                         absl::Duration delay = absl::ZeroDuration()) const {
     TALLYMARK_ASSIGN_OR_RETURN(length, grid_.Span(span));
     TALLYMARK_ASSIGN_OR_RETURN(behind, grid_.Delay(delay));
-    return Read(grid_.FirstEnd(clock_ - behind), length);
+    return Read(grid_.FirstEnd(clock_ - behind), {ReadSeries::kCurrent, length, behind});
   }
 
   // Every row there has been, in open windows or closed, and every rejection.
   State Total() const {
-    State total = past_;
-    for (const auto& [start, pane] : panes_) internal::MergeChecked(total, pane.state);
+    State total = *past_;
+    cache_->MergeInto(total, panes_, kAllPanes, {ReadSeries::kTotal});
     return total;
+  }
+
+  // The sums of Total(), slice by slice if it has slices. It is faster, since it merges no
+  // histograms.
+  Breakdown<Sums> TotalSums() const {
+    State total = *past_;
+    if constexpr (internal::CanRun<State>) internal::Running<State>::KeepSums(total);
+    cache_->MergeInto(total, panes_, kAllPanes, {ReadSeries::kSums});
+    return BreakDown(total, [](const auto& accumulator) { return accumulator.ComputeSums(); });
   }
 
   // absl::InfinitePast() until a time has been given.
@@ -138,69 +163,63 @@ class Windowed {
   }
   WindowOptions options() const { return grid_.options(); }
   // How many panes are in memory.
-  size_t pane_count() const { return panes_.size(); }
+  size_t pane_count() const { return panes_.map().size(); }
 
-  // Those of Total().
-  uint64_t rows() const {
-    uint64_t rows = past_.rows();
-    for (const auto& [start, pane] : panes_) rows += pane.state.rows();
-    return rows;
-  }
-  Rejections rejected() const {
-    Rejections rejected = past_.rejected();
-    for (const auto& [start, pane] : panes_) rejected += pane.state.rejected();
-    return rejected;
-  }
+  // Those of Total(), in constant time.
+  uint64_t rows() const { return counts_.rows(); }
+  Rejections rejected() const { return counts_.rejected(); }
 
   // The same options and clock, and no rows.
-  Windowed Empty() const { return Windowed(grid_, clock_, past_.Empty()); }
+  Windowed Empty() const { return Windowed(grid_, clock_, past_->Empty()); }
 
-  void Compact() {
-    for (const Micros start : busy_) {
-      const auto pane = panes_.find(start);
-      if (pane == panes_.end()) continue;
-      pane->second.state.Compact();
-      pane->second.busy = false;
-    }
-    busy_.clear();
-  }
+  void Compact() { panes_.CompactUntil(kNever); }
 
   // Pane by pane. The clock becomes the later of the two.
   absl::Status Merge(const Windowed& other) {
+    if (this == &other) return Merge(Windowed(other));
     TALLYMARK_RETURN_IF_ERROR(grid_.Match(other.grid_));
     TALLYMARK_RETURN_IF_ERROR(
         internal::CheckRowLimit(internal::RowsSeen(*this) + internal::RowsSeen(other)));
     // If this one succeeds, so will the others.
-    TALLYMARK_RETURN_IF_ERROR(past_.Merge(other.past_));
-    for (const auto& [start, theirs] : other.panes_) {
-      const auto [ours, is_new] = panes_.try_emplace(start, theirs.state);
-      if (!is_new) internal::MergeChecked(ours->second.state, theirs.state);
+    TALLYMARK_RETURN_IF_ERROR(past_.Mutable().Merge(*other.past_));
+    for (const auto& [start, theirs] : other.panes_.map()) {
+      if (State* ours = panes_.Find(start, clock_)) {
+        internal::MergeChecked(*ours, *theirs.state);
+      } else {
+        panes_.Share(start, theirs, clock_);
+      }
     }
+    counts_.Include(other);
     clock_ = std::max(clock_, other.clock_);
     Expire();
+    panes_.CompactUntil(clock_);
     return absl::OkStatus();
   }
 
   absl::StatusOr<Windowed> Narrow(const std::vector<std::string>& metrics) const {
-    TALLYMARK_ASSIGN_OR_RETURN(past, past_.Narrow(metrics));
+    TALLYMARK_ASSIGN_OR_RETURN(past, past_->Narrow(metrics));
     Windowed narrow(grid_, clock_, std::move(past));
-    for (const auto& [start, pane] : panes_)
-      narrow.panes_.try_emplace(start, *pane.state.Narrow(metrics));
+    for (const auto& [start, pane] : panes_.map())
+      narrow.panes_.Insert(start, *pane.state->Narrow(metrics), clock_);
+    narrow.counts_ = counts_;
     narrow.Expire();
     return narrow;
   }
 
   std::string Serialize() const {
-    const auto is_used = [](const auto& pane) { return internal::RowsSeen(pane.second.state) > 0; };
+    const auto is_used = [](const auto& pane) {
+      return internal::RowsSeen(*pane.second.state) > 0;
+    };
+    const auto& panes = panes_.map();
     Encoder out;
     grid_.Encode(out);
     out.Signed(clock_);
-    out.Bytes(past_.Serialize());
-    out.Unsigned(static_cast<uint64_t>(std::count_if(panes_.begin(), panes_.end(), is_used)));
-    for (const auto& pane : panes_) {
+    out.Bytes(past_->Serialize());
+    out.Unsigned(static_cast<uint64_t>(std::count_if(panes.begin(), panes.end(), is_used)));
+    for (const auto& pane : panes) {
       if (!is_used(pane)) continue;
       out.Signed(pane.first);
-      out.Bytes(pane.second.state.Serialize());
+      out.Bytes(pane.second.state->Serialize());
     }
     return Seal({kKind, std::move(out).Finish()});
   }
@@ -223,7 +242,8 @@ class Windowed {
           grid.Expiry(start) <= clock || internal::RowsSeen(state) == 0) {
         return DamagedState("a pane is out of place");
       }
-      windowed.panes_.try_emplace(start, std::move(state));
+      windowed.counts_.Include(state);
+      windowed.panes_.Share(start, {internal::SharedValue(std::move(state))}, clock);
       earliest = start + 1;
     }
     TALLYMARK_RETURN_IF_ERROR(in.Finish());
@@ -233,15 +253,12 @@ class Windowed {
 
  private:
   static constexpr Micros kNever = std::numeric_limits<Micros>::max();
-
-  struct Pane {
-    explicit Pane(State initial) : state(std::move(initial)) {}
-    State state;
-    bool busy = false;  // whether it is in busy_
-  };
+  static constexpr internal::PaneRange kAllPanes = {std::numeric_limits<Micros>::min(), kNever};
 
   Windowed(const internal::WindowGrid& grid, Micros clock, State past)
-      : grid_(grid), clock_(clock), past_(std::move(past)) {}
+      : grid_(grid), clock_(clock), panes_(grid.pane()), past_(std::move(past)) {
+    counts_.Include(*past_);
+  }
 
   static Micros Clamped(absl::Time time) {
     return std::min(absl::ToUnixMicros(time), internal::kEndOfTime - 1);
@@ -253,62 +270,63 @@ class Windowed {
   }
 
   void Advance(Micros now) {
-    clock_ = std::max(clock_, now);
+    if (now <= clock_) return;
+    clock_ = now;
     if (clock_ >= next_expiry_) Expire();
+    panes_.CompactUntil(clock_);
+  }
+
+  // A pane that a closing window has read would have to be copied to be compacted. One that is
+  // about to expire is not worth it, as with tumbling windows and no lateness.
+  void CompactBeforeClosing(absl::Time now) {
+    if (grid_.Expiry(clock_) > Clamped(now)) panes_.CompactUntil(Clamped(now));
   }
 
   void Expire() {
-    while (!panes_.empty() && grid_.Expiry(panes_.begin()->first) <= clock_) {
-      internal::MergeChecked(past_, panes_.begin()->second.state);
-      panes_.erase(panes_.begin());
+    const auto& panes = panes_.map();
+    while (!panes.empty() && grid_.Expiry(panes.begin()->first) <= clock_) {
+      internal::MergeChecked(past_.Mutable(), *panes.begin()->second.state);
+      panes_.EraseOldest();
     }
-    next_expiry_ = panes_.empty() ? kNever : grid_.Expiry(panes_.begin()->first);
+    next_expiry_ = panes.empty() ? kNever : grid_.Expiry(panes.begin()->first);
   }
 
   // Null for a time that is late or out of range.
   State* PaneFor(Micros time) {
     if (!internal::IsValidTime(time)) return nullptr;
     Advance(time);
-    auto pane = panes_.empty() ? panes_.end() : std::prev(panes_.end());
-    const bool past_newest = pane == panes_.end() || time >= pane->first + grid_.pane();
-    if (past_newest || time < pane->first) {
-      if (grid_.Expiry(time) <= clock_) return nullptr;
-      // Time has moved on, so most row buffers will not be needed again.
-      if (past_newest) Compact();
-      const Micros start = grid_.PaneStart(time);
-      pane = panes_.lower_bound(start);
-      if (pane == panes_.end() || pane->first != start)
-        pane = panes_.try_emplace(pane, start, past_.Empty());
-      next_expiry_ = std::min(next_expiry_, grid_.Expiry(time));
-    }
-    if (!std::exchange(pane->second.busy, true)) busy_.push_back(pane->first);
-    return &pane->second.state;
+    if (State* newest = panes_.NewestIfAt(time, clock_)) return newest;
+    const Micros expiry = grid_.Expiry(time);
+    if (expiry <= clock_) return nullptr;
+    const Micros start = grid_.PaneStart(time);
+    if (State* pane = panes_.Find(start, clock_)) return pane;
+    next_expiry_ = std::min(next_expiry_, expiry);
+    return &panes_.Insert(start, past_->Empty(), clock_);
   }
 
-  Window<State> Read(Micros end, Micros span) const {
-    Window<State> window = {absl::FromUnixMicros(end - span), absl::FromUnixMicros(end),
-                            past_.Empty()};
-    for (auto pane = panes_.lower_bound(end - span); pane != panes_.end() && pane->first < end;
-         ++pane) {
-      internal::MergeChecked(window.state, pane->second.state);
-    }
+  Window<State> Read(Micros end, ReadSeries series) const {
+    const Micros start = end - series.span;
+    Window<State> window = {absl::FromUnixMicros(start), absl::FromUnixMicros(end), past_->Empty()};
+    cache_->MergeInto(window.state, panes_, {start, end}, series);
     return window;
   }
 
   // The first window with rows that ends from `end` on and before `limit`. It leaps over gaps.
-  std::optional<Window<State>> FirstWindow(Micros end, Micros limit) const {
+  std::optional<Window<State>> FirstWindow(Micros end, Micros limit, ReadSeries::Kind kind) const {
     if (end >= limit) return std::nullopt;
-    auto pane = panes_.lower_bound(end - grid_.window());
-    while (pane != panes_.end() && pane->first < limit && pane->second.state.rows() == 0) ++pane;
-    if (pane == panes_.end()) return std::nullopt;
+    const auto& panes = panes_.map();
+    auto pane = panes.lower_bound(end - grid_.window());
+    while (pane != panes.end() && pane->first < limit && pane->second.state->rows() == 0) ++pane;
+    if (pane == panes.end()) return std::nullopt;
     end = std::max(end, grid_.FirstEnd(pane->first));
-    return end < limit ? std::optional(Read(end, grid_.window())) : std::nullopt;
+    if (end >= limit) return std::nullopt;
+    return Read(end, {kind, grid_.window()});
   }
 
   template <class Visit>
-  void VisitWindows(Micros limit, Visit& visit) const {
+  void VisitWindows(Micros limit, ReadSeries::Kind kind, Visit& visit) const {
     for (Micros end = grid_.FirstOpenEnd(clock_);;) {
-      std::optional<Window<State>> window = FirstWindow(end, limit);
+      std::optional<Window<State>> window = FirstWindow(end, limit, kind);
       if (!window) return;
       end = absl::ToUnixMicros(window->end) + grid_.step();
       visit(*std::move(window));
@@ -317,10 +335,12 @@ class Windowed {
 
   internal::WindowGrid grid_;
   Micros clock_;
-  Micros next_expiry_ = kNever;   // of the oldest pane
-  std::map<Micros, Pane> panes_;  // by start; each is in an open window
-  std::vector<Micros> busy_;      // the panes added to since the last Compact
-  State past_;                    // expired panes, and rejections without a pane
+  Micros next_expiry_ = kNever;        // of the oldest pane
+  internal::Panes<State> panes_;       // each is in an open window
+  internal::SharedValue<State> past_;  // expired panes, and rejections without a pane
+  internal::RowCounts counts_;
+  std::shared_ptr<internal::WindowCache<State>> cache_ =
+      std::make_shared<internal::WindowCache<State>>();
 };
 
 }  // namespace tallymark

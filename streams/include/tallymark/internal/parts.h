@@ -3,12 +3,15 @@
 
 // What the containers do alike with the states that they hold.
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "tallymark/encoding.h"
+#include "tallymark/internal/state_access.h"
 #include "tallymark/internal/status.h"
 #include "tallymark/mergeable.h"
 
@@ -22,20 +25,86 @@ uint64_t RowsSeen(const S& state) {
 // For a merge whose options and size have been checked.
 template <class S>
 void MergeChecked(S& state, const S& other) {
+  if constexpr (PlainAccumulator<S> || std::same_as<S, State>) {
+    // A copy shares its statistics, and so costs less than a merge.
+    if (state.rows() == 0 && RowsSeen(state) == 0) {
+      state = other;
+      return;
+    }
+  }
   state.Merge(other).IgnoreError();
 }
+
+// The rows and rejections in all of a container's parts, so that asking does not walk them.
+class RowCounts {
+ public:
+  uint64_t rows() const { return rows_; }
+  const Rejections& rejected() const { return rejected_; }
+
+  template <class S>
+  void Include(const S& part) {
+    rows_ += part.rows();
+    rejected_ += part.rejected();
+  }
+  template <class S>
+  void Exclude(const S& part) {
+    rows_ -= part.rows();
+    Exclude(Rejections(part.rejected()));
+  }
+
+  // These call the member of a part, and count what it did.
+  template <class S, class... Values>
+  bool Add(S& part, const Values&... values) {
+    const uint64_t rows = part.rows();
+    const Rejections rejected = part.rejected();
+    const bool accepted = part.Add(values...);
+    rows_ += part.rows() - rows;
+    if (!accepted) [[unlikely]] {
+      rejected_ += part.rejected();
+      Exclude(rejected);
+    }
+    return accepted;
+  }
+  template <class S, class... Columns>
+  size_t AddBatch(S& part, const Columns&... columns) {
+    RowCounts before;
+    before.Include(part);
+    const size_t accepted = part.AddBatch(columns...);
+    Include(part);
+    Exclude(before);
+    return accepted;
+  }
+  template <class S, class... Why>
+  void Reject(S& part, const Why&... why) {
+    const Rejections rejected = part.rejected();
+    part.Reject(why...);
+    rejected_ += part.rejected();
+    Exclude(rejected);
+  }
+
+  // Counts all the rows of a batch as rejected.
+  template <class S, class... Columns>
+  void RejectBatch(S& part, Rejection reason, const Columns&... columns) {
+    S batch = part.Empty();
+    batch.AddBatch(columns...);
+    const uint64_t rows = RowsSeen(batch);
+    for (uint64_t row = 0; row < rows; ++row) part.Reject(reason);
+    rejected_[reason] += rows;
+  }
+
+ private:
+  void Exclude(const Rejections& rejected) {
+    for (size_t reason = 0; reason < rejected.counts.size(); ++reason)
+      rejected_.counts[reason] -= rejected.counts[reason];
+  }
+
+  uint64_t rows_ = 0;
+  Rejections rejected_;
+};
 
 template <class S>
 absl::Status SameOptions(const S& a, const S& b) {
   return a.Empty().Merge(b.Empty());
-}
-
-// Counts all the rows of a batch as rejected.
-template <class S, class... Columns>
-void RejectBatch(S& state, Rejection reason, const Columns&... columns) {
-  S batch = state.Empty();
-  batch.AddBatch(columns...);
-  for (uint64_t rows = RowsSeen(batch); rows > 0; --rows) state.Reject(reason);
 }
 
 // Reads the states within a container's bytes, and sees that they could have

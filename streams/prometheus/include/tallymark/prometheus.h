@@ -102,7 +102,7 @@ class PrometheusCollector final : public prometheus::Collectable {
         windowed.AdvanceTo(now);
         for (const absl::Duration span : options.spans)
           exposition.AddWindow(*windowed.Current(span, options.delay));
-        exposition.SetTotal(windowed.Total());
+        exposition.sums = windowed.TotalSums();
       });
       return exposition.Families(options.prefix);
     });
