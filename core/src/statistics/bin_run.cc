@@ -1,10 +1,15 @@
 #include "statistics/bin_run.h"
 
+#include <algorithm>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 namespace tallymark::internal {
 namespace {
+
+uint64_t WeightIf(bool kept, uint64_t weight) { return weight & (0 - uint64_t{kept}); }
+FixedWeight WeightIf(bool kept, const FixedWeight& weight) { return kept ? weight : FixedWeight(); }
 
 // Reads a weight. As an integer it is absent unless it is one, and small enough that the weights
 // of any number of bins add up to below 2^63.
@@ -59,15 +64,26 @@ BinRun BinRun::Coarsened(int bits) const {
   return WithWeightType(is_whole_, [&]<class Weight>(Weight) {
     Reader<Weight> reader(*this);
     Writer<Weight> writer(size_);
+    // Whether two neighbours join is hard to predict, so a block of them is joined without a
+    // branch.
+    std::array<BasicBin<Weight>, 64> block;
     BasicBin<Weight> joined = reader.Next();
     joined.key >>= bits;
-    for (size_t left = size_ - 1; left > 0; --left) {
-      const BasicBin<Weight> bin = reader.Next();
-      if (bin.key >> bits != joined.key) {
-        writer.Append(joined);
-        joined = {bin.key >> bits, {}};
+    for (size_t left = size_ - 1; left > 0;) {
+      const size_t count = std::min(left, block.size());
+      size_t finished = 0;
+      for (size_t i = 0; i < count; ++i) {
+        BasicBin<Weight> bin = reader.Next();
+        bin.key >>= bits;
+        const bool joins = bin.key == joined.key;
+        block[finished] = joined;
+        finished += joins ? 0 : 1;
+        for (const bool positive : {false, true})
+          bin.weight[positive] += WeightIf(joins, joined.weight[positive]);
+        joined = bin;
       }
-      joined.Add(bin);
+      for (size_t i = 0; i < finished; ++i) writer.Append(block[i]);
+      left -= count;
     }
     writer.Append(joined);
     return std::move(writer).Finish();

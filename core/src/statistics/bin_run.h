@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
 #include "format/varint.h"
 #include "tallymark/encoding.h"
@@ -64,7 +63,7 @@ class BinRun::Reader<uint64_t> {
   explicit Reader(const BinRun& run) : at_(run.bytes_.data()), end_(at_ + run.bytes_.size()) {}
 
   // The next bin, or past the last, an empty one with the key kNoKey.
-  WholeBin Next() {
+  [[gnu::always_inline]] WholeBin Next() {
     if (at_ == end_) return {kNoKey, {}};
     key_ += TakeVarint(at_) + 1;
     return {key_, {TakeVarint(at_) / 2, TakeVarint(at_) / 2}};
@@ -101,7 +100,7 @@ class BinRun::Writer<uint64_t> {
   explicit Writer(size_t expected_bins) : room_(4 * expected_bins + kMaxBinSize, '\0') {}
 
   // Keys must rise, no bin may be empty, and the weights of each side must add up to below 2^63.
-  void Append(const WholeBin& bin) {
+  [[gnu::always_inline]] void Append(const WholeBin& bin) {
     if (room_.size() - used_ < kMaxBinSize) [[unlikely]]
       room_.resize(2 * room_.size());
     char* const start = room_.data();

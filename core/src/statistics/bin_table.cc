@@ -126,7 +126,7 @@ void BinTable::Add(const BinTable& other, int bits) {
 }
 
 void BinTable::Add(const BinRun& run, int bits) {
-  if (bits == 0) Reserve(run.size());
+  if (bits == 0) Reserve(size_ + run.size());
   run.ForEach([&](auto bin) {
     bin.key >>= bits;
     Add(bin);
