@@ -7,4 +7,5 @@ target_compile_options(bench_peers PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(bench_peers PRIVATE Boost::headers)
 
 add_executable(tallymark_bench accumulator_bench.cc main.cc memory_bench.cc rows.cc streams_bench.cc)
+target_sources(tallymark_bench PRIVATE reading_bench.cc)
 target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::streams benchmark::benchmark)

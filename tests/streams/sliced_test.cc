@@ -42,6 +42,43 @@ TEST(Sliced, TextAndHandlesReachTheSameSlice) {
   EXPECT_EQ(slices.rejected()[Rejection::kMalformed], 3);
 }
 
+TEST(Sliced, AnEmptyBatchUsesUpNoSlice) {
+  Slices slices = *Slices::Create({{"k"}, 1});
+  slices.AddBatch("none", std::vector<double>(), std::vector<double>());
+  slices.AddBatch(SliceKey{"nor this"}, std::vector<double>(), std::vector<double>());
+  EXPECT_EQ(slices.slice_count(), 0);
+  slices.Add("some", 1, 2);
+  EXPECT_NE(slices.Find("some"), nullptr);
+}
+
+TEST(Sliced, AMergeThatReachesTheCapLetsInTheLeastKeys) {
+  Slices ours = *Slices::Create({{"k"}, 5});
+  Slices theirs = ours;
+  for (const char* key : {"x", "y", "z"}) ours.Add(key, 1, 2);
+  for (const char* key : {"d", "z", "b", "c", "a"}) theirs.Add(key, 1, 2);
+  ASSERT_TRUE(Succeeds(ours.Merge(theirs)));
+  for (const char* key : {"a", "b", "x", "y", "z"}) EXPECT_NE(ours.Find(key), nullptr) << key;
+  EXPECT_EQ(ours.overflow().rows(), 2);
+}
+
+TEST(Sliced, CountsRowsAndRejectionsAsItsPartsDo) {
+  Slices slices = *Slices::Create({{"k"}, 3}, *Regression::Create({.metrics = {"mae", "mse"}}));
+  Random random(1);
+  for (const Row& row : RandomRows({}, Spread::kDirty, 300, 1)) {
+    const SliceKey key =
+        random.Below(9) == 0 ? SliceKey() : SliceKey{std::to_string(random.Below(5))};
+    slices.Add(key, row.truth, row.prediction, row.weight);
+    slices.AddBatch(key, std::array{row.truth, 1.0}, std::array{row.prediction, 2.0});
+    slices.Reject(key, Rejection::kLate);
+  }
+  slices.Reject(Rejection::kMissing);
+  ASSERT_TRUE(Succeeds(slices.Merge(slices)));
+  for (const Slices& each : {slices, *Slices::Parse(slices.Serialize()), *slices.Narrow({"mae"})}) {
+    EXPECT_EQ(each.rows(), slices.Total().rows());
+    EXPECT_EQ(each.rejected(), slices.Total().rejected());
+  }
+}
+
 TEST(Sliced, RefusesBadOptions) {
   EXPECT_TRUE(
       FailsWith(Slices::Create({}), absl::StatusCode::kInvalidArgument, "at least one key"));

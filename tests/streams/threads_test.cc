@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
 #include <new>
 #include <thread>
 
@@ -9,6 +10,7 @@
 #include "support/stream_rows.h"
 #include "tallymark/binary.h"
 #include "tallymark/label_join.h"
+#include "tallymark/last_rows.h"
 #include "tallymark/recorder.h"
 #include "tallymark/regression.h"
 #include "tallymark/sliced.h"
@@ -137,6 +139,46 @@ TEST(Recorder, AllocatesNothingForAKnownPaneSliceAndBin) {
   };
   EXPECT_GT(allocations_of_a_run(), 0);
   EXPECT_EQ(allocations_of_a_run(), 0);
+}
+
+TEST(Windowed, CopiesAreReadWhileTheOriginalIsWritten) {
+  std::mutex mutex;
+  Monitor monitor = *Monitor::Create(
+      {absl::Seconds(40), absl::Seconds(1), absl::InfiniteDuration()}, EmptyMonitor({}).Total());
+  std::atomic<bool> done = false;
+  std::atomic<int> reads = 0;
+  const auto read = [&] {
+    for (; !done; ++reads) {
+      std::unique_lock lock(mutex);
+      const Monitor copy = monitor;
+      lock.unlock();
+      EXPECT_TRUE(SameBytes(copy.Current().state, copy.Total()));
+      EXPECT_EQ(copy.TotalSums().total.rows, copy.rows());
+    }
+  };
+  std::vector<std::thread> readers;
+  for (int reader = 0; reader < 2; ++reader) readers.emplace_back(read);
+  int written = 0;
+  for (const StreamRow& row : StreamRows({.task = Task::kBinary}, Spread::kDirty, 3000, 1)) {
+    while (reads < written / 30) std::this_thread::yield();
+    ++written;
+    const std::lock_guard lock(mutex);
+    monitor.Add(row.time, row.key, row.truth, row.prediction, row.weight);
+  }
+  done = true;
+  for (std::thread& reader : readers) reader.join();
+}
+
+TEST(LastRows, IsReadFromSeveralThreads) {
+  auto last = *LastRows<Binary>::Create(700);
+  for (int round = 0; round < 10; ++round) {
+    for (int row = 0; row < 150; ++row) last.Add(row % 2, row / 150.0);
+    std::string theirs;
+    std::thread reader([&] { theirs = last.Current().Serialize(); });
+    const std::string ours = last.Current().Serialize();
+    reader.join();
+    EXPECT_EQ(ours, theirs);
+  }
 }
 
 }  // namespace
