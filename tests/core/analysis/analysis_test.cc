@@ -112,7 +112,7 @@ TEST(Thresholds, RefusalsNameTheirCause) {
   const auto invalid = [](const ThresholdRule& rule, double prevalence, const char* cause) {
     return FailsWith(AtThreshold(Binary(), rule, prevalence), StatusCode::kInvalidArgument, cause);
   };
-  EXPECT_TRUE(invalid(threshold::Near{2}, 0, "not a probability"));
+  EXPECT_TRUE(invalid(threshold::Near{2}, 0, "must be a probability"));
   EXPECT_TRUE(invalid(threshold::BestFBeta{-1}, 0, "beta"));
   EXPECT_TRUE(invalid(threshold::LeastCost{NAN, 1}, 0, "cost"));
   EXPECT_TRUE(invalid(threshold::MinPrecision{90}, 0, "precision"));
