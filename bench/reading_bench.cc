@@ -1,6 +1,7 @@
 // What reading costs. Here an iteration is one read, or one whole job, and not kRows rows.
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
 #include <span>
 #include <string>
@@ -56,6 +57,9 @@ class Service {
 
 // The arguments are slices, panes, and the rows of a slice in a pane.
 void Scrape(benchmark::State& state) {
+  const auto heap = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  BinaryRows();
+  const double heap_before = heap();
   Service service(state.range(0), state.range(1), static_cast<size_t>(state.range(2)));
   const auto scrape = [&] {
     benchmark::DoNotOptimize(service.windows().Current().state.Compute());
@@ -68,6 +72,7 @@ void Scrape(benchmark::State& state) {
     state.ResumeTiming();
     scrape();
   }
+  state.counters["bytes"] = heap() - heap_before;
 }
 
 // What a reader costs a writer: the copy, and the next row, which must copy its pane.

@@ -1,7 +1,6 @@
 #include "statistics/running_histogram.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 namespace tallymark::internal {
@@ -11,24 +10,59 @@ namespace {
 // budget from being rebuilt at every step.
 uint32_t FewestBins(uint32_t budget) { return budget + budget / 8 + 1; }
 
-// Dropping a bit at most halves the bins, so this one is never coarsened below FewestBins.
-BudgetedHistogram FinerHistogram(uint32_t budget) {
-  return BudgetedHistogram(2 * FewestBins(budget));
+// Gives a + b - c, and tells the census of its keys. Each bin of c must be within a + b.
+BinRun Combined(const BinRun& a, const BinRun& b, const BinRun& c, KeyCensus& census) {
+  return WithWeightType(a.is_whole() && b.is_whole() && c.is_whole(), [&]<class Weight>(Weight) {
+    BinRun::Reader<Weight> held_bins(a), added_bins(b), taken_bins(c);
+    BinRun::Writer<Weight> writer(a.size() + b.size());
+    const auto keep = [&](const BasicBin<Weight>& bin) {
+      writer.Append(bin);
+      census.Add(bin.key);
+    };
+    BasicBin<Weight> held = held_bins.Next(), added = added_bins.Next(), taken = taken_bins.Next();
+    for (;;) {
+      BasicBin<Weight> changed = {std::min(added.key, taken.key), {}};
+      for (; held.key < changed.key; held = held_bins.Next()) keep(held);
+      if (changed.key == kNoKey) return std::move(writer).Finish();
+      if (held.key == changed.key) changed = std::exchange(held, held_bins.Next());
+      if (added.key == changed.key) changed.Add(std::exchange(added, added_bins.Next()));
+      if (taken.key == changed.key) changed.Subtract(std::exchange(taken, taken_bins.Next()));
+      if (!changed.IsEmpty()) keep(changed);
+    }
+  });
+}
+
+// A few parts are fastest added up as runs. Any more are merged into one, in a hash table.
+std::vector<BudgetedHistogram> AsFewParts(std::vector<BudgetedHistogram> parts, uint32_t budget) {
+  constexpr size_t kFewParts = 4;
+  if (parts.size() <= kFewParts) return parts;
+  // Dropping a bit at most halves the bins, so this is never coarsened below FewestBins.
+  BudgetedHistogram finer(2 * FewestBins(budget));
+  for (const BudgetedHistogram& part : parts) finer.Merge(part);
+  return {std::move(finer)};
+}
+
+// The shift must be at least that of each part.
+BinRun SumAtShift(const std::vector<BudgetedHistogram>& parts, int shift) {
+  BinRun sum;
+  for (const BudgetedHistogram& part : parts) {
+    BinRun bins = part.Sorted()->Coarsened(shift - part.shift());
+    KeyCensus unused;
+    sum = sum.size() == 0 ? std::move(bins) : Combined(sum, bins, {}, unused);
+  }
+  return sum;
 }
 
 }  // namespace
 
-RunningHistogram::RunningHistogram(uint32_t budget)
-    : budget_(budget), inserted_(FinerHistogram(budget)), erased_(FinerHistogram(budget)) {}
-
 void RunningHistogram::Insert(const BudgetedHistogram& part) {
-  inserted_.Merge(part);
+  inserted_.push_back(part);
   rounded_rows_ += part.rounded_rows();
   if (part.shift() > 0) ++coarse_parts_[part.shift()];
 }
 
 void RunningHistogram::Erase(const BudgetedHistogram& part) {
-  erased_.Merge(part);
+  erased_.push_back(part);
   rounded_rows_ -= part.rounded_rows();
   if (part.shift() > 0 && --coarse_parts_[part.shift()] == 0) coarse_parts_.erase(part.shift());
 }
@@ -49,36 +83,16 @@ std::optional<BudgetedHistogram> RunningHistogram::Read() {
 }
 
 KeyCensus RunningHistogram::ApplyChanges() {
-  const int shift = std::max({shift_, inserted_.shift(), erased_.shift()});
+  const std::vector<BudgetedHistogram> inserted = AsFewParts(std::exchange(inserted_, {}), budget_);
+  const std::vector<BudgetedHistogram> erased = AsFewParts(std::exchange(erased_, {}), budget_);
+  int shift = shift_;
+  for (const auto* parts : {&inserted, &erased}) {
+    for (const BudgetedHistogram& part : *parts) shift = std::max(shift, part.shift());
+  }
   if (shift > shift_) bins_ = bins_.Coarsened(shift - shift_);
   shift_ = shift;
-  const auto take = [&](BudgetedHistogram& changes) {
-    const BudgetedHistogram taken = std::exchange(changes, FinerHistogram(budget_));
-    return taken.Sorted()->Coarsened(shift - taken.shift());
-  };
-  const BinRun inserted = take(inserted_);
-  const BinRun erased = take(erased_);
-
   KeyCensus census;
-  const bool is_whole = bins_.is_whole() && inserted.is_whole() && erased.is_whole();
-  bins_ = WithWeightType(is_whole, [&]<class Weight>(Weight) {
-    BinRun::Reader<Weight> held_bins(bins_), inserted_bins(inserted), erased_bins(erased);
-    BinRun::Writer<Weight> writer(bins_.size() + inserted.size());
-    const auto keep = [&](const BasicBin<Weight>& bin) {
-      writer.Append(bin);
-      census.Add(bin.key);
-    };
-    BasicBin<Weight> held = held_bins.Next(), in = inserted_bins.Next(), out = erased_bins.Next();
-    for (;;) {
-      BasicBin<Weight> changed = {std::min(in.key, out.key), {}};
-      for (; held.key < changed.key; held = held_bins.Next()) keep(held);
-      if (changed.key == kNoKey) return std::move(writer).Finish();
-      if (held.key == changed.key) changed = std::exchange(held, held_bins.Next());
-      if (in.key == changed.key) changed.Add(std::exchange(in, inserted_bins.Next()));
-      if (out.key == changed.key) changed.Subtract(std::exchange(out, erased_bins.Next()));
-      if (!changed.IsEmpty()) keep(changed);
-    }
-  });
+  bins_ = Combined(bins_, SumAtShift(inserted, shift), SumAtShift(erased, shift), census);
   return census;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "statistics/bin_run.h"
 #include "tallymark/internal/budgeted_histogram.h"
@@ -19,7 +20,7 @@ namespace tallymark::internal {
 class RunningHistogram {
  public:
   // Of no parts. Each part must have this budget.
-  explicit RunningHistogram(uint32_t budget);
+  explicit RunningHistogram(uint32_t budget) : budget_(budget) {}
 
   void Insert(const BudgetedHistogram& part);
   // The part must have been inserted.
@@ -38,7 +39,7 @@ class RunningHistogram {
   uint64_t rounded_rows_ = 0;
   std::map<int, size_t> coarse_parts_;  // how many parts have each shift above 0
   // The changes that bins_ has yet to see, so that one pass over it serves for all.
-  BudgetedHistogram inserted_, erased_;
+  std::vector<BudgetedHistogram> inserted_, erased_;
 };
 
 }  // namespace tallymark::internal
