@@ -16,6 +16,8 @@ namespace {
 constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;  // 2^64 / phi
 constexpr uint32_t kFullSlot = std::numeric_limits<uint32_t>::max();
 
+size_t SlotsFor(size_t bins) { return bins + bins / 4 + 1; }
+
 size_t Home(uint64_t key, size_t slots) {
   return key * kGoldenRatio >> (std::countl_zero(uint64_t{slots}) + 1);
 }
@@ -23,7 +25,7 @@ size_t Home(uint64_t key, size_t slots) {
 }  // namespace
 
 void BinTable::Reserve(size_t bins) {
-  const size_t needed = bins + bins / 4 + 1;
+  const size_t needed = SlotsFor(bins);
   if (bins == 0 || needed <= slots_.size()) return;
   BinTable larger;
   larger.slots_.resize(std::bit_ceil(needed), {kNoKey, {}});
@@ -46,17 +48,16 @@ inline size_t BinTable::Probe(uint64_t key) const {
   return index;
 }
 
+// The slot that has the key, which is added if need be.
 inline size_t BinTable::Locate(uint64_t key) {
-  if (slots_.empty()) return Insert(key);
-  const size_t index = Probe(key);
-  return slots_[index].key == key ? index : Insert(key);
-}
-
-size_t BinTable::Insert(uint64_t key) {
-  Reserve(size_ + 1);
-  const size_t index = Probe(key);
+  if (slots_.empty()) Reserve(1);
+  size_t index = Probe(key);
+  if (slots_[index].key == key) return index;
+  if (SlotsFor(++size_) > slots_.size()) [[unlikely]] {
+    Reserve(size_);
+    index = Probe(key);
+  }
   slots_[index].key = key;
-  ++size_;
   return index;
 }
 

@@ -66,7 +66,6 @@ class BinTable {
   void Add(const Bin& bin);
   void Add(const WholeBin& bin);
   size_t Locate(uint64_t key);
-  size_t Insert(uint64_t key);
   size_t Probe(uint64_t key) const;
   void AddUnitAway(uint64_t key, bool positive);
   void AddAt(size_t index, bool positive, const FixedWeight& weight);
