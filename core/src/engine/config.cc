@@ -4,6 +4,8 @@
 #include <iterator>
 #include <numeric>
 #include <set>
+
+#include "engine/settings.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "engine/config.h"
+#include "engine/settings.h"
 #include "exact/default_float_mode.h"
 #include "tallymark/internal/state.h"
 #include "tallymark/internal/status.h"

@@ -42,7 +42,7 @@ std::optional<BinRun> DecodeBins(Decoder& in, size_t bins, uint64_t end_key) {
     if constexpr (std::is_same_v<Weight, FixedWeight>) {
       // The top bits stay free, so that the run's totals cannot wrap around.
       total += *negative + *positive;
-      if (total.whole >> 124 != 0) in.Fail("a bin's weight is out of range");
+      if ((total.whole >> 124) != 0) in.Fail("a bin's weight is out of range");
     }
     writer.Append(bin);
     least_key = bin.key + 1;
