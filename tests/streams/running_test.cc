@@ -224,8 +224,9 @@ Sliced<Binary> FewSlices() { return *Sliced<Binary>::Create({{"k"}, 4}, FewBins(
 TEST(RunningWindows, OfHistograms) { RunSchedules(FewBins(), kNumberRow); }
 
 TEST(RunningWindows, OfQuantilesAndAMaximum) {
-  RunSchedules(*Regression::Create({.metrics = {"default", "max_error", "p90_absolute_error"}, .bins = 8}),
-               kNumberRow);
+  RunSchedules(
+      *Regression::Create({.metrics = {"default", "max_error", "p90_absolute_error"}, .bins = 8}),
+      kNumberRow);
 }
 
 TEST(RunningWindows, OfClasses) {
