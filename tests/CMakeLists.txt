@@ -19,7 +19,8 @@ target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 file(GLOB_RECURSE streams_tests CONFIGURE_DEPENDS streams/*_test.cc)
 list(FILTER streams_tests EXCLUDE REGEX "threads_test.cc$")
 add_executable(streams_test ${streams_tests})
-target_include_directories(streams_test PRIVATE ${PROJECT_SOURCE_DIR}/streams)
+target_include_directories(streams_test PRIVATE
+  ${PROJECT_SOURCE_DIR}/streams ${PROJECT_SOURCE_DIR}/streams/src)
 target_link_libraries(streams_test PRIVATE
   test_support tallymark::prometheus tallymark::readers tallymark::render)
 

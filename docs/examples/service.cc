@@ -36,8 +36,12 @@ int main(int argc, char** argv) {
     quality.AddLabel(request.get_param_value("id"), std::stod(request.get_param_value("price")));
   });
   server.Get("/metrics", [&](const Request& /*request*/, Response& response) {
-    response.set_content(tallymark::PrometheusText(collector->Collect()),
-                         tallymark::kPrometheusContentType);
+    // A provider's page is sent as it is, where set_content may spend seconds on Brotli.
+    const std::string text = tallymark::PrometheusText(collector->Collect());
+    response.set_content_provider(text.size(), tallymark::kPrometheusContentType,
+                                  [text](size_t at, size_t size, httplib::DataSink& sink) {
+                                    return sink.write(&text[at], size);
+                                  });
   });
 
   int port = argc > 1 ? std::stoi(argv[1]) : 8080;

@@ -128,12 +128,12 @@ void AddJoin(const JoinCounts& counts, Page& page) {
     const Labels side = {{"side", pair.first}};
     page.Counter("join_received", "Events given to the label join.", side,
                  static_cast<double>(pair.second.received));
-    pair.second.ForEachFate([&](std::string_view fate, uint64_t count) {
+    pair.second.ForEachOutcome([&](std::string_view outcome, uint64_t count) {
       const auto value = static_cast<double>(count);
-      if (fate == "pending")
+      if (outcome == "pending")
         return page.Gauge("join_pending", "Events that wait for their other half.", side, value);
-      page.Counter("join_settled", "Events that no longer wait, by fate.",
-                   {side[0], {"fate", std::string(fate)}}, value);
+      page.Counter("join_settled", "Events that no longer wait, by outcome.",
+                   {side[0], {"fate", std::string(outcome)}}, value);
     });
   }
   if (const std::optional<double> coverage = counts.coverage()) {

@@ -78,6 +78,7 @@ class SharedState {
   auto Read(Work work) {
     const nb::gil_scoped_release unlocked;
     std::unique_lock lock(mutex_);
+    if (tally_.options().last) return work(tally_);  // which is quick to read, and slow to copy
     Tally copy = tally_;
     lock.unlock();
     return work(copy);

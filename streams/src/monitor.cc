@@ -31,9 +31,11 @@ std::string AddResult::Why() const {
   return Cat("the row was rejected as ", Name(*rejection));
 }
 
-Monitor::Core::Rows Monitor::Core::Copy() const {
+Monitor::Core::Reading Monitor::Core::Read() const {
   const Lock lock(mutex);
-  return rows;
+  if (!options.last) return {rows, JoinCountsNow()};
+  // The last rows themselves would take long to copy, and a reader needs only their state.
+  return {{TallyOf(rows.held().Pooled()), rows.all}, std::nullopt};
 }
 
 std::optional<JoinCounts> Monitor::Core::JoinCountsNow() const {
@@ -114,10 +116,7 @@ void Monitor::Core::Announce(const Closed& closed) const {
 
 void Monitor::Core::Warn() {
   if (!hooks.on_warning) return;
-  Lock lock(mutex);
-  const Rows now = rows;
-  const std::optional<JoinCounts> counts = JoinCountsNow();
-  lock.unlock();
+  const auto [now, counts] = Read();
   const AnyState all = options.last ? now.all : now.held().Pooled();
   const Result result = {{ReportBySlice(all)}, std::nullopt, counts, now.tally.watermark()};
   for (const std::string& warning : Warnings(result, hooks.hints)) {
@@ -283,17 +282,17 @@ void Monitor::CheckForWarnings() {
 }
 
 Tally Monitor::Current() const {
-  const Core::Rows now = core_->Copy();
+  const Core::Rows now = core_->Read().rows;
   return core_->TallyOf(options().last ? now.held().Pooled()
                                        : now.held().windows()->Current().state);
 }
 
 Tally Monitor::Total() const {
-  const Core::Rows now = core_->Copy();
+  const Core::Rows now = core_->Read().rows;
   return core_->TallyOf(options().last ? now.all : now.held().Pooled());
 }
 
-Tally Monitor::Snapshot() const { return options().last ? Current() : core_->Copy().tally; }
+Tally Monitor::Snapshot() const { return core_->Read().rows.tally; }
 
 std::optional<absl::Time> Monitor::watermark() const {
   const Core::Lock lock(core_->mutex);
@@ -310,17 +309,13 @@ const MonitorOptions& Monitor::options() const { return core_->options; }
 
 absl::StatusOr<Monitor::View> Monitor::Look(std::span<const absl::Duration> spans,
                                             absl::Duration delay) const {
-  const auto sums = [](const AnyAccumulator& each) { return each.ComputeSums(); };
-  Core::Lock lock(core_->mutex);
-  const Core::Rows now = core_->rows;
-  View view = {.windows = {}, .sums = {}, .join = core_->JoinCountsNow()};
-  lock.unlock();
-
+  const auto [now, join] = core_->Read();
+  View view = {.windows = {}, .sums = {}, .join = join};
   if (options().last) {
     if (!spans.empty() || delay != absl::ZeroDuration())
       return absl::InvalidArgumentError("spans and a delay are for time windows, not `last`");
     view.windows.emplace_back(Cat("last_", *options().last), ReportBySlice(now.held().Pooled()));
-    view.sums = now.all.BreakDown(sums);
+    view.sums = now.all.BreakDown([](const AnyAccumulator& each) { return each.ComputeSums(); });
     return view;
   }
   const AnyWindows& windows = *now.held().windows();
@@ -334,7 +329,7 @@ absl::StatusOr<Monitor::View> Monitor::Look(std::span<const absl::Duration> span
       now.closed && windows.clock() < now.closed->end + *grid.step + grid.lateness;
   view.windows.emplace_back(DurationText(grid.window) + "_closed",
                             ReportBySlice(is_latest ? now.closed->state : now.held().blank));
-  view.sums = windows.Total().BreakDown(sums);
+  view.sums = windows.TotalSums();
   return view;
 }
 

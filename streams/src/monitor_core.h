@@ -19,7 +19,7 @@ class Monitor::Core {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
-  // The rows of a monitor. A copy is cheap, and is read without the lock.
+  // The rows of a monitor.
   struct Rows {
     Tally tally;              // the time windows, or the last rows
     internal::AnyState all;   // with `last`, every row there has been
@@ -29,11 +29,17 @@ class Monitor::Core {
     Tally::Held& held() const { return *tally.held_; }
   };
 
+  // What a reader takes under the lock. With `last`, its tally is the state of those rows.
+  struct Reading {
+    Rows rows;
+    std::optional<JoinCounts> join;
+  };
+
   Core(Tally blank_tally, MonitorOptions monitor_options, MonitorHooks monitor_hooks,
        AlertRules rules);
 
   // These take the lock themselves, or need none.
-  Rows Copy() const;
+  Reading Read() const;
   std::optional<Rejection> Check(const AnyRow& row, const SliceView& key) const;
   // Unless one half of a row has a fault, has `add` give it to the join with its time.
   AddResult AddHalf(std::optional<Rejection> fault, const Place& place,

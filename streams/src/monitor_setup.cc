@@ -102,8 +102,7 @@ Monitor::Core::Core(Tally blank_tally, MonitorOptions monitor_options, MonitorHo
       hooks(std::move(monitor_hooks)),
       alerts(std::move(rules)),
       max_ahead(options.max_ahead.value_or(internal::DefaultMaxAhead())),
-      // A new tally, so that the blank one shares nothing that reading would change.
-      rows{*Tally::Create(blank.like(), blank.options()), blank.held_->blank} {}
+      rows{blank.Empty(), blank.held_->blank} {}
 
 absl::StatusOr<Monitor> Monitor::Create(const AnyAccumulator& like, const MonitorOptions& options,
                                         MonitorHooks hooks) {

@@ -120,7 +120,18 @@ std::optional<absl::Duration> ReadDuration(std::string_view text) {
   return days + rest;
 }
 
-std::string DurationText(absl::Duration duration) { return internal::DurationText(duration); }
+std::string DurationText(absl::Duration duration) {
+  if (duration == absl::InfiniteDuration()) return "unlimited";
+  for (const auto& [unit, name] : {std::pair(absl::Hours(24), "d"),
+                                   {absl::Hours(1), "h"},
+                                   {absl::Minutes(1), "m"},
+                                   {absl::Seconds(1), "s"},
+                                   {absl::Milliseconds(1), "ms"}}) {
+    if (duration >= unit && duration % unit == absl::ZeroDuration())
+      return text::Cat(duration / unit, name);
+  }
+  return absl::FormatDuration(duration);
+}
 
 std::string TimeText(absl::Time time) {
   return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*SZ", time, absl::UTCTimeZone());

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "tallymark/internal/status.h"
+#include "tallymark/times.h"
 
 namespace tallymark::internal {
 namespace {
@@ -14,19 +15,6 @@ constexpr Micros kMaxPanes = 100'000;
 Micros FloorTo(Micros time, Micros unit) { return time - (time % unit + unit) % unit; }
 
 }  // namespace
-
-std::string DurationText(absl::Duration duration) {
-  if (duration == absl::InfiniteDuration()) return "unlimited";
-  for (const auto& [unit, name] : {std::pair(absl::Hours(24), "d"),
-                                   {absl::Hours(1), "h"},
-                                   {absl::Minutes(1), "m"},
-                                   {absl::Seconds(1), "s"},
-                                   {absl::Milliseconds(1), "ms"}}) {
-    if (duration >= unit && duration % unit == absl::ZeroDuration())
-      return Cat(duration / unit, name);
-  }
-  return absl::FormatDuration(duration);
-}
 
 absl::StatusOr<Micros> ToMicros(std::string_view name, absl::Duration duration) {
   if (duration < absl::ZeroDuration() || duration > kLongest ||

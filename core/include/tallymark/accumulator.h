@@ -35,9 +35,8 @@ class NumericInput {
   // Adds a row and returns true, or counts it as rejected and returns false. A
   // row of weight 0 counts as a row and changes nothing else.
   //
-  // After its first hundred or so calls, Add gathers rows in a small buffer and
-  // works through them in vectors. Every other member takes those rows into
-  // account, so the buffer shows only in speed and memory.
+  // Add gathers rows in a small buffer, and works through them in vectors. Every other member
+  // takes those rows into account, so the buffer shows only in speed and memory.
   bool Add(Number truth, Number prediction, Number weight = 1) {
     return state_.Add(truth.value(), prediction.value(), weight.value());
   }
@@ -109,7 +108,8 @@ using InputOf = std::conditional_t<ForTask == Task::kMulticlass, ClassInput, Num
 // rows it holds: never on their order, the batch size, the tree of merges, the
 // processor or the thread's floating-point mode.
 //
-// It is a value: copies are independent, and one that was moved from may only
+// It is a value. A copy takes constant time, because it shares memory until one of
+// the two changes. Copies are independent, and one that was moved from may only
 // be assigned to or destroyed. It is thread-compatible: const members may run
 // together, and any other needs the object to itself. Nothing throws but
 // std::bad_alloc. A call that fails names the cause and changes nothing.

@@ -58,9 +58,9 @@ absl::StatusOr<ThresholdRule> RuleOf(const NamedOptions& read) {
     return absl::InvalidArgumentError(
         "give only one of `threshold`, `best`, `min_precision` and `max_fpr`");
   if (count(kBeta) > 0 && best != "fbeta")
-    return absl::InvalidArgumentError("`beta` needs `best` to be fbeta");
+    return absl::InvalidArgumentError("`beta` needs `best` fbeta");
   if (count(kFpCost, kFnCost) > 0 && best != "cost")
-    return absl::InvalidArgumentError("`fp_cost` and `fn_cost` need `best` to be cost");
+    return absl::InvalidArgumentError("`fp_cost` and `fn_cost` need `best` cost");
 
   if (best == "f1") return BestFBeta{1};
   if (best == "fbeta") return BestFBeta{NumberOf(kBeta, read)};

@@ -52,7 +52,7 @@ struct TallyOptions {
 // Its bytes are those of the same containers around the task's own type, such as
 // Windowed<Sliced<Binary>>. It is a value, and thread-compatible. A copy is cheap, because it
 // shares what has not changed, so a reader can copy a tally under a lock and read the copy outside
-// it.
+// it. Only with `last` does a copy take time for each row.
 class Tally {
  public:
   using Row = AnyRow;

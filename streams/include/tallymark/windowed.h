@@ -13,7 +13,7 @@
 #include "tallymark/breakdown.h"
 #include "tallymark/internal/panes.h"
 #include "tallymark/internal/parts.h"
-#include "tallymark/internal/shared_value.h"
+#include "tallymark/internal/shared.h"
 #include "tallymark/internal/window_cache.h"
 #include "tallymark/internal/window_grid.h"
 #include "tallymark/mergeable.h"

@@ -20,8 +20,9 @@ REGRESSION = ["--task", "regression", "--truth", "y", "--pred", "p"]
 BINARY = ["--task", "binary", "--truth", "y", "--score", "p"]
 
 
-def fetch(url, method="GET"):
-    request = urllib.request.Request(url, data=b"" if method == "POST" else None, method=method)
+def fetch(url, method="GET", headers=()):
+    data = b"" if method == "POST" else None
+    request = urllib.request.Request(url, data, dict(headers), method=method)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(request, timeout=30) as response:
         return response.read()

@@ -148,7 +148,7 @@ class Analysis(CommandTest):
         self.assert_refused(["threshold", "s", "--max-fpr", "5"], "from 0 to 1", status=2)
         for flags, cause in [
             (["--quantile", "0.9"], "mean_pinball_loss"),
-            (["--metrics", "all", "--tweedie-power", "0.5"], "tweedie_power"),
+            (["--metrics", "all", "--tweedie-power", "0.5"], "--tweedie-power"),
             (["--confidence", "95"], "0.95"),
         ]:
             self.assert_refused(["eval", "data.csv", *REGRESSION, *flags], cause, status=2)

@@ -46,7 +46,12 @@ class Docs(CommandTest):
         self.assertEqual({language for page in PAGES for language, _ in blocks(page)}, tested)
 
     def test_cpp_and_cmake_come_from_what_is_built(self):
-        self.assert_from("cpp", "docs/examples/*.cc", "core/**/regression_metrics.h", "core/src/tasks/regression/*")
+        self.assert_from(
+            "cpp",
+            "docs/examples/*.cc",
+            "core/**/regression_metrics.h",
+            "core/src/tasks/regression/*",
+        )
         self.assert_from("cmake", "tests/consumer/CMakeLists.txt")
 
     def test_json_has_the_keys_that_the_command_prints(self):

@@ -69,7 +69,7 @@ class Limits(CommandTest):
         result = self.json("eval", data, *MAE, "--by", "k")
         self.assertEqual((len(result["slices"]), result["overflow"]["rows"]), (10_000, 190_000))
         args = ["eval", data, *MAE, "--by", "k", "--max-slices", 10**7 + 1]
-        self.assert_refused(args, "at most 10000000", status=2)
+        self.assert_refused(args, "from 1 to 10000000", status=2)
 
     def test_panes(self):
         timed = [*MAE, "--time", "t", "--window"]
@@ -86,10 +86,10 @@ class Limits(CommandTest):
     def test_a_small_state_cannot_ask_for_countless_windows(self):
         flags = [*REGRESSION, "--time", "t", "--window", "1d", "--step", "1s"]
         data = self.file("t,y,p\n1,1,2\n")
-        self.assert_refused(["eval", data, *flags, "--save", "state"], "longer step")
+        self.assert_refused(["eval", data, *flags, "--save", "state"], "longer --step")
         self.assertLess(len(self.bytes("state")), 2000)
         for command in (["merge"], ["report", "--output", "-"]):
-            self.assert_refused([*command, "state"], "longer step")
+            self.assert_refused([*command, "state"], "longer --step")
 
     def test_state_size(self):
         state = (ROOT / "tests/frozen/v1/regression-default.state").read_bytes()

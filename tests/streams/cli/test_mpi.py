@@ -45,7 +45,7 @@ class Mpi(CommandTest):
             self.mpirun(ranks, "tests/mpi_worker", 0)
             for name, cause in [
                 ("damaged", f"DATA_LOSS: rank {ranks - 1}: "),
-                ("options", f"and {ranks - 1}: the states differ in bins"),
+                ("options", f"and {ranks - 1}: the states differ in `bins`"),
                 ("type", "regression"),
                 ("roots", "different roots"),
                 ("no_root", "is not one of"),

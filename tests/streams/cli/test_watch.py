@@ -207,6 +207,11 @@ class Listening(WatchTest):
         watcher.send(b"30,5,0\n")
         wait_for(lambda: b'rows{scope="total",window="10s_closed"} 0' in fetch(page))
 
+    def test_no_time_goes_into_compressing_a_page(self):
+        watcher = self.start_watch(*TIMED, "--listen", 0)
+        page = fetch(f"{watcher.address()}/metrics", headers={"Accept-Encoding": "br, gzip"})
+        self.assertIn(b"# TYPE tallymark_rows_total counter", page)
+
     def test_the_states_of_a_fleet_merge_into_its_exact_auc(self):
         rng = random.Random(2)
         rows = [(int(time.time()) - 5, rng.randrange(2), rng.random()) for _ in range(600)]

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/bin_table.h"
-#include "tallymark/internal/shared_value.h"
+#include "tallymark/internal/shared.h"
 #include "tallymark/options.h"
 
 namespace tallymark::internal {

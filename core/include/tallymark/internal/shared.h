@@ -27,7 +27,7 @@ class Shared {
   }
   ~Shared() {
     if (object_ != nullptr && object_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete object_;
+      Delete(object_);
   }
 
   // If so, all that other owners did with the object happened before this call.
@@ -37,7 +37,45 @@ class Shared {
   T* operator->() const { return object_; }
 
  private:
+  // It is rare, and would bloat its callers.
+  [[gnu::noinline]] static void Delete(T* object) { delete object; }
+
   T* object_ = nullptr;
+};
+
+// A value, or none, that copies share until one of them writes. Copies may be used from different
+// threads, as if each had its own value.
+template <class T>
+class SharedValue {
+ public:
+  SharedValue() = default;
+  explicit SharedValue(T value) : node_(new Node{std::move(value)}) {}
+
+  // Null if there is no value. Two that share a value give the same address.
+  const T* get() const { return node_ ? &node_->value : nullptr; }
+
+  // The other members require a value.
+  const T& operator*() const { return node_->value; }
+  const T* operator->() const { return &node_->value; }
+
+  bool IsShared() const { return !node_.IsOnlyOwner(); }
+
+  // The reference is good until this is copied.
+  T& Mutable() {
+    if (IsShared()) [[unlikely]]
+      Detach();
+    return node_->value;
+  }
+
+ private:
+  struct Node {
+    T value;
+    std::atomic<size_t> owners = 1;
+  };
+
+  [[gnu::noinline]] void Detach() { *this = SharedValue(node_->value); }
+
+  Shared<Node> node_;
 };
 
 // A value that const members make when they first need it. If several do so at once, all get the

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "tallymark/internal/shared_value.h"
+#include "tallymark/internal/shared.h"
 #include "tallymark/internal/window_grid.h"
 
 namespace tallymark::internal {

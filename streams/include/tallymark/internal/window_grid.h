@@ -22,9 +22,6 @@ inline constexpr Micros kBeforeAnyTime = kFirstTime - 1;
 
 constexpr bool IsValidTime(Micros time) { return time >= kFirstTime && time < kEndOfTime; }
 
-// In the largest unit that divides it, such as "90s", "5m" or "1d".
-std::string DurationText(absl::Duration duration);
-
 // Checks that a duration is a whole number of microseconds, from 0 to 1,000 years.
 absl::StatusOr<Micros> ToMicros(std::string_view name, absl::Duration duration);
 

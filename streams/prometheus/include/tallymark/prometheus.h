@@ -20,6 +20,7 @@
 #include "tallymark/label_join.h"
 #include "tallymark/recorder.h"
 #include "tallymark/report.h"
+#include "tallymark/times.h"
 #include "tallymark/windowed.h"
 
 namespace tallymark {
@@ -43,7 +44,7 @@ struct Exposition {
   }
   template <class State>
   void AddWindow(const Window<State>& window) {
-    AddWindow(internal::DurationText(window.end - window.start), window.state);
+    AddWindow(DurationText(window.end - window.start), window.state);
   }
   template <class State>
   void SetTotal(const State& state) {
