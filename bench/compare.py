@@ -7,16 +7,16 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import compare_groups
 import numpy as np
 import polars as pl
 import python_peers as peers
 import tallymark
-from timing import Figures, check, print_head, print_row, race
+from timing import Figures, compare, print_head, print_ratio, print_row, rounded
 
 BUILD = Path(sys.argv[1])
 ROWS = 8 << 20  # as in rows.h
@@ -40,20 +40,33 @@ IN_CPP = [
     ("All default binary metrics", "binary/batch", "Boost loop, no areas", "boost/binary"),
 ]
 USES = ["merge", "serialize", "parse", "compute"]
-
-
-def print_ratio(work: str, ours: float, peer: str, theirs: float) -> None:
-    """Times are in nanoseconds a row."""
-    cells = (f"{ns:,.0f}" if ns >= 100 else f"{ns:.3g}" for ns in (ours, theirs))
-    print_row(work, next(cells), peer, next(cells), f"{theirs / ours:.3g}")
+READS = {
+    "Regression: add a row, then read": "state/regression/add_and_read",
+    "The same for the last 100,000 rows": "reading/last_rows/100000",
+    "Binary with a full histogram: compute": "reading/full_histogram/compute",
+    "The same: serialize": "reading/full_histogram/serialize",
+    "The same: parse": "reading/full_histogram/parse",
+    "Scrape of 100 slices and 60 panes": "reading/scrape/100/60/1000/iterations:5",
+    "Scrape of 10 slices and 1,440 panes": "reading/scrape/10/1440/1000/iterations:5",
+    "A writer's wait for a read of 10,000 slices": "reading/writer_held_up/iterations:10",
+}
+# A job, its benchmark, and the benchmark at ten times the size.
+GROWTH = [
+    ("6,000 tumbling windows", "tumbling/6000/1/0/10", "tumbling/60000/1/0/10"),
+    ("6,000 steps of a window of 1,440", "sliding/6000/1440/0/10", "sliding/60000/14400/0/10"),
+    ("20,000 open windows", "long_lateness/20000/1/43200/1", "long_lateness/200000/1/432000/1"),
+    ("Merging 2,000 states of one pane", "merge_panes/2000", "merge_panes/20000"),
+    ("Merging 2,000 states of one slice", "merge_slices/2000", "merge_slices/20000"),
+]
 
 
 def compare_in_cpp(folder: Path) -> dict[str, float]:
     """That program checks the figures itself. Returns nanoseconds an iteration, by benchmark."""
     command: list[str | Path] = [
         BUILD / "bench/tallymark_bench",
-        "--benchmark_filter=^(boost|regression|binary|read|terms|state)/",
-        "--benchmark_repetitions=15",
+        "--benchmark_filter=^(boost|regression|binary|read|terms|state|reading)/",
+        "--benchmark_repetitions=9",
+        "--benchmark_min_time=0.2",
         f"--benchmark_out={folder / 'cpp.json'}",
     ]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
@@ -63,21 +76,6 @@ def compare_in_cpp(folder: Path) -> dict[str, float]:
     for work, ours, peer, theirs in IN_CPP:
         print_ratio(work, ns[ours] / ROWS, peer, ns[theirs] / ROWS)
     return ns
-
-
-def compare(
-    work: str,
-    ours: Callable[[], Figures],
-    others: Mapping[str, Callable[[], Figures]],
-    rows: int = ROWS,
-    rounds: int = 5,
-) -> None:
-    results = race({"": ours, **others}, rounds)
-    own = results.pop("")
-    for peer, theirs in sorted(results.items(), key=lambda item: item[1].seconds):
-        check(own.figures, peer, theirs.figures, auc_tolerance=1e-3)
-        print_ratio(work, own.seconds * 1e9 / rows, peer, theirs.seconds * 1e9 / rows)
-        work = ""
 
 
 def in_batch(kind: Any, y: Any, p: Any) -> Figures:
@@ -123,6 +121,7 @@ def main(folder: Path) -> None:
             "torchmetrics": partial(peers.regression_by_torchmetrics, y, p),
             "scikit-learn": partial(peers.regression_by_scikit_learn, y, p),
         },
+        ROWS,
     )
     by_torchmetrics = partial(peers.binary_by_torchmetrics, labels, scores)
     compare(
@@ -133,6 +132,7 @@ def main(folder: Path) -> None:
             "torchmetrics: F1, exact AUC": partial(by_torchmetrics, thresholds=None),
             "scikit-learn: cells, loss, AUC": partial(peers.binary_by_scikit_learn, labels, scores),
         },
+        ROWS,
         rounds=3,
     )
     rows = frame.head(SINGLE_ROWS).rows()
@@ -141,15 +141,26 @@ def main(folder: Path) -> None:
 
     path = folder / "rows.csv"
     frame.write_csv(path)
-    one_thread = partial(by_command, path, 1)
+    one_thread, scan = partial(by_command, path, 1), peers.scan(path, frame.schema)
     compare(
         "Command, CSV to seven regression metrics",
         one_thread,
-        {f"Polars, {engine}": partial(peers.scan_by_polars, path, engine) for engine in engines}
+        {f"Polars, {engine}": partial(peers.by_polars, scan, engine) for engine in engines}
         | {"DuckDB": partial(database.scan, path)},
+        ROWS,
     )
     two_threads = partial(by_command, path, 2)
-    compare("The same, `--threads 2`", two_threads, {"Itself on one": one_thread}, rounds=9)
+    compare("The same, `--threads 2`", two_threads, {"Itself on one": one_thread}, ROWS, 9)
+
+    print_head("Work by slice or window", "ns/row", "Peer", "ns/row", "Speed ratio")
+    compare_groups.run(frame, BUILD / "tallymark", folder)
+
+    print_head("Read", "µs")
+    for work, name in READS.items():
+        print_row(work, rounded(ns[name] / 1e3))
+    print_head("Job", "ms", "At ten times the size, ms")
+    for job, *names in GROWTH:
+        print_row(job, *(rounded(ns[f"reading/{name}"] / 1e6) for name in names))
 
     print_head("Default state", *(f"{use.capitalize()}, µs" for use in USES))
     for task in ("regression", "binary"):

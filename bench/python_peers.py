@@ -10,37 +10,53 @@ import sklearn
 import sklearn.metrics as sk
 import torch
 import torchmetrics.functional as tm
-from timing import Figures
+from timing import Figures, Later
 
 torch.set_num_threads(1)
 sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
 
 # rmse is the root of mse, so the peers are spared it.
 _SQL = """
-    select avg((y - p) * (y - p)) mse, avg(abs(y - p)) mae, avg(abs((y - p) / y)) mape,
+    select {key} avg((y - p) * (y - p)) mse, avg(abs(y - p)) mae, avg(abs((y - p) / y)) mape,
         sqrt(avg((y - p) / y * ((y - p) / y))) rmspe, sqrt(avg(l * l)) rmsle,
         1 - mse / var_pop(y) r2
-    from (select y, p, ln((1 + y) / (1 + p)) l from {})
+    from (select {key} y, p, ln((1 + y) / (1 + p)) l from {source}) group by all
 """
 
 
-def by_polars(frame: pl.LazyFrame, engine: Any) -> Figures:
+def _polars_terms() -> dict[str, pl.Expr]:
     y, p = pl.col("y"), pl.col("p")
     error = y - p
-    query = frame.select(
-        mse=error.pow(2).mean(),
-        mae=error.abs().mean(),
-        mape=(error / y).abs().mean(),
-        rmspe=(error / y).pow(2).mean().sqrt(),
-        rmsle=((1 + y) / (1 + p)).log().pow(2).mean().sqrt(),
-        r2=1 - error.pow(2).mean() / y.var(ddof=0),
-    )
+    return {
+        "mse": error.pow(2).mean(),
+        "mae": error.abs().mean(),
+        "mape": (error / y).abs().mean(),
+        "rmspe": (error / y).pow(2).mean().sqrt(),
+        "rmsle": ((1 + y) / (1 + p)).log().pow(2).mean().sqrt(),
+        "y_variance": y.var(ddof=0),
+    }
+
+
+_R2 = {"r2": 1 - pl.col("mse") / pl.col("y_variance")}
+
+
+def by_polars(frame: pl.LazyFrame, engine: Any) -> Figures:
+    query = frame.select(**_polars_terms()).with_columns(**_R2).drop("y_variance")
     return query.collect(engine=engine).row(0, named=True)
 
 
-def scan_by_polars(path: Path, engine: str) -> Figures:
-    schema = {"y": pl.Float64, "p": pl.Float64}
-    return by_polars(pl.scan_csv(path, schema=schema, quote_char=None), engine)
+def groups_by_polars(frame: pl.LazyFrame, key: pl.Expr, engine: Any) -> Figures:
+    """Computes every group, and returns the figures of the one with the least key."""
+    query = frame.group_by(key.alias("k")).agg(**_polars_terms()).with_columns(**_R2)
+    return _first_group(query.drop("y_variance").collect(engine=engine))
+
+
+def _first_group(groups: pl.DataFrame) -> Figures:
+    return Later(lambda: groups.sort("k").drop("k").row(0, named=True))
+
+
+def scan(path: Path, schema: pl.Schema) -> pl.LazyFrame:
+    return pl.scan_csv(path, schema=schema, quote_char=None)
 
 
 class DuckDb:
@@ -52,7 +68,11 @@ class DuckDb:
         self._database.execute("set enable_progress_bar = false; create table rows as from frame")
 
     def regression(self, source: str = "rows") -> Figures:
-        return dict(self._database.sql(_SQL.format(source)).pl().row(0, named=True))
+        query = _SQL.format(key="", source=source)
+        return dict(self._database.sql(query).pl().row(0, named=True))
+
+    def groups(self) -> Figures:
+        return _first_group(self._database.sql(_SQL.format(key="k,", source="rows")).pl())
 
     def scan(self, path: Path) -> Figures:
         options = "auto_detect = false, header = true, columns = {y: 'double', p: 'double'}"
@@ -98,9 +118,13 @@ def binary_by_torchmetrics(labels: Any, scores: Any, thresholds: int | None) -> 
     }
 
 
-def rows_by_river(rows: list[tuple[float, float]]) -> Figures:
+def _river_metrics() -> dict[str, Any]:
     kinds = {"mse": "MSE", "rmse": "RMSE", "mae": "MAE", "r2": "R2"}
-    metrics = {name: getattr(river.metrics, kind)() for name, kind in kinds.items()}
+    return {name: getattr(river.metrics, kind)() for name, kind in kinds.items()}
+
+
+def rows_by_river(rows: list[tuple[float, float]]) -> Figures:
+    metrics = _river_metrics()
     mse, rmse, mae, r2 = (metric.update for metric in metrics.values())
     for y, p in rows:
         mse(y, p)
@@ -108,3 +132,16 @@ def rows_by_river(rows: list[tuple[float, float]]) -> Figures:
         mae(y, p)
         r2(y, p)
     return {name: metric.get() for name, metric in metrics.items()}
+
+
+def keyed_rows_by_river(rows: list[tuple[float, float, str, int]]) -> Figures:
+    """It has a set of metrics for each key, and is spared the times."""
+    groups = {key: _river_metrics() for key in {row[2] for row in rows}}
+    updates = {key: [metric.update for metric in group.values()] for key, group in groups.items()}
+    for y, p, key, _ in rows:
+        mse, rmse, mae, r2 = updates[key]
+        mse(y, p)
+        rmse(y, p)
+        mae(y, p)
+        r2(y, p)
+    return {name: metric.get() for name, metric in groups[min(groups)].items()}

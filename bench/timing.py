@@ -4,10 +4,27 @@ import math
 import statistics
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 Figures = Mapping[str, float | None]
+
+
+class Later(Mapping[str, float | None]):
+    """Figures that are picked out of a larger result only after the clock has stopped."""
+
+    def __init__(self, pick: Callable[[], Figures]) -> None:
+        self._pick = cache(pick)
+
+    def __getitem__(self, name: str) -> float | None:
+        return self._pick()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._pick())
+
+    def __len__(self) -> int:
+        return len(self._pick())
 
 
 class Timed(NamedTuple):
@@ -44,3 +61,28 @@ def print_head(*cells: str) -> None:
     print()
     print_row(*cells)
     print("|---" * len(cells) + "|")
+
+
+def rounded(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def print_ratio(work: str, ours: float, peer: str, theirs: float) -> None:
+    """Times are in nanoseconds a row."""
+    print_row(work, rounded(ours), peer, rounded(theirs), f"{theirs / ours:.3g}")
+
+
+def compare(
+    work: str,
+    ours: Callable[[], Figures],
+    others: Mapping[str, Callable[[], Figures]],
+    rows: int,
+    rounds: int = 5,
+) -> None:
+    """Prints a line for each peer, the fastest first."""
+    results = race({"": ours, **others}, rounds)
+    own = results.pop("")
+    for peer, theirs in sorted(results.items(), key=lambda item: item[1].seconds):
+        check(own.figures, peer, theirs.figures, auc_tolerance=1e-3)
+        print_ratio(work, own.seconds * 1e9 / rows, peer, theirs.seconds * 1e9 / rows)
+        work = ""
