@@ -10,7 +10,7 @@ namespace {
 // A chunk should stay in the cache, yet give each run enough rows to be worth a block.
 constexpr size_t kFewestChunkRows = size_t{1} << 15;
 constexpr size_t kRowsForEachRun = 256;
-constexpr size_t kMostChunkValues = size_t{1} << 22;
+constexpr size_t kMostChunkValues = size_t{1} << 23;
 
 constexpr uint32_t kNoGroup = UINT32_MAX;
 
@@ -19,6 +19,9 @@ constexpr uint32_t kNoGroup = UINT32_MAX;
 Partition::Partition(const Events& events, const AnyState& blank, const AnyAccumulator& like)
     : events_(events) {
   if (blank.slices() != nullptr) keys_ = events.keys;
+  // Until a chunk has shown how many groups there are, the largest dictionary is the best guess.
+  for (const TextColumn& keys : keys_)
+    group_count_ = std::max(group_count_, keys.codes() != nullptr ? keys.value_count() : 0);
   for (const ColumnInfo& column : like.task().columns)
     columns_.push_back({column.NumbersIn(like.settings())});
 }
@@ -91,7 +94,8 @@ size_t Partition::AddRuns(size_t first, size_t end, const WindowGrid* grid, Add 
   Columns columns = events_.columns;
   while (first < end) {
     const size_t wanted = std::max(kFewestChunkRows, kRowsForEachRun * group_count_);
-    const size_t rows = std::min({end - first, wanted, most_rows});
+    const size_t chunks = (end - first - 1) / std::min(wanted, most_rows) + 1;
+    const size_t rows = (end - first - 1) / chunks + 1;
     Group(first, rows, grid);
     Sort(first);
     for (const Run& run : runs_) {
