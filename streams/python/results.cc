@@ -85,12 +85,20 @@ void DefineResult(nb::module_& module) {
   });
   result.def("warnings", [](const Result& self, int64_t unit_nanoseconds,
                             const std::optional<std::string>& positive) {
-    return Each(Warnings(self, {absl::Nanoseconds(unit_nanoseconds), positive}), NoteOf);
+    const auto warnings = [&] {
+      const nb::gil_scoped_release unlocked;
+      return Warnings(self, {absl::Nanoseconds(unit_nanoseconds), positive});
+    };
+    return Each(warnings(), NoteOf);
   });
-  result.def("to_json", [](const Result& self) {
-    return Render(self, {Format::kJson, KeywordFor});
-  });
-  result.def("to_csv", [](const Result& self) { return Render(self, {Format::kCsv, KeywordFor}); });
+  const auto render = [](Format format) {
+    return [format](const Result& self) {
+      const nb::gil_scoped_release unlocked;
+      return Render(self, {format, KeywordFor});
+    };
+  };
+  result.def("to_json", render(Format::kJson));
+  result.def("to_csv", render(Format::kCsv));
   result.def("to_html", [](const Result& self, const nb::dict& options) {
     return Require(RenderPage(self, nullptr, PageOptionsFrom(options)));
   });

@@ -89,7 +89,7 @@ enum class OptionType {
 struct OptionInfo {
   std::string_view name;
   OptionType type = OptionType::kReal;
-  // One or two whole sentences. Help() adds the range and the default.
+  // One or two whole sentences, with the range if it matters. Help() adds the default.
   std::string_view help = {};
   // Without one, the option is absent unless it is given, or its task works the default out.
   std::variant<std::monostate, double, std::string_view> default_value = {};

@@ -46,9 +46,11 @@ absl::Status AnyAccumulator::CheckUsed(const NamedOptions& options) const {
     const auto is_shaped = [&](const MetricInfo& metric) { return option->Shapes(metric); };
     if (shaped.empty() || option->harmless_if_unused || std::ranges::any_of(chosen, is_shaped))
       continue;
-    return absl::InvalidArgumentError(Cat("`", option->name, "` is for ",
-                                          text::Join(shaped, " or "),
-                                          ", which `metrics` does not name"));
+    const std::string fault = std::ranges::any_of(task().metrics.infos, is_shaped)
+                                  ? "`metrics` does not name"
+                                  : Cat(task().name, " does not have");
+    return absl::InvalidArgumentError(
+        Cat("`", option->name, "` is for ", text::Join(shaped, " or "), ", which ", fault));
   }
   return absl::OkStatus();
 }

@@ -149,6 +149,7 @@ class Analysis(CommandTest):
         for flags, cause in [
             (["--quantile", "0.9"], "mean_pinball_loss"),
             (["--metrics", "all", "--tweedie-power", "0.5"], "--tweedie-power"),
+            (["--versus", "p", "--huber-delta", "2"], "paired_regression does not have"),
             (["--confidence", "95"], "0.95"),
         ]:
             self.assert_refused(["eval", "data.csv", *REGRESSION, *flags], cause, status=2)
