@@ -70,7 +70,8 @@ inline const char* PlainScanner::SkipCell(const char* at) const {
 }
 
 // Inlined, fast_float sheds its tests of options that are constant here.
-[[gnu::flatten]] inline const char* PlainScanner::ScanNumber(const char* at, const char* end, double& number) const {
+[[gnu::flatten]] inline const char* PlainScanner::ScanNumber(const char* at, const char* end,
+                                                             double& number) const {
   const bool quoted = *at == '"';
   if (quoted) ++at;
   const auto [after, error] = fast_float::from_chars(at, end, number);
