@@ -133,6 +133,7 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
     if (const auto name = Given(column, own)) named[column.name] = *name;
   }
   std::vector<std::string_view> columns;
+  columns.reserve(named.size());
   for (const auto& [column, name] : named) columns.push_back(column);
   TALLYMARK_ASSIGN_OR_RETURN(task, FindTask(*predicts, columns));
   for (const ColumnInfo& column : task->columns) schema.values.emplace_back(named[column.name]);

@@ -81,7 +81,7 @@ absl::Status FileReader::CheckFor(const Tally& tally) const {
   TALLYMARK_RETURN_IF_ERROR(input_->CheckTimes(tally.options().window.has_value()));
   if (input_->labels.has_value() != input_->schema.id.has_value())
     return absl::InvalidArgumentError("`labels` and `id` go together");
-  const absl::Status alike = like().Empty().Merge(tally.like());
+  absl::Status alike = like().Empty().Merge(tally.like());
   if (alike.ok()) return alike;
   return absl::InvalidArgumentError(
       text::Cat("the tally is not for this reader: ", text::Message(alike)));

@@ -7,13 +7,17 @@
 
 namespace tallymark::internal {
 
-absl::Status CheckpointFile::Save(const std::function<Serializer()>& copy, bool in_background) {
+std::optional<absl::Status> CheckpointFile::Save(const std::function<Serializer()>& copy,
+                                                 bool in_background) {
   const std::lock_guard lock(mutex_);
-  const absl::Status before = background_.valid() ? background_.get() : absl::OkStatus();
-  saving_ = true;
+  if (background_.valid()) background_.wait();
   unsaved_ = urgent_ = false;
-  if (!in_background) return Write(copy());
-  background_ = std::async(std::launch::async, &CheckpointFile::Write, this, copy());
+  Serializer serialize = copy();
+  if (!serialize) return std::nullopt;
+  absl::Status before = background_.valid() ? background_.get() : absl::OkStatus();
+  saving_ = true;
+  if (!in_background) return Write(serialize);
+  background_ = std::async(std::launch::async, &CheckpointFile::Write, this, std::move(serialize));
   return before;
 }
 

@@ -7,6 +7,7 @@
 #include <functional>
 #include <future>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -26,7 +27,8 @@ class CheckpointFile {
 
   // Waits for the save before, calls `copy`, and writes what that gives. If it writes in the
   // background, it returns the outcome of the save before.
-  absl::Status Save(const std::function<Serializer()>& copy, bool in_background);
+  // It saves nothing, and has no result, if `copy` gives a null.
+  std::optional<absl::Status> Save(const std::function<Serializer()>& copy, bool in_background);
 
   void NoteRows() { unsaved_.store(true, std::memory_order_relaxed); }
   // A save is then due at once, so that a restart seldom reports the window again.

@@ -20,6 +20,9 @@ namespace {
 // A time that is out of range is left for the windows to reject.
 bool IsValid(absl::Time time) { return internal::IsValidTime(absl::ToUnixMicros(time)); }
 
+// The time of such a row is not to be trusted with the watermark.
+bool IsGarbled(Rejection fault) { return fault != Rejection::kMissing; }
+
 }  // namespace
 
 std::string AddResult::Why() const {
@@ -28,6 +31,8 @@ std::string AddResult::Why() const {
     return Cat("the windows of ", TimeText(time), " have closed; see `lateness`");
   if (rejection == Rejection::kFuture)
     return Cat(TimeText(time), " is ahead of the clock; see `max_ahead`");
+  if (rejection == Rejection::kMalformed)
+    return "the row does not fit the task's columns or `by`, or is half a row without `wait`";
   return Cat("the row was rejected as ", Name(*rejection));
 }
 
@@ -77,6 +82,9 @@ void Monitor::Core::AdvanceTo(absl::Time time, Lock& lock) {
 }
 
 void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& lock) {
+  if (const auto shown = period ? finished.find(period->end) : finished.end();
+      shown != finished.end() && shown->second == state.rows())
+    return;
   if (hooks.on_window || (hooks.on_alert && !alerts.empty()))
     closed_.push_back({std::move(state), period, rows.tally.rejected(), JoinCountsNow()});
   warnings_due |= std::has_single_bit(++closed_count_);
@@ -86,10 +94,12 @@ void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& l
 
 // If another call is running the hooks, on this thread or another, it takes these windows too.
 void Monitor::Core::Deliver(Lock& lock) {
-  if (std::exchange(delivering_, true)) return;
+  if (deliverer_) return;
+  deliverer_ = std::this_thread::get_id();
   const absl::Cleanup done = [&] {
     if (!lock) lock.lock();  // a hook has thrown
-    delivering_ = false;
+    deliverer_.reset();
+    delivered_.notify_all();
   };
   while (!closed_.empty() || warnings_due) {
     std::optional<Closed> next;
@@ -103,6 +113,15 @@ void Monitor::Core::Deliver(Lock& lock) {
     next ? Announce(*next) : Warn();
     lock.lock();
   }
+}
+
+bool Monitor::Core::HooksRunElsewhere() const {
+  return deliverer_ && deliverer_ != std::this_thread::get_id();
+}
+
+void Monitor::Core::AwaitHooks(Lock& lock) {
+  delivered_.wait(lock, [this] { return !HooksRunElsewhere(); });
+  Deliver(lock);  // any that were left when a hook threw
 }
 
 void Monitor::Core::Announce(const Closed& closed) const {
@@ -124,13 +143,16 @@ void Monitor::Core::Warn() {
   }
 }
 
+bool Monitor::Core::Closes(const std::optional<absl::Time>& time) const {
+  return time > windows()->clock() && *time >= internal::NextClose(*windows());
+}
+
 AddResult Monitor::Core::Reject(Rejection reason, const Place& place, Lock& lock) {
   if (checkpoint) checkpoint->NoteRows();
   if (options.last) {
     rows.tally.Reject(reason);
     rows.all.Reject(place.key, reason);
-  } else if (reason != Rejection::kMissing && place.time > windows()->clock()) {
-    // The time of a garbled row is not to be trusted with the watermark.
+  } else if (IsGarbled(reason) && place.time > windows()->clock()) {
     windows()->Reject(reason);
   } else if (place.time && !Admit(place.time, lock)) {
     return {Rejection::kFuture, *place.time};
@@ -147,15 +169,16 @@ std::optional<Rejection> Monitor::Core::Check(const AnyRow& row, const SliceView
 }
 
 AddResult Monitor::Core::Add(const AnyRow& row, const Place& place, Lock& lock) {
+  const std::optional<Rejection> fault = Check(row, place.key);
   if (options.last) {
-    if (const std::optional<Rejection> reason = Check(row, place.key))
-      return Reject(*reason, place, lock);
+    if (fault) return Reject(*fault, place, lock);
     if (checkpoint) checkpoint->NoteRows();
     rows.tally.Add(row, place);
     rows.all.Add(place.key, row);
     if (++rows.unreported >= options.every.value_or(*options.last)) ReportLast(lock);
     return {};
   }
+  if (fault && IsGarbled(*fault) && Closes(place.time)) return Reject(*fault, place, lock);
   const std::optional<absl::Time> time = Admit(place.time, lock);
   if (!time) return {Rejection::kFuture, *place.time};
   if (windows()->Add(*time, place.key, row)) return {};
@@ -164,7 +187,7 @@ AddResult Monitor::Core::Add(const AnyRow& row, const Place& place, Lock& lock) 
   const auto grid = *internal::WindowGrid::Create(windows()->options());
   if (grid.Expiry(absl::ToUnixMicros(*time)) <= absl::ToUnixMicros(windows()->clock()))
     return {Rejection::kLate, *time};
-  return {Check(row, place.key)};
+  return {fault};
 }
 
 void Monitor::Core::ReportLast(Lock& lock) {
@@ -174,11 +197,12 @@ void Monitor::Core::ReportLast(Lock& lock) {
 AddResult Monitor::Core::AddHalf(std::optional<Rejection> fault, const Place& place,
                                  absl::FunctionRef<void(absl::Time)> add) {
   Lock lock(mutex);
-  if (options.last) return Reject(Rejection::kMalformed, place, lock);
+  if (!join) fault = Rejection::kMalformed;
+  if (fault && (options.last || (IsGarbled(*fault) && Closes(place.time))))
+    return Reject(*fault, place, lock);
   const std::optional<absl::Time> time = Admit(place.time, lock);
   if (!time) return {Rejection::kFuture, *place.time};
   if (!IsValid(*time)) fault = Rejection::kInvalidTime;
-  if (!join) fault = Rejection::kMalformed;
   if (fault) {
     internal::RejectIn(*windows(), *fault, {place.key, time});
     return {fault};
@@ -216,7 +240,12 @@ absl::StatusOr<size_t> Monitor::AddBatch(const Events& events) {
     timed.times = present;
   }
   for (size_t first = 0; first < rows;) {
-    if (!core_->Admit(absl::FromUnixMicros(timed.times[first]), lock)) {
+    // Only the first row of a run can close a window, so it is checked as a single row is.
+    const Place place = {partition.KeyAt(first), absl::FromUnixMicros(timed.times[first])};
+    const std::optional<Rejection> fault = core_->Check(partition.RowAt(first), place.key);
+    const bool is_garbled = fault && IsGarbled(*fault) && core_->Closes(place.time);
+    if (is_garbled) core_->Reject(*fault, place, lock);
+    if (is_garbled || !core_->Admit(place.time, lock)) {
       ++first;
       continue;
     }
@@ -268,11 +297,13 @@ void Monitor::Finish() {
     if (options().default_label) core_->join->AdvanceTo(absl::InfiniteFuture());
     const AnyWindows open = *core_->windows();
     open.ForEachOpenWindow([&](Window<AnyState> window) {
+      const uint64_t rows = window.state.rows();
       core_->Report(std::move(window.state), Period{window.start, window.end}, lock);
+      core_->finished[window.end] = rows;
     });
   }
-  lock.unlock();
-  CheckForWarnings();
+  core_->warnings_due = true;
+  core_->AwaitHooks(lock);
 }
 
 void Monitor::CheckForWarnings() {

@@ -1,11 +1,14 @@
 #ifndef TALLYMARK_SRC_MONITOR_CORE_H_
 #define TALLYMARK_SRC_MONITOR_CORE_H_
 
+#include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
+#include <thread>
 
 #include "checkpoint_file.h"
 #include "tally_held.h"
@@ -59,6 +62,11 @@ class Monitor::Core {
   void Report(internal::AnyState state, std::optional<Period> period, Lock& lock);
   void ReportLast(Lock& lock);
   void Deliver(Lock& lock);
+  // Returns once each window that has closed has been through the hooks, unless a hook calls it.
+  void AwaitHooks(Lock& lock);
+  bool HooksRunElsewhere() const;
+  // Whether a watermark at this time would close a window.
+  bool Closes(const std::optional<absl::Time>& time) const;
   std::optional<JoinCounts> JoinCountsNow() const;
 
   internal::AnyWindows* windows() const { return rows.held().windows(); }
@@ -78,6 +86,8 @@ class Monitor::Core {
   Rows rows;
   std::optional<LabelJoin> join;
   bool warnings_due = false;
+  // The rows of each open window, by its end, when Finish reported it.
+  std::map<absl::Time, uint64_t> finished;
 
  private:
   // A window that has closed and waits for the hooks.
@@ -97,7 +107,8 @@ class Monitor::Core {
   std::optional<absl::Time> late_pair_;  // the time of the last pair that the windows refused
   std::deque<Closed> closed_;
   uint64_t closed_count_ = 0;
-  bool delivering_ = false;       // whether some thread is running the hooks
+  std::optional<std::thread::id> deliverer_;  // the thread that is running the hooks
+  std::condition_variable delivered_;
   std::set<std::string> warned_;  // only that thread uses it
 };
 

@@ -192,6 +192,7 @@ absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_backgr
     return absl::FailedPreconditionError("the monitor was made without `checkpoint`");
   const auto copy = [&]() -> internal::CheckpointFile::Serializer {
     const Lock lock(mutex);
+    if (HooksRunElsewhere()) return nullptr;
     return [now = rows, joined = join ? join->Serialize() : "", place] {
       Encoder out;
       if (const AnyLastRows* last = now.held().last()) {
@@ -207,7 +208,14 @@ absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_backgr
       return Seal({internal::kCheckpointKind, std::move(out).Finish()});
     };
   };
-  return checkpoint->Save(copy, in_background);
+  // A checkpoint must not get ahead of the hooks, or a restart would lose their alerts. The wait is
+  // outside the file's lock, since a hook may save too.
+  while (true) {
+    Lock lock(mutex);
+    AwaitHooks(lock);
+    lock.unlock();
+    if (std::optional<absl::Status> status = checkpoint->Save(copy, in_background)) return *status;
+  }
 }
 
 absl::Status Monitor::SaveCheckpoint(const Bookmark& bookmark) {

@@ -16,6 +16,12 @@ constexpr uint32_t kNoGroup = UINT32_MAX;
 
 }  // namespace
 
+absl::Time NextClose(const AnyWindows& windows) {
+  const WindowOptions options = windows.options();
+  const Micros clock = std::max(absl::ToUnixMicros(windows.clock()), kBeforeAnyTime);
+  return absl::FromUnixMicros(WindowGrid::Create(options)->FirstOpenEnd(clock)) + options.lateness;
+}
+
 Partition::Partition(const Events& events, const AnyState& blank, const AnyAccumulator& like)
     : events_(events) {
   if (blank.slices() != nullptr) keys_ = events.keys;
@@ -51,14 +57,8 @@ size_t Partition::AddTo(AnyWindows& windows, size_t first, size_t end) {
 }
 
 size_t Partition::NextClosingRow(const AnyWindows& windows, size_t first, absl::Time limit) const {
-  const WindowOptions options = windows.options();
-  Micros last = absl::ToUnixMicros(limit);
-  if (options.lateness != absl::InfiniteDuration()) {
-    const Micros clock = std::max(absl::ToUnixMicros(windows.clock()), kBeforeAnyTime);
-    const Micros closes = WindowGrid::Create(options)->FirstOpenEnd(clock) +
-                          absl::ToInt64Microseconds(options.lateness);
-    last = std::min(last, closes - 1);
-  }
+  const Micros last =
+      absl::ToUnixMicros(std::min(limit, NextClose(windows) - absl::Microseconds(1)));
   const std::span<const Micros> times = events_.times;
   while (first < times.size() && times[first] <= last) ++first;
   return first;

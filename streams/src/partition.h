@@ -12,6 +12,9 @@
 
 namespace tallymark::internal {
 
+// The earliest watermark at which another window closes.
+absl::Time NextClose(const AnyWindows& windows);
+
 // Sorts a batch's rows into runs that share a slice and a pane, so that each accumulator gets
 // columns and not single rows. Runs are added in the order of their first rows, so the same slices
 // get in under the cap as if the rows had come one by one.

@@ -20,7 +20,7 @@ absl::Status Invalid(std::string_view message) { return absl::InvalidArgumentErr
 
 absl::Status NotForLastRows(std::string_view what) {
   return absl::FailedPreconditionError(
-      Cat("a state of the last rows cannot be ", what, "; take the rows that it holds now"));
+      Cat("a state of the last rows cannot be ", what, ", but its current window can"));
 }
 
 absl::StatusOr<AnyState> BlankFor(const AnyAccumulator& like, const TallyOptions& options) {

@@ -74,6 +74,33 @@ TEST_F(Monitors, SayWhyARowWasLeftOut) {
   EXPECT_EQ(monitor.Total().rejected().total(), 5);
 }
 
+TEST_F(Monitors, LetNoGarbledRowCloseAWindow) {
+  now_ = Second(1000);
+  Monitor monitor = *Make({.wait = absl::Seconds(1)}, Binary());
+  EXPECT_TRUE(monitor.Add({1, 0.2}, {.time = Second(0)}));
+  EXPECT_EQ(monitor.Add({7, 0.2}, {.time = Second(900)}).rejection, Rejection::kUnknownLabel);
+  EXPECT_FALSE(monitor.AddPrediction("a", 7, {.time = Second(900)}));
+  EXPECT_FALSE(monitor.AddLabel("a", 7, Second(900)));
+  const std::vector<double> labels = {1, 7, 1};
+  const std::vector<double> scores = {0.2, 0.2, 0.2};
+  std::vector<int64_t> times(3, absl::ToUnixMicros(Second(1)));
+  times[1] = absl::ToUnixMicros(Second(900));
+  EXPECT_EQ(*monitor.AddBatch({.columns = {labels, scores}, .times = times}), 2);
+  EXPECT_EQ(monitor.watermark(), Second(1));
+  EXPECT_EQ(monitor.Total().rejected().total(), 4);
+}
+
+TEST_F(Monitors, ReportAFinishedWindowAgainOnlyIfItGrows) {
+  Monitor monitor = *Make({});
+  monitor.Add({1, 0});
+  monitor.Finish();
+  monitor.Finish();
+  monitor.Add({3, 0});
+  monitor.Finish();
+  monitor.AdvanceTo(Second(100));
+  EXPECT_THAT(maes_, ElementsAre(1, 2));
+}
+
 TEST_F(Monitors, TakeNoRowAsLateWhenTheSystemClockIsSetBack) {
   Monitor monitor = *Make({});
   now_ = Second(100);

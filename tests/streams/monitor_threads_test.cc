@@ -1,4 +1,6 @@
 #include <atomic>
+#include <chrono>
+#include <future>
 #include <thread>
 #include <vector>
 
@@ -55,6 +57,34 @@ TEST_F(MonitorThreads, CountEachRowOnceAndReportWindowsInOrder) {
   EXPECT_TRUE(SameBytes(monitor.Total().Total(), all));
   EXPECT_EQ(reported, kWriters * kRows);
   EXPECT_TRUE(std::ranges::is_sorted(ends));
+}
+
+TEST_F(MonitorThreads, KeepACheckpointFromPassingAnAlert) {
+  std::promise<void> in_hook;
+  std::promise<void> saved;
+  const std::future<void> is_saved = saved.get_future();
+  std::atomic<int> alerts = 0;
+  const auto on_alert = [&](const Alert& /*alert*/) {
+    if (alerts == 0) in_hook.set_value();
+    is_saved.wait_for(std::chrono::milliseconds(50));
+    ++alerts;
+  };
+  Monitor monitor = *Monitor::Create(
+      Binary(),
+      {.window = absl::Seconds(1), .alerts = {"accuracy<1"}, .checkpoint = folder() / "state"},
+      {on_alert});
+  const auto add_at = [&](int second) {
+    monitor.Add({1, 0}, {.time = absl::FromUnixSeconds(second)});
+  };
+  add_at(1);
+  std::thread slow(add_at, 2);
+  in_hook.get_future().wait();
+  add_at(2);
+  add_at(3);  // its window waits behind the slow hook
+  EXPECT_TRUE(Succeeds(monitor.SaveCheckpoint()));
+  EXPECT_EQ(alerts, 2);
+  saved.set_value();
+  slow.join();
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <functional>
 
 #include "any_state.h"
 #include "support/matchers.h"
@@ -264,7 +266,7 @@ void RunLastRows(const S& like, MakeRow make_row) {
     Random random(size);
     Traffic traffic(size);
     auto running = *LastRows<S, Keys...>::Create(size, like);
-    auto plain = *LastRows<Unhooked<S>, Keys...>::Create(size, Unhooked<S>(like));
+    std::deque<std::function<void(S&)>> plain;
     auto saved = std::pair(running, plain);
     for (int step = 0; step < 250; ++step) {
       if (random.Below(30) == 0) traffic.Change();
@@ -272,11 +274,13 @@ void RunLastRows(const S& like, MakeRow make_row) {
       if (random.Below(80) == 0) std::tie(running, plain) = saved;
       for (int rows = random.Below(50) == 0 ? 900 : traffic.Rows(); rows > 0; --rows) {
         make_row(traffic, [&](const auto&... values) {
-          running.Add(values...);
-          plain.Add(values...);
+          if (running.Add(values...)) plain.emplace_back([=](S& state) { state.Add(values...); });
+          if (plain.size() > size) plain.pop_front();
         });
       }
-      ASSERT_TRUE(SameBytes(running.Current(), plain.Current())) << size << ", step " << step;
+      S fresh = like.Empty();
+      for (const auto& add : plain) add(fresh);
+      ASSERT_TRUE(SameBytes(running.Current(), fresh)) << size << ", step " << step;
     }
   }
 }

@@ -1,5 +1,6 @@
 // These also run under ThreadSanitizer.
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -150,14 +151,13 @@ TEST(Windowed, CopiesAreReadWhileTheOriginalIsWritten) {
   const auto read = [&] {
     for (; !done; ++reads) {
       std::unique_lock lock(mutex);
-      const Monitor copy = monitor;
+      const Monitor copy = monitor;  // NOLINT(performance-unnecessary-copy-initialization)
       lock.unlock();
       EXPECT_TRUE(SameBytes(copy.Current().state, copy.Total()));
       EXPECT_EQ(copy.TotalSums().total.rows, copy.rows());
     }
   };
-  std::vector<std::thread> readers;
-  for (int reader = 0; reader < 2; ++reader) readers.emplace_back(read);
+  std::array readers = {std::thread(read), std::thread(read)};
   int written = 0;
   for (const StreamRow& row : StreamRows({.task = Task::kBinary}, Spread::kDirty, 3000, 1)) {
     while (reads < written / 30) std::this_thread::yield();

@@ -166,6 +166,17 @@ TEST(LastRows, MatchesPlainRecomputation) {
   }
 }
 
+TEST(LastRows, CapsSlicesAsAFreshStateWould) {
+  Sliced<Regression> fresh = *Sliced<Regression>::Create({{"model"}, 1});
+  auto last = *LastRows<Sliced<Regression>, SliceKey>::Create(600, fresh);
+  for (int row = 0; row < 782; ++row) {
+    const SliceKey key = {row == 391 ? "b" : "a"};
+    last.Add(key, 1, 0);
+    if (row >= 782 - 600) fresh.Add(key, 1, 0);
+  }
+  EXPECT_TRUE(SameBytes(last.Current(), fresh));
+}
+
 TEST(LastRows, KeepsKeysAndForgetsSlices) {
   using Last = LastRows<Sliced<Regression>, SliceKey>;
   Last last = *Last::Create(2, *Sliced<Regression>::Create({{"model"}}));

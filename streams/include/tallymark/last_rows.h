@@ -29,8 +29,9 @@ namespace tallymark {
 //
 // It keeps the rows, at 24 bytes for a numeric one, and a state for each full pane of about
 // 16 sqrt(N) of them, so a read takes O(sqrt(N)) steps at most. For accumulators and slices of
-// them, frequent reads take only O(log N) steps for each row added. It depends on the order of
-// rows, so it does not merge; what Current returns does. Thread-compatible.
+// them, frequent reads take only O(log N) steps for each row added, and a read takes O(N) while
+// slices overflow. It depends on the order of rows, so it does not merge; what Current returns
+// does. Thread-compatible.
 template <Mergeable State, class... Keys>
 class LastRows {
  public:
@@ -69,6 +70,10 @@ class LastRows {
     if constexpr (internal::CanRun<State>) {
       State window = cache_.With([this](auto& queue) { return ReadQueue(queue); });
       if (!internal::Running<State>::DependsOnOrder(window)) return window;
+      // Each pane has capped its slices for itself, so only the rows can tell which get in.
+      window = rejections_.Empty();
+      AddRows(0, rows_.size(), window);
+      return window;
     }
     State window = rejections_.Empty();
     AddRows(0, head_, window);

@@ -68,7 +68,11 @@ struct WindowReport {
 
 // How a monitor reaches the program around it. The first three run on a thread whose call has
 // closed a window, one at a time and in order. They hold no lock, so they may use the monitor and
-// keep no other thread waiting.
+// keep no writer or reader waiting; only Finish and a checkpoint wait for them.
+//
+// A row that closes a time window is added after the hooks have run. So a checkpoint taken in a
+// hook lacks that row, and if a hook throws, the caller gets the exception and may add the row
+// again.
 struct MonitorHooks {
   std::function<void(const Alert&)> on_alert = nullptr;
   // It gets each window that has rows, before on_alert gets its alerts.
@@ -131,7 +135,8 @@ class Monitor {
   // It waits for a checkpoint that is being written, but does not take one.
   ~Monitor();
 
-  // Adds a row whose truth is known, as in Add({truth, prediction}).
+  // Adds a row whose truth is known, as in Add({truth, prediction}). A row with a bad value may be
+  // garbled, so its time closes no window, unless the value is merely missing.
   AddResult Add(const AnyRow& row, const Place& place = {});
   // The same for columns, as Tally::AddBatch takes them. Without times, all rows get the present.
   absl::StatusOr<size_t> AddBatch(const Events& events);
@@ -141,7 +146,8 @@ class Monitor {
 
   // The two halves of a row, which may come in either order within `wait` of each other. The row
   // belongs to the slice and the time of its prediction. Without `wait`, both are rejected as
-  // malformed.
+  // malformed. The result is that of the half itself; join_counts() has the duplicates, and those
+  // that expire.
   AddResult AddPrediction(std::string_view id, double prediction, const Place& place = {},
                           double weight = 1);
   AddResult AddLabel(std::string_view id, double truth,
@@ -151,7 +157,8 @@ class Monitor {
   void AdvanceTo(absl::Time time);
   void Advance();
   // For the end of a stream. Predictions that still wait take the default label, if there is one,
-  // and the windows that are still open are reported as if they had closed.
+  // and the windows that are still open are reported as if they had closed. They are reported again
+  // only if they get more rows.
   void Finish();
   // Gives on_warning any new warning about all rows so far. Finish does this too, and so do the
   // first, second, fourth and eighth window to close, and so on.
@@ -182,7 +189,8 @@ class Monitor {
   absl::StatusOr<View> Look(std::span<const absl::Duration> spans = {},
                             absl::Duration delay = absl::ZeroDuration()) const;
 
-  // Replaces the checkpoint atomically. Fails with kFailedPrecondition if there is no `checkpoint`.
+  // Replaces the checkpoint atomically, once the windows that have closed have been through the
+  // hooks. Fails with kFailedPrecondition if there is no `checkpoint`.
   absl::Status SaveCheckpoint(const Bookmark& bookmark = {});
   // The same, but it writes on another thread, and returns the outcome of the save before.
   absl::Status StartCheckpoint(const Bookmark& bookmark = {});

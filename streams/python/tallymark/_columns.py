@@ -91,10 +91,11 @@ def text_of(value: object) -> str:
         return ""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
+    if isinstance(value, numbers.Integral):
+        return str(int(value))
     if isinstance(value, numbers.Real | Decimal):
         # A column of whole numbers with a gap in it often arrives as floats.
-        whole = isinstance(value, numbers.Integral) or float(value).is_integer()
-        return str(math.floor(value)) if whole else repr(float(value))
+        return str(math.floor(value)) if float(value).is_integer() else repr(float(value))
     if isinstance(value, np.datetime64):
         value = value.astype("datetime64[us]").item()
     if isinstance(value, dt.datetime):

@@ -3,6 +3,7 @@
 import dataclasses
 import datetime as dt
 import threading
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -218,6 +219,13 @@ class Windowed(_Container, Generic[S], kind="windowed"):
             raise ValueError(f"advance_to takes one time, not {time!r}")
         return self._windows(self._native.windows(int(now)))
 
+    def _repr_html_(self) -> str:
+        try:
+            return super()._repr_html_()
+        except ValueError as error:  # it has too many windows to list
+            warnings.warn(f"only the total is shown, since {error}", stacklevel=2)
+            return self.total()._repr_html_()
+
     def _windows(self, found: list[tuple[int, int, _engine.State]]) -> list[Window]:
         shape = dataclasses.replace(self._shape, window=None)
         return [
@@ -250,7 +258,10 @@ class LastRows(_Container, Generic[S], kind="last_rows"):
             raise TypeError(f"like must be an accumulator or a Sliced, not {like!r}")
         if size is None:
             raise TypeError("size must be an integer, not None")
-        self._hold(self._divide(like, last=size), like._spelling)
+        try:
+            self._hold(self._divide(like, last=size), like._spelling)
+        except (TypeError, ValueError) as error:
+            raise type(error)(str(error).replace("last=", "size=")) from None
 
     def current(self) -> S:
         """The rows in the window, as a state that was given only those."""

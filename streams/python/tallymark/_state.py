@@ -62,7 +62,10 @@ class State:
     @classmethod
     def load(cls: type[S], path: str | os.PathLike[str]) -> S:
         """Opens a file that `save` or `tallymark eval --save` wrote, or a `watch` checkpoint."""
-        return cls.from_bytes(Path(path).read_bytes())
+        try:
+            return cls.from_bytes(Path(path).read_bytes())
+        except ValueError as error:
+            raise ValueError(f"{os.fspath(path)}: {error}") from None
 
     def to_bytes(self) -> bytes:
         """The state as bytes. Two states with the same options and rows give the same bytes."""
@@ -92,11 +95,14 @@ class State:
 
         It gives a RowsWarning if rows were rejected as invalid, or seem to have been misread.
         """
+        return Report(self._compute_and_warn())
+
+    def _compute_and_warn(self) -> _engine.Result:
         result = self._native.compute()
         spelling = self._spelling
         for message in result.warnings(NANOSECONDS[spelling.time_unit], spelling.positive):
-            warnings.warn(message, RowsWarning, stacklevel=2)
-        return Report(result)
+            warnings.warn(message, RowsWarning, stacklevel=3)
+        return result
 
     def to_json(self) -> str:
         """The metrics as JSON, as `tallymark eval --format json` prints them."""
@@ -104,6 +110,7 @@ class State:
 
     def to_html(self, **options: Any) -> str:
         """One HTML page with the metrics and their curves, as `tallymark report` writes it."""
+        self._compute_and_warn()
         return self._native.to_html(PAGE.read(options))
 
     def _repr_html_(self) -> str:

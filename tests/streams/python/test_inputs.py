@@ -112,8 +112,8 @@ def test_spellings_of_one_label(positive, truths):
 def test_unlikely_labels_warn():
     with pytest.warns(tallymark.RowsWarning, match='no label is "spma"; check positive='):
         filled(Binary(positive="spma"), ["spam"], [1]).compute()
-    with pytest.warns(tallymark.RowsWarning, match="fractions"):
-        Multiclass().add([0, 1], [0.9, 0.1])
+    with pytest.warns(tallymark.RowsWarning, match='"0.1"'):
+        filled(Multiclass(), [0, 1], [0.9, 0.1]).compute()
 
 
 def test_the_two_half_past_ones_of_an_autumn_night():

@@ -137,6 +137,36 @@ def test_whole_number_keys_in_arrays():
     assert {key: part["mae"] for key, part in state.compute().slices.items()} == {"-1": 2, "1": 3.5}
 
 
+@pytest.mark.parametrize("column", [list, np.array, pd.Series, pl.Series, pa.array])
+def test_large_ids_stay_apart(column):
+    ids = [5, 2**60 + 1, 2**60 + 2]
+    state = Sliced(Regression(), "id")
+    state.add([1] * 3, [1] * 3, key=column(ids))
+    assert set(state.slices()) == set(map(str, ids))
+
+
+def test_a_page_warns_of_misread_rows():
+    state = Multiclass()
+    state.add(["cat", "dog"], [0, 1])
+    with pytest.warns(RowsWarning):
+        state.to_html()
+
+
+def test_a_notebook_shows_the_total_of_countless_windows():
+    state = Windowed(Regression(), "1d", step="1s")
+    state.add(1, 2, time=NOW)
+    with pytest.warns(UserWarning, match="only the total"):
+        assert state._repr_html_() == state.total()._repr_html_()
+
+
+def test_errors_name_the_file_and_the_parameter(tmp_path):
+    (tmp_path / "rows.csv").write_text("y,p")
+    with pytest.raises(ValueError, match=r"rows\.csv: "):
+        tallymark.load(tmp_path / "rows.csv")
+    with pytest.raises(ValueError, match="size="):
+        LastRows(Regression(), 0)
+
+
 def test_a_sum_of_containers_is_a_value_of_its_own():
     like = Windowed(Regression(), "1s")
     parts, whole = [like.empty() for _ in range(40)], like.empty()
