@@ -56,7 +56,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const Job& job : jobs) {
     const absl::StatusOr<Tally> tally = Read(Text(data, size), job);
     const absl::StatusOr<Tally> general = Read(with_cr, job);
-    Require(general.status() == tally.status());
+    // A message may give a byte's offset, which moves when CRLF becomes CR.
+    Require(with_cr.size() == size ? general.status() == tally.status()
+                                   : general.status().code() == tally.status().code());
     if (!tally.ok()) continue;
     Require(general->Serialize() == tally->Serialize());
     Require(Tally::Parse(tally->Serialize()).ok());
