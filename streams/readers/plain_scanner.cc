@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "tallymark/internal/state_access.h"
 #include "tallymark/internal/window_grid.h"
 #include "tallymark/text.h"
 
@@ -21,15 +22,19 @@ std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const C
     each_once &= std::exchange(scanner.cells_[layout.places[*column]], cell).kind == Kind::kUnused;
   };
   for (size_t key = 0; key < decoder.schema_.keys.size(); ++key) use(key, {Kind::kKey, key});
+  AnyAccumulator like = decoder.like_;
+  const std::vector<internal::ValueSet> good = internal::StateAccess::Of(like).GoodValues();
+  scanner.checks_rows_ = good.empty();
   for (const RowDecoder::Value& value : decoder.values_) {
     const bool is_truth = &value == decoder.values_.data();
     const Kind label = is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
     const Kind kind = value.type == ColumnType::kClass   ? Kind::kClass
                       : value.type == ColumnType::kLabel ? label
                                                          : Kind::kNumber;
-    use(value.column, {kind, value.place});
+    use(value.column,
+        {kind, value.place, {}, good.empty() ? internal::ValueSet() : good[value.place]});
   }
-  use(decoder.weight_, {Kind::kWeight});
+  use(decoder.weight_, {Kind::kWeight, 0, {}, internal::kGoodWeights});
   use(decoder.time_, {Kind::kTime});
   if (!decoder.schema_.time_format)
     scanner.unit_ = absl::ToInt64Microseconds(decoder.schema_.time_unit);
@@ -69,9 +74,7 @@ inline const char* PlainScanner::SkipCell(const char* at) const {
   return at;
 }
 
-// Inlined, fast_float sheds its tests of options that are constant here.
-[[gnu::flatten]] inline const char* PlainScanner::ScanNumber(const char* at, const char* end,
-                                                             double& number) const {
+inline const char* PlainScanner::ScanNumber(const char* at, const char* end, double& number) const {
   const bool quoted = *at == '"';
   if (quoted) ++at;
   const auto [after, error] = fast_float::from_chars(at, end, number);
@@ -100,7 +103,8 @@ bool PlainScanner::ReadTime(std::string_view text, int64_t& time) const {
   return read.ok();
 }
 
-inline const char* PlainScanner::ScanText(const Cell& cell, const char* at, Row& row) const {
+[[gnu::noinline]] const char* PlainScanner::ScanText(const Cell& cell, const char* at,
+                                                     Row& row) const {
   const char* const after = SkipCell(at);
   if (after == nullptr) return nullptr;
   std::string_view text(at, after);
@@ -124,15 +128,17 @@ inline const char* PlainScanner::ScanText(const Cell& cell, const char* at, Row&
   return label ? after : nullptr;
 }
 
-const char* PlainScanner::Scan(const char* at, const char* end, Row& row) const {
+// Inlined, fast_float sheds its tests of options that are constant here.
+[[gnu::flatten]] const char* PlainScanner::Scan(const char* at, const char* end, Row& row) const {
   // The general reader drops a byte order mark at the start of any line.
   if (*at == '\xef' && WithoutByteOrderMark({at, end}).data() != at) return nullptr;
   double* const numbers = row.values.numbers.data();
   for (const Cell& cell : cells_) {
     if (&cell != cells_.data() && *at++ != separator_) return nullptr;
     if (cell.kind == Kind::kNumber || cell.kind == Kind::kWeight) {
-      at =
-          ScanNumber(at, end, cell.kind == Kind::kNumber ? numbers[cell.place] : row.values.weight);
+      double& number = cell.kind == Kind::kNumber ? numbers[cell.place] : row.values.weight;
+      at = ScanNumber(at, end, number);
+      if (!cell.values.Has(number) && number != 0) return nullptr;
     } else if (cell.kind == Kind::kUnused) {
       at = SkipCell(at);
     } else if (cell.kind == Kind::kTrueLabel && (*at | 1) == '1' && at[1] != '.' &&
@@ -144,7 +150,8 @@ const char* PlainScanner::Scan(const char* at, const char* end, Row& row) const 
     if (at == nullptr) return nullptr;
   }
   if (*at == '\r') ++at;
-  return *at == '\n' && !decoder_->like_.Check(row.values) ? at + 1 : nullptr;
+  if (*at != '\n' || (checks_rows_ && decoder_->like_.Check(row.values))) return nullptr;
+  return at + 1;
 }
 
 bool PlainScanner::IsOneRecord(std::string_view text) const {

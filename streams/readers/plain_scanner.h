@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "readers/row_decoder.h"
+#include "tallymark/internal/value_set.h"
 
 namespace tallymark::readers {
 
@@ -43,8 +44,9 @@ class PlainScanner {
   };
   struct Cell {
     Kind kind = Kind::kUnused;
-    size_t place = 0;               // among the row's numbers, texts or keys
-    std::string_view heading = {};  // its name in the header
+    size_t place = 0;                // among the row's numbers, texts or keys
+    std::string_view heading = {};   // its name in the header
+    internal::ValueSet values = {};  // of a number; all bits pass by default
   };
 
   PlainScanner(const RowDecoder& decoder, char separator)
@@ -60,6 +62,7 @@ class PlainScanner {
   const RowDecoder* decoder_;
   char separator_;
   std::vector<Cell> cells_;
+  bool checks_rows_ = true;  // whether a row needs a check beyond those of its cells
   int64_t unit_ = 0;  // the microseconds in a unit of time, or 0 if times are not such numbers
 };
 

@@ -1,5 +1,7 @@
 #include "tallymark/event.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace tallymark {
@@ -47,37 +49,49 @@ void TextDictionary::Clear() {
 }
 
 EventBuffer::EventBuffer(const AnyAccumulator& like, size_t keys, bool timed)
-    : keys_(keys), timed_(timed) {
-  for (const ColumnInfo& column : like.task().columns)
+    : keys_(keys), timed_(timed), has_texts_(keys > 0) {
+  for (const ColumnInfo& column : like.task().columns) {
     columns_.push_back({column.NumbersIn(like.settings())});
+    has_texts_ |= columns_.back().width == 0;
+  }
 }
 
-void EventBuffer::Append(const AnyRow& row, std::span<const std::string_view> key, int64_t time) {
-  const double* number = row.numbers.data();
+void EventBuffer::Grow() {
+  const size_t rows = std::max<size_t>(2 * size_, 1);
+  weights_.resize(rows);
+  times_.resize(rows);
+  slots_.clear();
+  for (Values& column : columns_) {
+    column.numbers.resize(rows * column.width);
+    for (size_t k = 0; k < column.width; ++k) slots_.push_back({&column.numbers[k], column.width});
+  }
+}
+
+void EventBuffer::AppendTexts(const AnyRow& row, std::span<const std::string_view> key) {
   const std::string* text = row.texts.data();
   for (Values& column : columns_) {
     if (column.width == 0) column.texts.Append(*text++);
-    for (size_t k = 0; k < column.width; ++k) column.numbers.push_back(*number++);
   }
-  weights_.push_back(row.weight);
   for (size_t place = 0; place < keys_.size(); ++place) keys_[place].Append(key[place]);
-  if (timed_) times_.push_back(time);
 }
 
 void EventBuffer::Clear() {
-  for (Values& column : columns_) {
-    column.numbers.clear();
-    column.texts.Clear();
-  }
-  weights_.clear();
+  size_ = 0;
+  for (Values& column : columns_) column.texts.Clear();
   for (TextDictionary& keys : keys_) keys.Clear();
-  times_.clear();
 }
 
 Events EventBuffer::events() const {
-  Events events = {.columns = {}, .weights = weights_, .times = times_};
-  for (const Values& column : columns_)
-    events.columns.push_back(column.width > 0 ? AnyColumn(column.numbers) : column.texts.column());
+  Events events = {.columns = {}, .times = std::span(times_).first(timed_ ? size_ : 0)};
+  const auto weights = std::span(weights_).first(size_);
+  uint64_t differences = 0;
+  for (const double weight : weights)
+    differences |= std::bit_cast<uint64_t>(weight) ^ std::bit_cast<uint64_t>(1.0);
+  if (differences != 0) events.weights = weights;
+  for (const Values& column : columns_) {
+    const std::span numbers(column.numbers.data(), size_ * column.width);
+    events.columns.push_back(column.width > 0 ? AnyColumn(numbers) : column.texts.column());
+  }
   for (const TextDictionary& keys : keys_) events.keys.push_back(keys.column());
   return events;
 }

@@ -86,6 +86,13 @@ std::optional<Rejection> State::Check(const AnyRow& row) const {
   return config_->task().rows->check(settings(), columns, row.weight);
 }
 
+std::vector<ValueSet> State::GoodValues() const {
+  std::vector<ValueSet> values(config_->number_rows.width());
+  for (size_t place = 0; place < values.size(); ++place)
+    values[place] = config_->number_rows.values(place);
+  return values;
+}
+
 inline bool State::PrepareBuffer(size_t rows, size_t most) {
   if (buffer_.reads() > 1 && buffer_.reads() * kFewRows >= buffer_.size()) {
     Compact();

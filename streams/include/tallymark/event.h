@@ -66,12 +66,22 @@ class EventBuffer {
  public:
   // For rows of the task of `like`, with `keys` values in each key, and with times or without.
   EventBuffer(const AnyAccumulator& like, size_t keys, bool timed);
+  EventBuffer(EventBuffer&&) = default;
+  EventBuffer& operator=(EventBuffer&&) = default;
 
   // The row must have the task's columns, and the key as many values as were declared.
-  void Append(const AnyRow& row, std::span<const std::string_view> key, int64_t time);
+  void Append(const AnyRow& row, std::span<const std::string_view> key, int64_t time) {
+    if (size_ == weights_.size()) Grow();
+    const size_t at = size_++;
+    const double* number = row.numbers.data();
+    for (const Slot& slot : slots_) slot.first[at * slot.stride] = *number++;
+    weights_[at] = row.weight;
+    times_[at] = time;
+    if (has_texts_) AppendTexts(row, key);
+  }
   void Clear();
 
-  size_t size() const { return weights_.size(); }
+  size_t size() const { return size_; }
   // Good until the buffer changes.
   Events events() const;
 
@@ -82,11 +92,24 @@ class EventBuffer {
     TextDictionary texts = {};
   };
 
+  // Where one of a row's numbers goes.
+  struct Slot {
+    double* first;
+    size_t stride;
+  };
+
+  void Grow();
+  void AppendTexts(const AnyRow& row, std::span<const std::string_view> key);
+
+  // The numbers, weights and times have room for more rows than size_.
+  size_t size_ = 0;
+  std::vector<Slot> slots_;
   std::vector<Values> columns_;
   std::vector<double> weights_;
   std::vector<TextDictionary> keys_;
   std::vector<int64_t> times_;
   bool timed_;
+  bool has_texts_;
 };
 
 }  // namespace tallymark

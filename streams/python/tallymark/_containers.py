@@ -22,8 +22,22 @@ S = TypeVar("S", bound=State)
 C = TypeVar("C", bound="_Container")
 
 _ABSENT: Any = object()
+_PLAIN_KEY = str | int | np.integer
 _SUMS = threading.Lock()
 _LAYOUT = Keywords(_engine.layout_options())
+
+
+class _OfSum:
+    """An attribute that a sum lacks until it is first used. __getattr__ would slow all others."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, state: "_Container | None", kind: type) -> Any:
+        if state is None:
+            return self
+        state._finish_sum()
+        return vars(state)[self._name]
 
 
 class _Container(State):
@@ -52,31 +66,23 @@ class _Container(State):
             columns: Any other column of the task. A paired task takes the second model's
                 predictions as `versus`.
         """
-        shape = self._shape
-        if (key is not _ABSENT) != bool(shape.by):
+        # One row of ordinary values needs no NumPy, and takes less time than a Python call does.
+        shape, add_row = self._shape, self._add_row
+        if (key is _ABSENT) != (not shape.by):
             raise TypeError(f"this state {'needs' if shape.by else 'takes no'} key=")
-        if (time is not _ABSENT) != bool(shape.window):
+        if (time is _ABSENT) != (not shape.window):
             raise TypeError(f"this state {'needs' if shape.window else 'takes no'} time=")
-        if not columns and (accepted := self._add_plain(truth, prediction, weight, key, time)) >= 0:
-            return accepted
+        if add_row is not None and not columns:
+            parts = () if key is _ABSENT else key if type(key) is tuple else (key,)
+            micros = None if time is _ABSENT else _times.of_plain(time, self._spelling.time_unit)
+            if len(parts) == len(shape.by) and (micros is not None or time is _ABSENT):
+                accepted = add_row(truth, prediction, weight, parts, micros)
+                if accepted < 0 and all(isinstance(part, _PLAIN_KEY) for part in parts):
+                    accepted = add_row(truth, prediction, weight, (*map(text_of, parts),), micros)
+                if accepted >= 0:
+                    return accepted
         columns |= {"truth": truth} | ({} if prediction is _ABSENT else {"prediction": prediction})
         return add_rows(self._native, shape, self._spelling, columns, weight, key, time)
-
-    def _add_plain(self, truth: Any, prediction: Any, weight: Any, key: Any, time: Any) -> int:
-        """Adds one row of ordinary values without NumPy. It returns -1 for anything else."""
-        add_row = self._add_row
-        key = () if key is _ABSENT else key if type(key) is tuple else (key,)
-        micros = None if time is _ABSENT else _times.of_plain(time, self._spelling.time_unit)
-        if (
-            add_row is None
-            or len(key) != len(self._shape.by)
-            or (micros is None and time is not _ABSENT)
-        ):
-            return -1
-        accepted = add_row(truth, prediction, weight, key, micros)
-        if accepted < 0 and all(isinstance(value, str | int | np.integer) for value in key):
-            accepted = add_row(truth, prediction, weight, tuple(map(text_of, key)), micros)
-        return accepted
 
     def __add__(self: C, other: C) -> C:
         # Copying the total for each addend would make sum() quadratic. So addends wait in a chain,
@@ -109,11 +115,7 @@ class _Container(State):
             del vars(self)["_sum"]
 
     if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            if name in ("_native", "_add_row"):
-                self._finish_sum()
-            return object.__getattribute__(self, name)
+        _native, _add_row = _OfSum("_native"), _OfSum("_add_row")
 
 
 class Sliced(_Container, Generic[A], kind="sliced"):

@@ -31,7 +31,7 @@ def to_datetime(microseconds: int) -> dt.datetime:
 def of_plain(value: object, unit: TimeUnit) -> int | None:
     """What `as_times` gives for one ordinary time, without NumPy. It is None for any other."""
     per_unit = _MICROSECONDS.get(unit)
-    if type(value) is int and per_unit is not None and abs(value) < 2**53 // per_unit:
+    if type(value) is int and per_unit is not None and -(2**53) < value * per_unit < 2**53:
         return value * per_unit
     if type(value) is dt.datetime:
         return _of_datetime(value)

@@ -65,6 +65,8 @@ class State {
   }
   size_t AddBatch(const Columns& columns, Column weights);
   std::optional<Rejection> Check(const AnyRow& row) const;
+  // If a row is only numbers that are checked one by one, the values that each place takes.
+  std::vector<ValueSet> GoodValues() const;
   // How many rows the columns have, or why they are not those of the task.
   absl::StatusOr<size_t> CountRows(const Columns& columns, Column weights) const;
 
