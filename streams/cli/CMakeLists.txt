@@ -1,16 +1,17 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+include(httplib.cmake)
+add_library(PkgConfig::httplib ALIAS tallymark_httplib)  # as docs/examples names it
 
 # All but main, so that the fuzzers can link it.
-add_library(tallymark_commands STATIC
-  analysis.cc console.cc eval.cc files.cc flags.cc server.cc watch.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+add_library(tallymark_commands STATIC ${sources})
 target_include_directories(tallymark_commands PUBLIC ..)
 tallymark_compile_apart(flags.cc server.cc)
 target_compile_definitions(tallymark_commands PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tallymark_commands
-  PUBLIC tallymark::readers tallymark::render
-  PRIVATE tallymark::prometheus CLI11::CLI11 PkgConfig::httplib)
+  PUBLIC tallymark::readers tallymark::render $<TARGET_NAME_IF_EXISTS:tallymark::store>
+  PRIVATE tallymark::prometheus CLI11::CLI11 tallymark_httplib)
 
 add_executable(tallymark_cli main.cc)
 set_target_properties(tallymark_cli PROPERTIES

@@ -3,14 +3,15 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(tallymark_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  module.cc results.cc rows.cc texts.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+nanobind_add_module(tallymark_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(tallymark_python PROPERTIES OUTPUT_NAME _engine)
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(tallymark_python PRIVATE ..)
 target_compile_definitions(tallymark_python PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tallymark_python PRIVATE tallymark::render absl::cleanup)
+target_link_libraries(tallymark_python PRIVATE tallymark::prometheus tallymark::render
+  $<TARGET_NAME_IF_EXISTS:tallymark::store> absl::cleanup)
 
 # The package carries the libraries that it needs. An RPATH, unlike a RUNPATH, also finds those
 # that they need in turn.
