@@ -60,6 +60,8 @@ void Add(const Report& report, Json& json) {
   json["task"] = report.TaskName();
   json["rows"] = report.rows;
   json["rejected"] = ToJson(report.rejected);
+  if (report.ignored) json["ignored"] = *report.ignored;
+  if (report.clipped) json["clipped"] = *report.clipped;
   json["metrics"] = Json::object();
   json["notes"] = Json::object();
   if (report.confidence) {

@@ -28,6 +28,15 @@ std::string RejectionsText(const Rejections& rejected) {
   return Join(reasons);
 }
 
+std::vector<std::string> RowRemarks(const Report& report) {
+  std::vector<std::string> remarks;
+  if (report.rejected.total() > 0)
+    remarks.push_back(Cat("rejected: ", RejectionsText(report.rejected)));
+  if (report.ignored > uint64_t{0}) remarks.push_back(Cat(*report.ignored, " ignored"));
+  if (report.clipped > uint64_t{0}) remarks.push_back(Cat(*report.clipped, " clipped"));
+  return remarks;
+}
+
 std::string JoinText(const JoinCounts& counts) {
   const auto outcomes = [](const JoinCounts::Side& side) {
     std::vector<std::string> nonzero;

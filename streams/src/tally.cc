@@ -30,6 +30,13 @@ absl::StatusOr<AnyState> BlankFor(const AnyAccumulator& like, const TallyOptions
       {options.by, options.max_slices.value_or(SliceOptions().max_slices)}, like));
 }
 
+absl::StatusOr<Report> ReportOf(const AnyAccumulator& accumulator) { return accumulator.Compute(); }
+
+// A rejected row takes no place among the last rows, but it must not go unseen.
+void ShowRejected(const Tally& tally, Result& result) {
+  if (tally.options().last) result.whole.reports.total.rejected.counts = tally.rejected().counts;
+}
+
 }  // namespace
 
 // Without a time a row is in no window, and Windowed counts it apart from them.
@@ -228,10 +235,14 @@ Rejections Tally::rejected() const {
 }
 
 absl::StatusOr<Result> Tally::Compute() const {
-  absl::StatusOr<Result> result =
-      ReadEach<Report>([](const AnyAccumulator& each) { return each.Compute(); });
-  // A rejected row takes no place among the last rows, but it must not go unseen.
-  if (result.ok() && held_->last() != nullptr) result->whole.reports.total.rejected = rejected();
+  absl::StatusOr<Result> result = Read(ReportOf);
+  if (result.ok()) ShowRejected(*this, *result);
+  return result;
+}
+
+absl::StatusOr<LazyResult> Tally::ComputeLazily() const {
+  absl::StatusOr<LazyResult> result = ReadLazily(ReportOf);
+  if (result.ok()) ShowRejected(*this, result->head);
   return result;
 }
 
@@ -243,30 +254,6 @@ Breakdown<AnyAccumulator> Tally::Slices() const {
   const auto copy = [](const AnyAccumulator& each) { return each; };
   const AnyState* state = held_->timeless();
   return state != nullptr ? state->BreakDown(copy) : held_->Pooled().BreakDown(copy);
-}
-
-absl::Status Tally::ForEachWindow(absl::FunctionRef<void(Window<Tally>)> visit) const {
-  constexpr size_t kAlwaysListed = 20'000;
-  constexpr size_t kBytesForEachMore = 4;
-  const AnyWindows* windows = held_->windows();
-  if (windows == nullptr) return absl::OkStatus();
-  size_t parts = 0;
-  std::optional<size_t> limit;
-  for (absl::Time end = absl::InfinitePast();;) {
-    std::optional<Window<AnyState>> window = windows->NextOpenWindow(end);
-    if (!window) return absl::OkStatus();
-    const auto* slices = window->state.slices();
-    parts += 1 + (slices != nullptr ? slices->slice_count() : 0);
-    if (parts > kAlwaysListed && !limit)
-      limit = kAlwaysListed + Serialize().size() / kBytesForEachMore;
-    if (limit && parts > *limit) {
-      return absl::ResourceExhaustedError(
-          Cat("there are more windows to list, counting any slices of them, than the limit of ",
-              *limit, "; choose a longer `step`"));
-    }
-    end = window->end;
-    visit(held_->With(*std::move(window)));
-  }
 }
 
 std::optional<Window<Tally>> Tally::Current() const {
@@ -284,6 +271,10 @@ std::optional<absl::Time> Tally::watermark() const {
   const AnyWindows* windows = held_->windows();
   if (windows == nullptr || windows->clock() == absl::InfinitePast()) return std::nullopt;
   return windows->clock();
+}
+
+std::optional<absl::Time> Tally::earliest() const {
+  return held_->windows() != nullptr ? held_->windows()->earliest() : std::nullopt;
 }
 
 size_t Tally::part_count() const {

@@ -50,10 +50,14 @@ struct Tally::Held {
   // How many rows the events have, or why they do not fit. Times may be lacking if they are
   // optional.
   absl::StatusOr<size_t> CountRows(const Events& events, bool needs_times) const;
+  // How many more rows are sure to keep its panes and their slices within the limit, or the failure
+  // of Tally::CheckSize.
+  absl::StatusOr<uint64_t> Room();
 
   Layout layout;
   internal::AnyState blank;  // a pane without rows
   AnyAccumulator like;
+  uint64_t fits_until = 0;  // it is within the limit while it has seen no more rows than this
 };
 
 }  // namespace tallymark

@@ -33,7 +33,8 @@ class NumericInput {
   using Row = NumericRow;
 
   // Adds a row and returns true, or counts it as rejected and returns false. A
-  // row of weight 0 counts as a row and changes nothing else.
+  // row of weight 0 counts as a row and changes nothing else. A row that the option
+  // `ignore` names is no fault, so this returns true, but it counts only in rejected().ignored.
   //
   // Add gathers rows in a small buffer, and works through them in vectors. Every other member
   // takes those rows into account, so the buffer shows only in speed and memory.

@@ -115,7 +115,8 @@ struct OptionInfo {
   // The field of Settings that mirrors it, if there is one. A new option needs none.
   std::variant<std::monostate, double Settings::*, uint32_t Settings::*,
                std::optional<double> Settings::*, ScoreKind Settings::*,
-               std::vector<std::string> Settings::*>
+               std::vector<std::string> Settings::*, bool Settings::*,
+               std::optional<std::string> Settings::*>
       field = {};
 
   OptionValue Default() const;

@@ -36,6 +36,8 @@ inline constexpr uint32_t kDefaultCalibrationBins = 10;
 inline constexpr uint32_t kMaxCalibrationBins = 1000;
 inline constexpr uint32_t kMaxClasses = 1'000'000;  // that have scores, or that one file names
 inline constexpr double kDefaultConfidence = 0.95;
+// How far outside 0 to 1 the option `clip` takes a probability. It covers a bfloat16's rounding.
+inline constexpr double kClipMargin = 0.01;
 
 struct RegressionOptions {
   // Names or aliases, in any order; "all" for every metric, and "default" or an
@@ -54,6 +56,8 @@ struct RegressionOptions {
   std::optional<double> confidence = std::nullopt;  // kDefaultConfidence unless set
   // Any option of the task, by name. One that is given here overrides its field above.
   NamedOptions by_name = {};
+  // Rows with this truth, such as -100, are counted apart and scored by nothing.
+  OptionValue ignore = {};
 };
 
 struct BinaryOptions {
@@ -75,6 +79,9 @@ struct BinaryOptions {
   bool intervals = false;
   std::optional<double> confidence = std::nullopt;
   NamedOptions by_name = {};
+  OptionValue ignore = {};
+  // Whether a probability within kClipMargin of the range is taken as 0 or 1, and counted.
+  bool clip = false;
 };
 
 struct MulticlassOptions {
@@ -93,6 +100,8 @@ struct MulticlassOptions {
   bool intervals = false;
   std::optional<double> confidence = std::nullopt;
   NamedOptions by_name = {};
+  OptionValue ignore = {};
+  bool clip = false;
 };
 
 // The same options by name, as AnyAccumulator takes them.
@@ -117,11 +126,22 @@ struct Settings {
   std::optional<double> confidence = std::nullopt;  // absent without intervals
   bool paired = false;                              // whether the task is one of paired.h
   const TaskInfo* task_info = nullptr;
-  NamedOptions others = {};  // the options that have no field above
+  NamedOptions others = {};  // the options that have no field here
+  std::optional<std::string> ignore = std::nullopt;
+  bool clip = false;
 
   // The value of any option of the task.
   OptionValue Get(const OptionInfo& option) const;
+
+  // Whether a truth, as text, is the label to ignore. So is -100.0, if that label is -100.
+  bool Ignores(std::string_view truth) const;
+  // The truth that makes a row of numbers an ignored one. If the label is a word, this is a number
+  // that stands in for it, which whoever reads the labels passes on.
+  std::optional<double> IgnoredNumber() const;
 };
+
+// What a user can do about a probability that is rejected. It names options as errors.h describes.
+std::string ProbabilityAdvice(const Settings& settings);
 
 }  // namespace tallymark
 

@@ -41,6 +41,9 @@ constexpr std::string_view Name(Rejection reason) {
 // Counts of rejected rows, in the order of Rejection.
 struct Rejections {
   std::array<uint64_t, kRejectionNames.size()> counts = {};
+  // The rows whose truth is the option `ignore`. They are left out too, but they are no faults, so
+  // neither total() nor Nonzero() has them.
+  uint64_t ignored = 0;
 
   uint64_t& operator[](Rejection reason) { return counts[static_cast<size_t>(reason)]; }
   uint64_t operator[](Rejection reason) const { return counts[static_cast<size_t>(reason)]; }
@@ -48,6 +51,13 @@ struct Rejections {
   Rejections& operator+=(const Rejections& other) {
     for (size_t reason = 0; reason < counts.size(); ++reason)
       counts[reason] += other.counts[reason];
+    ignored += other.ignored;
+    return *this;
+  }
+  Rejections& operator-=(const Rejections& other) {
+    for (size_t reason = 0; reason < counts.size(); ++reason)
+      counts[reason] -= other.counts[reason];
+    ignored -= other.ignored;
     return *this;
   }
 

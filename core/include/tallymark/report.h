@@ -97,6 +97,10 @@ struct Report {
   std::optional<double> confidence = std::nullopt;  // of the intervals, if there are any
   const TaskInfo* task_info = nullptr;
 
+  // Each is present if its option is on. Ignored rows are not among `rows`, but clipped ones are.
+  std::optional<uint64_t> ignored = std::nullopt;
+  std::optional<uint64_t> clipped = std::nullopt;
+
   // What the model predicts, such as "binary". A paired task gives the name of its single one.
   std::string_view TaskName() const;
 

@@ -6,6 +6,7 @@
 // six digits.
 
 #include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,18 +50,31 @@ std::string Counted(std::integral auto count, std::string_view noun) {
 
 bool IsUtf8(std::string_view text);
 
-// Text from outside, made safe for a terminal or a log line: control
-// characters and invalid UTF-8 are escaped.
+// Text from outside, made safe for a terminal or a log line: control characters, those that
+// set the direction of text, and invalid UTF-8 are escaped.
 std::string Printable(std::string_view text);
+
+// Whether Printable escapes this code point.
+bool IsControl(uint32_t code);
 
 // Any bytes as valid UTF-8, for a format that takes nothing else. Each byte that
 // is invalid or NUL becomes U+FFFD and two hex digits. So do the bytes of a U+FFFD
 // itself, which keeps different texts different. All else is unchanged.
 std::string AsUtf8(std::string_view text);
+// The same, and the bytes of each control character but a tab or a line end are replaced too.
+std::string AsPlainUtf8(std::string_view text);
 
-// Printable and in double quotes, with a backslash before any quote or backslash of its own. It is
-// cut short after `longest` bytes.
+// Printable and in double quotes, with a backslash before any quote or backslash of its own.
+// Characters that are invisible, or that pass for a space, are escaped too. It is cut short after
+// `longest` bytes.
 std::string Quoted(std::string_view text, size_t longest = 80);
+
+// A name as it is if that cannot be misread, and otherwise Quoted in full. Different names differ.
+std::string Distinct(std::string_view name);
+
+// The text without the spaces around it, and with a plain space for each no-break space or the
+// like. Invisible characters are dropped.
+std::string WithPlainSpaces(std::string_view text);
 
 }  // namespace tallymark::text
 

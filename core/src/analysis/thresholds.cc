@@ -92,8 +92,7 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
   *internal::Unboxed<Confusion>(labels.Find(Confusion::kId)) = chosen.confusion;
 
   Report report = labels.Compute();
-  report.rows = snapshot.state().rows();
-  report.rejected = snapshot.state().rejected();
+  snapshot.state().CountIn(report);
   if (prevalence) AddAtPrevalence(*prevalence, chosen.confusion, report);
   if (const auto* costs = std::get_if<threshold::LeastCost>(&rule))
     report.metrics.insert(report.metrics.begin(), {MeanCost(*costs, chosen.confusion), kCost});

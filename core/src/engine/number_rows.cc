@@ -39,7 +39,8 @@ struct NumberRows::Copies {
   BlockColumn weights;
 };
 
-NumberRows::NumberRows(const Settings& settings) {
+NumberRows::NumberRows(const Settings& settings)
+    : ignored_(settings.IgnoredNumber()), clips_(settings.clip) {
   if (settings.task_info->rows != nullptr) return;
   for (const ColumnInfo& column : settings.task_info->columns) {
     const ColumnType type = column.TypeIn(settings);
@@ -76,6 +77,31 @@ Rejection NumberRows::WhyBad(std::span<const double> values, double weight) cons
                                            : Rejection::kUnknownLabel;
 }
 
+void NumberRows::Clip(std::span<double> values) const {
+  for (size_t place = 0; clips_ && place < values.size(); ++place) {
+    if (domains_[place].type == ColumnType::kProbability) values[place] = Clipped(values[place]);
+  }
+}
+
+std::optional<Rejection> NumberRows::Fault(std::span<const double> values, double weight) const {
+  if (Ignores(values[0])) return std::nullopt;
+  std::array<double, kMaxNumberColumns> copy = {};
+  const std::span<double> clipped(copy.begin(), std::ranges::copy(values, copy.begin()).out);
+  Clip(clipped);
+  return IsGood(clipped, weight) ? std::nullopt : std::optional(WhyBad(clipped, weight));
+}
+
+bool NumberRows::Mend(std::span<double> values, double weight, Intake& intake) const {
+  if (Ignores(values[0])) {
+    ++intake.rejected.ignored;
+    return false;
+  }
+  Clip(values);
+  const bool is_good = IsGood(values, weight);
+  ++(is_good ? intake.clipped : intake.rejected[WhyBad(values, weight)]);
+  return is_good;
+}
+
 // A quick test, in vectors. If it holds, every row is good and no weight is 0.
 bool NumberRows::AllGood(Workspace& work) const {
   const BlockRows& rows = work.rows();
@@ -95,15 +121,15 @@ bool NumberRows::AllGood(Workspace& work) const {
 }
 
 // Moves the good rows that have any weight to `copies`, where `rows` may be.
-BlockRows NumberRows::Sift(const BlockRows& rows, Copies& copies, Rejections& rejected) const {
+BlockRows NumberRows::Sift(const BlockRows& rows, Copies& copies, Intake& intake) const {
   size_t kept = 0;
   for (size_t row = 0; row < rows.size; ++row) {
     const double weight = rows.weight(row);
     std::array<double, kMaxNumberColumns> values = {rows.truths[row], rows.predictions[row]};
     for (size_t place = 2; place < width_; ++place) values[place] = rows.column(place)[row];
-    if (!IsGood({values.data(), width_}, weight)) {
-      ++rejected[WhyBad({values.data(), width_}, weight)];
-    } else if (!IsZero(weight)) {
+    const std::span<double> numbers(values.data(), width_);
+    const bool is_plain = IsGood(numbers, weight) && !Ignores(values[0]);
+    if ((is_plain || Mend(numbers, weight, intake)) && !IsZero(weight)) {
       for (size_t place = 0; place < values.size(); ++place)
         copies.columns[place][kept] = values[place];
       copies.weights[kept++] = weight;
@@ -120,11 +146,11 @@ BlockRows NumberRows::Sift(const BlockRows& rows, Copies& copies, Rejections& re
   return good;
 }
 
-Rejections NumberRows::Feed(const Settings& settings, std::span<const Column> columns,
-                            Column weights, Statistics& statistics) const {
+Intake NumberRows::Feed(const Settings& settings, std::span<const Column> columns, Column weights,
+                        Statistics& statistics) const {
   const DefaultFloatMode mode;
   const size_t all = columns[0].size();
-  Rejections rejected;
+  Intake intake;
   Copies copies;
   Workspace work(settings);
   for (size_t first = 0; first < all; first += Block::kMaxRows) {
@@ -142,10 +168,10 @@ Rejections NumberRows::Feed(const Settings& settings, std::span<const Column> co
       work.Expect({InPlace(columns[0], next), InPlace(columns[1], next), InPlace(weights, next)},
                   std::min(Block::kMaxRows, all - next));
     }
-    if (!AllGood(work)) work.Reset(Sift(work.rows(), copies, rejected));
+    if (!AllGood(work)) work.Reset(Sift(work.rows(), copies, intake));
     if (work.rows().size > 0) AddBlock(work, statistics);
   }
-  return rejected;
+  return intake;
 }
 
 void NumberRows::FeedRow(const Settings& settings, std::span<const double> values, double weight,

@@ -24,9 +24,15 @@ struct RowRules {
   std::optional<Rejection> (*check)(const Settings& settings, const Columns& columns,
                                     double weight);
   // Adds the good rows to the statistics, and counts the others.
-  Rejections (*feed)(const Settings& settings, const Columns& columns, Column weights, size_t rows,
-                     Statistics& statistics);
+  Intake (*feed)(const Settings& settings, const Columns& columns, Column weights, size_t rows,
+                 Statistics& statistics);
 };
+
+// The end of the range, for a probability that is outside it by at most kClipMargin.
+inline double Clipped(double p) {
+  if (Bits(p) > Bits(1) && Bits(p) <= Bits(1 + kClipMargin)) return 1;
+  return Bits(p) > kSignBit && Bits(p) <= Bits(-kClipMargin) ? 0 : p;
+}
 
 inline void AddBlock(Workspace& work, Statistics& statistics) {
   const Block block(work);
@@ -47,8 +53,14 @@ class NumberRows {
   // Whether a row is two finite numbers, whatever they are.
   bool TakesAnyTwoNumbers() const {
     return width_ == 2 && domains_[0].type == ColumnType::kNumber &&
-           domains_[1].type == ColumnType::kNumber;
+           domains_[1].type == ColumnType::kNumber && !ignored_;
   }
+
+  bool Ignores(double truth) const {
+    return ignored_ && Bits(*ignored_) == (IsZero(truth) ? 0 : Bits(truth));
+  }
+  // If so, passing IsGood is not enough for a row to get in.
+  bool IgnoresAGoodTruth() const { return ignored_ && domains_[0].Has(*ignored_); }
 
   // For rows of two numbers.
   bool IsGood(double truth, double prediction, double weight) const {
@@ -56,12 +68,15 @@ class NumberRows {
            domains_[1].Has(prediction);
   }
   bool IsGood(std::span<const double> values, double weight) const;
-  // For a row that is not good.
-  Rejection WhyBad(std::span<const double> values, double weight) const;
+  // For a row that is not good: why it is rejected, unless it is ignored or clipping mends it.
+  std::optional<Rejection> Fault(std::span<const double> values, double weight) const;
+  // For a row that is ignored or not good. It counts the row, and tells whether it was clipped,
+  // which makes it good.
+  bool Mend(std::span<double> values, double weight, Intake& intake) const;
 
   // Adds the good rows to the statistics, and counts the others. The columns have one length.
-  Rejections Feed(const Settings& settings, std::span<const Column> columns, Column weights,
-                  Statistics& statistics) const;
+  Intake Feed(const Settings& settings, std::span<const Column> columns, Column weights,
+              Statistics& statistics) const;
   // Adds one good row, and skips the checks and copies that a block needs.
   void FeedRow(const Settings& settings, std::span<const double> values, double weight,
                Statistics& statistics) const;
@@ -75,11 +90,15 @@ class NumberRows {
   };
   struct Copies;
 
+  void Clip(std::span<double> values) const;
+  Rejection WhyBad(std::span<const double> values, double weight) const;
   bool AllGood(Workspace& work) const;
-  BlockRows Sift(const BlockRows& rows, Copies& copies, Rejections& rejected) const;
+  BlockRows Sift(const BlockRows& rows, Copies& copies, Intake& intake) const;
 
   size_t width_ = 0;
   std::array<Domain, kMaxNumberColumns> domains_ = {};
+  std::optional<double> ignored_;
+  bool clips_;
 };
 
 }  // namespace tallymark::internal

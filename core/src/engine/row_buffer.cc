@@ -42,7 +42,8 @@ void RowBuffer::Grow(const NumberRows& rules, size_t capacity, bool weighted) {
                                     .reads = static_cast<uint32_t>(reads()),
                                     .capacity = static_cast<uint16_t>(capacity),
                                     .width = static_cast<uint8_t>(width),
-                                    .weighted = weighted});
+                                    .weighted = weighted,
+                                    .takes_pairs = width == 2 && !rules.IgnoresAGoodTruth()});
   if (storage_) {
     for (size_t place = 0; place < width + (storage_->weighted ? 1 : 0); ++place)
       std::copy_n(storage_->column(place), size_, grown->column(place));
@@ -61,6 +62,7 @@ void RowBuffer::Add(const NumberRows& rules, std::span<const double> values, dou
 }
 
 bool RowBuffer::TryAdd(const NumberRows& rules, std::span<const Column> columns, Column weights) {
+  if (rules.IgnoresAGoodTruth()) return false;
   const size_t rows = columns[0].size();
   Reserve(rules, rows, kMostRows, weights.present());
   for (size_t place = 0; place < columns.size(); ++place) {

@@ -49,47 +49,38 @@ void RunningState::Insert(const State& part) {
   slots_.emplace(&part, slot);
   merged_.rows_ += part.rows_;
   merged_.rejected_ += part.rejected_;
-  is_stale_ = true;
-
-  const DefaultFloatMode mode;
-  Statistics& merged = merged_.mutable_statistics();
-  WithStatistics(part, [&](const Statistics& statistics) {
-    for (size_t place = 0; place < merged.size(); ++place) {
-      const AnyStatistic& statistic = *statistics[place];
-      Upkeep* const upkeep = upkeep_[place].get();
-      if (upkeep == nullptr) {
-        merged[place]->Merge(statistic);
-      } else if (upkeep->tree) {
-        upkeep->tree->Set(slot, statistic.Clone());
-      } else {
-        for (size_t i = 0; i < upkeep->histograms.size(); ++i)
-          upkeep->histograms[i].Insert(statistic.histograms()[i]);
-      }
-    }
-  });
+  merged_.clipped_ += part.clipped_;
+  Update(part, slot, /*comes=*/true);
 }
 
 void RunningState::Erase(const State& part) {
   const size_t slot = slots_.extract(&part).mapped();
   free_slots_.push_back(slot);
   merged_.rows_ -= part.rows_;
-  for (size_t reason = 0; reason < kRejectionNames.size(); ++reason)
-    merged_.rejected_.counts[reason] -= part.rejected_.counts[reason];
-  is_stale_ = true;
+  merged_.rejected_ -= part.rejected_;
+  merged_.clipped_ -= part.clipped_;
+  Update(part, slot, /*comes=*/false);
+}
 
+void RunningState::Update(const State& part, size_t slot, bool comes) {
+  is_stale_ = true;
   const DefaultFloatMode mode;
   Statistics& merged = merged_.mutable_statistics();
   WithStatistics(part, [&](const Statistics& statistics) {
     for (size_t place = 0; place < merged.size(); ++place) {
       const AnyStatistic& statistic = *statistics[place];
       Upkeep* const upkeep = upkeep_[place].get();
-      if (upkeep == nullptr) {
+      if (upkeep == nullptr && comes) {
+        merged[place]->Merge(statistic);
+      } else if (upkeep == nullptr) {
         if (!merged[place]->Subtract(statistic).ok()) MoveToTree(place);
       } else if (upkeep->tree) {
-        upkeep->tree->Set(slot, nullptr);
+        upkeep->tree->Set(slot, comes ? statistic.Clone() : nullptr);
       } else {
-        for (size_t i = 0; i < upkeep->histograms.size(); ++i)
-          upkeep->histograms[i].Erase(statistic.histograms()[i]);
+        for (size_t i = 0; RunningHistogram & running : upkeep->histograms) {
+          const BudgetedHistogram& histogram = statistic.histograms()[i++];
+          comes ? running.Insert(histogram) : running.Erase(histogram);
+        }
       }
     }
   });

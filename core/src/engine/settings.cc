@@ -20,6 +20,10 @@ void Store(const OptionInfo& option, const OptionValue& value, Settings& setting
           settings.*field = *ScoreKindNamed(value.text());
         } else if constexpr (std::is_same_v<Field, OptionValue::List Settings::*>) {
           settings.*field = value.list();
+        } else if constexpr (std::is_same_v<Field, bool Settings::*>) {
+          settings.*field = value.flag();
+        } else if constexpr (std::is_same_v<Field, std::optional<std::string> Settings::*>) {
+          settings.*field = value.text();
         } else if constexpr (std::is_same_v<Field, uint32_t Settings::*>) {
           settings.*field = static_cast<uint32_t>(value.number());
         } else {
@@ -81,6 +85,7 @@ absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& op
       Store(*option, value, settings);
   }
   if (task.complete != nullptr) TALLYMARK_RETURN_IF_ERROR(task.complete(options, settings));
+  TALLYMARK_RETURN_IF_ERROR(CompleteIntake(settings));
   return settings;
 }
 

@@ -64,9 +64,24 @@ inline constexpr OptionInfo kCalibrationBinsOption = {
     .max = kMaxCalibrationBins,
     .metrics = "expected_calibration_error",
     .field = &Settings::calibration_bins};
+inline constexpr OptionInfo kIgnoreOption = {
+    .name = "ignore",
+    .type = OptionType::kText,
+    .help = "Rows with this truth, such as -100, are counted apart and scored by nothing.",
+    .field = &Settings::ignore};
+inline constexpr OptionInfo kClipOption = {
+    .name = "clip",
+    .type = OptionType::kFlag,
+    .help =
+        "Take a probability that is at most 0.01 outside the range as 0 or 1, and count its row. "
+        "One that is further out is still rejected.",
+    .field = &Settings::clip};
 
 // The settings for options that ReadOptions has given.
 absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& options);
+
+// Checks `ignore` and `clip` against the task's columns, and gives the label its one spelling.
+absl::Status CompleteIntake(Settings& settings);
 
 // The options that Settings keeps for a task.
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task);

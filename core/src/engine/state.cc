@@ -107,8 +107,9 @@ std::vector<MetricInfo> State::metrics() const {
 absl::Status State::Merge(const State& other) {
   if (this == &other) return Merge(State(other));
   TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
-  TALLYMARK_RETURN_IF_ERROR(
-      CheckRowLimit(rows_ + rejected_.total() + other.rows_ + other.rejected_.total()));
+  TALLYMARK_RETURN_IF_ERROR(CheckRowLimit(rows_ + rejected_.total() + rejected_.ignored +
+                                          other.rows_ + other.rejected_.total() +
+                                          other.rejected_.ignored));
   if (!other.statistics_.IsBlank()) {
     if (statistics_.IsBlank() && !buffer_.IsBorrowed()) {
       statistics_ = other.statistics_;
@@ -121,6 +122,7 @@ absl::Status State::Merge(const State& other) {
   if (other.buffer_.size() > 0) other.AddBufferedRowsTo(mutable_statistics());
   rows_ += other.rows_;
   rejected_ += other.rejected_;
+  clipped_ += other.clipped_;
   return absl::OkStatus();
 }
 
@@ -132,12 +134,15 @@ absl::Status State::Subtract(const State& other) {
   };
   // A failure must change nothing, and a user's statistic may fail halfway.
   State rest(*this);
-  if (other.rows_ > rows_) return not_held();
-  rest.rows_ -= other.rows_;
+  if (other.rows_ > rows_ || other.rejected_.ignored > rejected_.ignored ||
+      other.clipped_ > clipped_)
+    return not_held();
   for (size_t reason = 0; reason < kRejectionNames.size(); ++reason) {
     if (other.rejected_.counts[reason] > rejected_.counts[reason]) return not_held();
-    rest.rejected_.counts[reason] -= other.rejected_.counts[reason];
   }
+  rest.rows_ -= other.rows_;
+  rest.rejected_ -= other.rejected_;
+  rest.clipped_ -= other.clipped_;
   const DefaultFloatMode mode;
   const SharedStatistics taken = other.StatisticsOfAllRows();
   const Statistics& left = rest.mutable_statistics();
@@ -145,7 +150,7 @@ absl::Status State::Subtract(const State& other) {
     if (const absl::Status status = left[i]->Subtract(*taken.get()[i]); !status.ok())
       return InContext(Cat("cannot subtract from ", left[i]->id()), status);
   }
-  if (rest.ImpossibleStatistic()) return not_held();
+  if (rest.clipped_ > rest.rows_ || rest.ImpossibleStatistic()) return not_held();
   *this = std::move(rest);
   return absl::OkStatus();
 }
@@ -165,6 +170,7 @@ absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) con
     statistic = FindIn(all.get(), statistic->id())->Clone();
   narrow->rows_ = rows_;
   narrow->rejected_ = rejected_;
+  narrow->clipped_ = clipped_;
   return narrow;
 }
 
@@ -177,13 +183,24 @@ Sums State::ComputeSums() const {
   const DefaultFloatMode mode;
   Sums sums = {rows_, rejected_, {}};
   for (const auto& statistic : all.get()) statistic->Export(sums);
+  if (settings().ignore)
+    sums.totals.emplace_back("ignored_rows", static_cast<double>(rejected_.ignored));
+  if (settings().clip) sums.totals.emplace_back("clipped_rows", static_cast<double>(clipped_));
   return sums;
+}
+
+void State::CountIn(Report& report) const {
+  report.rows = rows_;
+  report.rejected = rejected_;
+  if (settings().ignore) report.ignored = rejected_.ignored;
+  if (settings().clip) report.clipped = clipped_;
 }
 
 Report State::Compute() const {
   const SharedStatistics all = StatisticsOfAllRows();
   const DefaultFloatMode mode;
-  Report report = {settings().task, rows_, rejected_, {}};
+  Report report = {settings().task, 0, {}, {}};
+  CountIn(report);
   report.metrics.reserve(config_->metrics.size());
   Reading reading(settings());
   const MetricTable& table = config_->task().metrics;

@@ -64,11 +64,13 @@ absl::Status DecodeStatistics(Decoder& in, Statistics& statistics) {
 }
 
 std::string EncodeBody(const Config& config, uint64_t rows, const Rejections& rejected,
-                       const Statistics& statistics) {
+                       uint64_t clipped, const Statistics& statistics) {
   Encoder out;
   out.Append(config.encoded);
   out.Unsigned(rows);
   EncodeRejections(rejected, out);
+  if (config.settings.ignore) out.Unsigned(rejected.ignored);
+  if (config.settings.clip) out.Unsigned(clipped);
   EncodeStatistics(statistics, out);
   return std::move(out).Finish();
 }
@@ -97,7 +99,8 @@ std::string State::Serialize() const {
     return flushed.Serialize();
   }
   const DefaultFloatMode mode;
-  return Seal({config_->task().name, EncodeBody(*config_, rows_, rejected_, statistics())});
+  return Seal(
+      {config_->task().name, EncodeBody(*config_, rows_, rejected_, clipped_, statistics())});
 }
 
 absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes) {
@@ -110,6 +113,10 @@ absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes)
   state->rows_ = in.Unsigned();
   if (state->rows_ > kMaxCount) in.Fail("a count is out of range");
   TALLYMARK_RETURN_IF_ERROR(DecodeRejections(in, state->rejected_));
+  if (config->settings.ignore) state->rejected_.ignored = in.Unsigned();
+  if (config->settings.clip) state->clipped_ = in.Unsigned();
+  if (state->rejected_.ignored > kMaxCount || state->clipped_ > state->rows_)
+    in.Fail("a count is out of range");
   TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->mutable_statistics()));
   TALLYMARK_RETURN_IF_ERROR(in.Finish());
 
@@ -119,7 +126,8 @@ absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes)
   }
   // One comparison stands for every rule on order, repeats, gaps and padding. An envelope that
   // opens has only one encoding.
-  if (EncodeBody(*config, state->rows_, state->rejected_, state->statistics()) != body)
+  if (EncodeBody(*config, state->rows_, state->rejected_, state->clipped_, state->statistics()) !=
+      body)
     return DamagedState("its encoding is not the canonical one");
   return state;
 }

@@ -23,7 +23,7 @@ using NumberColumns = std::array<Column, kMaxNumberColumns>;
 
 [[gnu::noinline]] std::optional<Rejection> Refusal(const NumberRows& rules, double truth,
                                                    double prediction, double weight) {
-  return rules.WhyBad(std::array{truth, prediction}, weight);
+  return rules.Fault(std::array{truth, prediction}, weight);
 }
 
 double ValueAt(const Column& column, size_t row) {
@@ -71,7 +71,7 @@ std::optional<Rejection> State::Check(double truth, double prediction, double we
 
 std::optional<Rejection> State::Check(std::span<const double> values, double weight) const {
   if (config_->number_rows.IsGood(values, weight)) return std::nullopt;
-  return config_->number_rows.WhyBad(values, weight);
+  return config_->number_rows.Fault(values, weight);
 }
 
 std::optional<Rejection> State::Check(const AnyRow& row) const {
@@ -111,17 +111,29 @@ bool State::AddSlowly(double truth, double prediction, double weight) {
 
 bool State::Add(std::span<const double> values, double weight) {
   const NumberRows& rules = config_->number_rows;
-  if (!rules.IsGood(values, weight)) {
-    Reject(rules.WhyBad(values, weight));
-    return false;
-  }
+  if (!rules.IsGood(values, weight) || rules.Ignores(values[0])) return AddUnusual(values, weight);
+  AddGood(values, weight);
+  return true;
+}
+
+bool State::AddUnusual(std::span<const double> values, double weight) {
+  std::array<double, kMaxNumberColumns> copy = {};
+  const std::span<double> mended(copy.begin(), std::ranges::copy(values, copy.begin()).out);
+  Intake intake;
+  if (config_->number_rows.Mend(mended, weight, intake)) AddGood(mended, weight);
+  rejected_ += intake.rejected;
+  clipped_ += intake.clipped;
+  return intake.rejected.total() == 0;
+}
+
+inline void State::AddGood(std::span<const double> values, double weight) {
+  const NumberRows& rules = config_->number_rows;
   if (PrepareBuffer(1, RowBuffer::kMostSingleRows)) {
     buffer_.Add(rules, values, weight);
   } else {
     rules.FeedRow(settings(), values, weight, statistics_.Mutable());
   }
   ++rows_;
-  return true;
 }
 
 bool State::AddSlowly(const AnyRow& row) {
@@ -245,10 +257,11 @@ size_t State::AddEach(std::span<const Column> columns, Column weights) {
   return accepted;
 }
 
-size_t State::AddWith(size_t rows, absl::FunctionRef<Rejections(Statistics&)> feed) {
-  const Rejections rejected = feed(mutable_statistics());
+size_t State::AddWith(size_t rows, absl::FunctionRef<Intake(Statistics&)> feed) {
+  const auto [rejected, clipped] = feed(mutable_statistics());
   const size_t accepted = rows - rejected.total();
-  rows_ += accepted;
+  rows_ += accepted - rejected.ignored;
+  clipped_ += clipped;
   rejected_ += rejected;
   return accepted;
 }

@@ -4,6 +4,7 @@
 #include <boost/locale/utf.hpp>
 #include <charconv>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
@@ -29,6 +30,26 @@ std::string Escaped(std::string_view text, Wanted wanted, Replace replace) {
     }
   }
   return escaped;
+}
+
+// A reader cannot tell these from a plain space.
+bool PassesForSpace(uint32_t code) {
+  return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x205f;
+}
+
+bool IsInvisible(uint32_t code) {
+  return code == 0xad || (code >= 0x200b && code <= 0x200f) || (code >= 0x2060 && code <= 0x2064) ||
+         code == 0xfeff;
+}
+
+bool IsVisible(uint32_t code) {
+  return !IsControl(code) && !PassesForSpace(code) && !IsInvisible(code);
+}
+
+bool IsKeptInUtf8(uint32_t code) { return code != 0 && code != 0xfffd; }
+
+std::string ReplacementFor(absl::string_view byte) {
+  return "\xef\xbf\xbd" + absl::BytesToHexString(byte);
 }
 
 }  // namespace
@@ -66,22 +87,54 @@ bool IsUtf8(std::string_view text) {
   return true;
 }
 
-std::string Printable(std::string_view text) {
-  return Escaped(
-      text, [](uint32_t code) { return (code >= 0x20 && code < 0x7f) || code >= 0xa0; },
-      absl::CHexEscape);
+bool IsControl(uint32_t code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x61c || code == 0x200e ||
+         code == 0x200f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x206f);
 }
 
-std::string AsUtf8(std::string_view text) {
+std::string Printable(std::string_view text) {
   return Escaped(
-      text, [](uint32_t code) { return code != 0 && code != 0xfffd; },
-      [](absl::string_view byte) { return "\xef\xbf\xbd" + absl::BytesToHexString(byte); });
+      text, [](uint32_t code) { return !IsControl(code); }, absl::CHexEscape);
+}
+
+std::string AsUtf8(std::string_view text) { return Escaped(text, IsKeptInUtf8, ReplacementFor); }
+
+std::string AsPlainUtf8(std::string_view text) {
+  const auto is_kept = [](uint32_t code) {
+    return code == '\t' || code == '\n' || code == '\r' || (IsKeptInUtf8(code) && !IsControl(code));
+  };
+  return Escaped(text, is_kept, ReplacementFor);
 }
 
 std::string Quoted(std::string_view text, size_t longest) {
   const std::string marked =
       absl::StrReplaceAll(std::string(text.substr(0, longest)), {{"\\", "\\\\"}, {"\"", "\\\""}});
-  return Cat("\"", Printable(marked), text.size() > longest ? "...\"" : "\"");
+  return Cat("\"", Escaped(marked, IsVisible, absl::CHexEscape),
+             text.size() > longest ? "...\"" : "\"");
+}
+
+std::string Distinct(std::string_view name) {
+  // Two spaces part a table's columns, and a page shows them as one.
+  const bool is_plain = !name.empty() && name.front() != '"' && name.front() != ' ' &&
+                        name.back() != ' ' && name.find("  ") == std::string_view::npos &&
+                        Escaped(name, IsVisible, absl::CHexEscape) == name;
+  return is_plain ? std::string(name) : Quoted(name, SIZE_MAX);
+}
+
+std::string WithPlainSpaces(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string plain;
+  for (const auto* next = text.begin(); next != text.end();) {
+    const auto* start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (PassesForSpace(code)) {
+      plain += ' ';
+    } else if (!IsInvisible(code)) {
+      plain.append(start, next);
+    }
+  }
+  absl::StripAsciiWhitespace(&plain);
+  return plain;
 }
 
 }  // namespace tallymark::text

@@ -21,12 +21,14 @@ struct InputHints {
   // Whether the user has been told of rejected rows and unusual labels already, as a reader of
   // files tells them, line by line.
   bool rows_were_reported = false;
+  // Whether the front end has the option `time_format`.
+  bool has_time_format = true;
 };
 
 // Signs that the rows behind a result were not read as their owner meant: class names set against
-// class numbers, classes or slices that differ only in case, times in 1970, labels that met no
-// prediction, and rows that were rejected or went past the cap on slices. Each warning is one line.
-// It names options as errors.h describes.
+// class numbers, classes or slices that differ only in case or spaces, times in 1970, labels that
+// met no prediction, and rows that were rejected or went past the cap on slices. Each warning is
+// one line. It names options as errors.h describes.
 std::vector<std::string> Warnings(const Result& result, const InputHints& hints = {});
 
 }  // namespace tallymark

@@ -44,7 +44,7 @@ class LastRows {
   }
 
   // Takes the keys, then the arguments of the accumulator's Add. Returns false for
-  // a bad row, which is counted and takes no place.
+  // a bad row, which is counted and takes no place. A row that the option `ignore` names takes one.
   template <class... Values>
   bool Add(const Keys&... keys, const Values&... values) {
     Row row = {{keys...}, typename State::Row(values...)};

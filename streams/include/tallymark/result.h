@@ -4,11 +4,14 @@
 // What is read from a state with slices and windows, before it is put in any format, and the words
 // in which messages and formats describe its parts.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "tallymark/breakdown.h"
 #include "tallymark/label_join.h"
@@ -36,10 +39,23 @@ struct ResultOf {
   std::optional<std::vector<SectionOf<T>>> windows = std::nullopt;  // if it has time windows
   std::optional<JoinCounts> join = std::nullopt;                    // if labels were joined by id
   std::optional<absl::Time> watermark = std::nullopt;               // the latest time of a row
+  std::optional<absl::Time> earliest = std::nullopt;                // the start of the oldest pane
+};
+
+// The same, but each window is read only when it is visited, so that memory does not grow with
+// their number.
+template <class T>
+struct LazyResultOf {
+  using Visit = absl::FunctionRef<absl::Status(SectionOf<T>)>;
+
+  ResultOf<T> head;  // its list of windows is empty
+  // Visits the windows in order, and stops at the first failure, which it returns.
+  std::function<absl::Status(Visit)> for_each_window;
 };
 
 using Section = SectionOf<Report>;
 using Result = ResultOf<Report>;
+using LazyResult = LazyResultOf<Report>;
 
 // One report of a section. It refers to the section.
 template <class T>
@@ -85,6 +101,9 @@ std::string Rounded(const std::optional<double>& value);
 
 // Such as "2 late, 1 missing".
 std::string RejectionsText(const Rejections& rejected);
+
+// Such as "rejected: 2 late", "3 ignored" and "1 clipped", each if there are such rows.
+std::vector<std::string> RowRemarks(const Report& report);
 
 // The label coverage, and what became of the predictions and the labels.
 std::string JoinText(const JoinCounts& counts);

@@ -20,7 +20,8 @@
 
 namespace tallymark {
 
-// The most panes of time that a Monitor keeps open, or that the rows of some files may fill.
+// The most panes of time that a Monitor keeps open, or that a Tally takes rows into. In a
+// Tally each slice of a pane counts as one.
 inline constexpr size_t kMaxOpenPanes = 1'000'000;
 
 // How a Tally divides its rows. With none of these, it is one accumulator.
@@ -86,6 +87,10 @@ class Tally {
   // The same for each row in turn, but many times as fast. Returns how many were accepted. It fails
   // with kInvalidArgument, and adds nothing, if the columns do not fit the tally or each other.
   absl::StatusOr<size_t> AddBatch(const Events& events);
+  // Fails with kResourceExhausted, and names the likely mistake, if its panes of time, or their
+  // slices, are more than kMaxOpenPanes and more than `max_slices`. Add and Merge take any number,
+  // so call this after them if the keys or times are a user's. It seldom has to count.
+  absl::Status CheckSize();
   // Counts a row that the caller has rejected, in its slice and window as far as they are known.
   void Reject(Rejection reason, const Place& place = {});
 
@@ -106,7 +111,26 @@ class Tally {
             class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
   absl::StatusOr<ResultOf<T>> Read(Function read) const {
     TALLYMARK_RETURN_IF_ERROR(read(like()).status());
-    return ReadEach<T>([&](const AnyAccumulator& each) { return read(each).value(); });
+    ResultOf<T> result = ReadHead<T>(read);
+    TALLYMARK_RETURN_IF_ERROR(ForEachWindow([&](const Window<Tally>& window) {
+      result.windows->push_back(ReadWindow<T>(window, read));
+    }));
+    return result;
+  }
+
+  // These two give the same, but read one window at a time. The result refers to this tally, which
+  // must not change meanwhile. Any failure comes at once, and none while windows are visited.
+  absl::StatusOr<LazyResult> ComputeLazily() const;
+  template <class Function,
+            class T = typename std::invoke_result_t<Function, AnyAccumulator>::value_type>
+  absl::StatusOr<LazyResultOf<T>> ReadLazily(Function read) const {
+    TALLYMARK_RETURN_IF_ERROR(read(like()).status());
+    TALLYMARK_RETURN_IF_ERROR(CheckListing());
+    return LazyResultOf<T>{ReadHead<T>(read), [this, read](typename LazyResultOf<T>::Visit visit) {
+                             return VisitWindows([&](const Window<Tally>& window) {
+                               return visit(ReadWindow<T>(window, read));
+                             });
+                           }};
   }
 
   // All its rows, as one accumulator that was given them all.
@@ -139,24 +163,32 @@ class Tally {
   explicit Tally(Held held);
 
   template <class T, class Function>
-  absl::StatusOr<ResultOf<T>> ReadEach(Function read) const {
-    const auto of = [&](const Tally& tally) {
-      const Breakdown<AnyAccumulator> parts = tally.Slices();
-      Breakdown<T> read_parts = {read(parts.total), parts.keys};
-      read_parts.slices.reserve(parts.slices.size());
-      for (const auto& [key, slice] : parts.slices)
-        read_parts.slices.emplace_back(key, read(slice));
-      if (parts.overflow) read_parts.overflow = read(*parts.overflow);
-      return read_parts;
-    };
-    ResultOf<T> result = {.whole = {of(*this)}, .watermark = watermark()};
-    if (options().window) result.windows.emplace();
-    TALLYMARK_RETURN_IF_ERROR(ForEachWindow([&](const Window<Tally>& window) {
-      result.windows->push_back({of(window.state), Period{window.start, window.end}});
-    }));
-    return result;
+  Breakdown<T> ReadSlices(const Function& read) const {
+    const Breakdown<AnyAccumulator> parts = Slices();
+    Breakdown<T> read_parts = {read(parts.total).value(), parts.keys};
+    read_parts.slices.reserve(parts.slices.size());
+    for (const auto& [key, slice] : parts.slices)
+      read_parts.slices.emplace_back(key, read(slice).value());
+    if (parts.overflow) read_parts.overflow = read(*parts.overflow).value();
+    return read_parts;
   }
+  template <class T, class Function>
+  ResultOf<T> ReadHead(const Function& read) const {
+    ResultOf<T> head = {
+        .whole = {ReadSlices<T>(read)}, .watermark = watermark(), .earliest = earliest()};
+    if (options().window) head.windows.emplace();
+    return head;
+  }
+  template <class T, class Function>
+  static SectionOf<T> ReadWindow(const Window<Tally>& window, const Function& read) {
+    return {window.state.ReadSlices<T>(read), Period{window.start, window.end}};
+  }
+  // Fails if ForEachWindow would.
+  absl::Status CheckListing() const;
+  // Without a limit. It stops at the first failure.
+  absl::Status VisitWindows(absl::FunctionRef<absl::Status(Window<Tally>)> visit) const;
   std::optional<absl::Time> watermark() const;
+  std::optional<absl::Time> earliest() const;
 
   std::unique_ptr<Held> held_;
 };

@@ -164,6 +164,16 @@ class Windowed {
   WindowOptions options() const { return grid_.options(); }
   // How many panes are in memory.
   size_t pane_count() const { return panes_.map().size(); }
+  // Calls visit(const State&) for each of them.
+  template <class Visit>
+  void ForEachPane(Visit visit) const {
+    for (const auto& [start, pane] : panes_.map()) visit(*pane.state);
+  }
+  // The start of the oldest of them, if there is one.
+  std::optional<absl::Time> earliest() const {
+    if (panes_.map().empty()) return std::nullopt;
+    return absl::FromUnixMicros(panes_.map().begin()->first);
+  }
 
   // Those of Total(), in constant time.
   uint64_t rows() const { return counts_.rows(); }

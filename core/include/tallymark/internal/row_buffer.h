@@ -88,7 +88,7 @@ class RowBuffer {
 
     bool IsPlain(double x) const { return std::bit_cast<uint64_t>(x) << 1 < plain_end; }
     bool Takes(double truth, double prediction, double weight) const {
-      return width == 2 && sets[0].Has(truth) && sets[1].Has(prediction) &&
+      return takes_pairs && sets[0].Has(truth) && sets[1].Has(prediction) &&
              (weighted ? kGoodWeights.Has(weight) : IsOne(weight));
     }
 
@@ -101,6 +101,7 @@ class RowBuffer {
     uint16_t capacity;
     uint8_t width;  // without the weights
     bool weighted;
+    bool takes_pairs;  // whether a row is two numbers, and `sets` is all that they must pass
   };
 
   static bool IsOne(double x) { return std::bit_cast<uint64_t>(x) == std::bit_cast<uint64_t>(1.0); }

@@ -48,6 +48,8 @@ class RunningState {
   template <class Visit>
   static void WithStatistics(const State& part, Visit visit);
 
+  // Brings each statistic into step with a part that comes or goes, in this slot of the trees.
+  void Update(const State& part, size_t slot, bool comes);
   void MoveToTree(size_t place);
   void ReadHistograms(size_t place);
 

@@ -28,6 +28,12 @@ namespace tallymark::internal {
 
 struct Config;
 
+// What became of some rows, other than being taken as they were.
+struct Intake {
+  Rejections rejected;
+  uint64_t clipped = 0;
+};
+
 // What an Accumulator holds, and all that it does: accumulator.h has the
 // contracts. Copies and Empty() allocate nothing, since they share the statistics and the buffer.
 class State {
@@ -72,7 +78,7 @@ class State {
 
   // For a task that has a type of row of its own. `feed` gives the good ones among `rows` rows to
   // the statistics, and counts the others.
-  size_t AddWith(size_t rows, absl::FunctionRef<Rejections(Statistics&)> feed);
+  size_t AddWith(size_t rows, absl::FunctionRef<Intake(Statistics&)> feed);
 
   void Reject(Rejection reason) { ++rejected_[reason]; }
   void Compact();
@@ -97,6 +103,8 @@ class State {
   uint64_t rows() const { return rows_; }
   const Rejections& rejected() const { return rejected_; }
   const Settings& settings() const;
+  // Gives a report the state's counts of rows.
+  void CountIn(Report& report) const;
 
  private:
   friend class RunningState;
@@ -116,6 +124,8 @@ class State {
 
   bool AddSlowly(double truth, double prediction, double weight);
   bool AddSlowly(const AnyRow& row);
+  bool AddUnusual(std::span<const double> values, double weight);
+  void AddGood(std::span<const double> values, double weight);
   size_t AddNumbers(std::span<const Column> columns, Column weights);
   size_t AddEach(std::span<const Column> columns, Column weights);
   // Whether the next call's rows should wait in the buffer. If so, they fit within `most` rows.
@@ -136,6 +146,7 @@ class State {
   Lazy<SharedStatistics> with_borrowed_rows_;
   std::shared_ptr<const Config> config_;
   Rejections rejected_;
+  uint64_t clipped_ = 0;
   uint32_t unbuffered_calls_ = 0;  // how many more calls are to go around the buffer
 };
 

@@ -27,9 +27,13 @@ inline constexpr OptionInfo kBeta = {.name = "beta",
                                      .harmless_if_unused = true,
                                      .field = &Settings::beta};
 
-inline constexpr std::array kBinaryOptions = {&internal::kScoreKindOption, &kThreshold, &kBeta,
+inline constexpr std::array kBinaryOptions = {&internal::kScoreKindOption,
+                                              &kThreshold,
+                                              &kBeta,
                                               &internal::kBinsOption,
-                                              &internal::kCalibrationBinsOption};
+                                              &internal::kCalibrationBinsOption,
+                                              &internal::kIgnoreOption,
+                                              &internal::kClipOption};
 inline constexpr std::string_view kBinaryAlwaysStored = "score_kind threshold beta bins";
 
 // Sets the threshold's default, and checks that it suits the kind of score.

@@ -61,7 +61,9 @@ NamedOptions ByName(const BinaryOptions& options) {
                 {"bins", options.bins},
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
-                {"confidence", options.confidence}});
+                {"confidence", options.confidence},
+                {"ignore", options.ignore},
+                {"clip", options.clip}});
   return named;
 }
 

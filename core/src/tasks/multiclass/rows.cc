@@ -100,12 +100,19 @@ class BlockBuilder {
     }
   }
 
+  // The clipped scores last until Flush.
+  std::span<const double> Clip(std::span<const double> scores) {
+    std::vector<double>& clipped = probabilities_.emplace_back(scores.size());
+    std::ranges::transform(scores, clipped.begin(), Clipped);
+    return clipped;
+  }
+
   void Flush() {
-    const size_t size = outcomes_.size();
-    if (size == 0) return;
-    Workspace work(settings_);
-    work.Reset({truths_.data(), predictions_.data(), weights_.data(), size, outcomes_});
-    AddBlock(work, statistics_);
+    if (const size_t size = outcomes_.size(); size > 0) {
+      Workspace work(settings_);
+      work.Reset({truths_.data(), predictions_.data(), weights_.data(), size, outcomes_});
+      AddBlock(work, statistics_);
+    }
     outcomes_.clear();
     probabilities_.clear();
   }
@@ -118,6 +125,12 @@ class BlockBuilder {
   std::vector<std::vector<double>> probabilities_;
 };
 
+bool IsIgnored(const Settings& settings, const ClassRowView& row) {
+  return settings.ignore && settings.Ignores(row.truth);
+}
+
+bool IsNoProbability(double p) { return !IsBetweenZeroAnd(1, p); }
+
 // Out of line, GCC would build the result in pieces, and stall on reading it back whole.
 [[gnu::always_inline]] inline std::optional<Rejection> CheckClassRow(const Settings& settings,
                                                                      const ClassRowView& row) {
@@ -126,12 +139,14 @@ class BlockBuilder {
   };
   const bool scored = !settings.classes.empty();
   if (row.scores.size() != settings.classes.size()) return Rejection::kUnequalLengths;
+  if (IsIgnored(settings, row)) return std::nullopt;
   if (row.truth.empty() || (!scored && row.prediction.empty()) || IsNan(row.weight) ||
       any_score(IsNan))
     return Rejection::kMissing;
   if (!IsBetweenZeroAnd(kMaxWeight, row.weight)) return Rejection::kInvalidWeight;
-  if (settings.score_kind == ScoreKind::kProbability &&
-      any_score([](double p) { return !IsBetweenZeroAnd(1, p); })) {
+  if (settings.score_kind == ScoreKind::kProbability && any_score([&](double p) {
+        return IsNoProbability(p) && (!settings.clip || IsNoProbability(Clipped(p)));
+      })) {
     return Rejection::kInvalidProbability;
   }
   if (scored && !std::binary_search(settings.classes.begin(), settings.classes.end(), row.truth))
@@ -141,21 +156,27 @@ class BlockBuilder {
 
 // view(row) gives a row, which must last as long as its block of Block::kMaxRows.
 template <class View>
-Rejections FeedClassRows(const Settings& settings, size_t rows, View view, Statistics& statistics) {
+Intake FeedClassRows(const Settings& settings, size_t rows, View view, Statistics& statistics) {
   const DefaultFloatMode mode;
-  Rejections rejected;
+  Intake intake;
   BlockBuilder blocks(settings, statistics);
   for (size_t at = 0; at < rows; ++at) {
-    const ClassRowView row = view(at);
+    ClassRowView row = view(at);
     if (const std::optional<Rejection> reason = CheckClassRow(settings, row)) {
-      ++rejected[*reason];
-    } else if (!IsZero(row.weight)) {
-      blocks.Add(row);
+      ++intake.rejected[*reason];
+    } else if (IsIgnored(settings, row)) {
+      ++intake.rejected.ignored;
+    } else {
+      if (settings.clip && std::ranges::any_of(row.scores, IsNoProbability)) {
+        row.scores = blocks.Clip(row.scores);
+        ++intake.clipped;
+      }
+      if (!IsZero(row.weight)) blocks.Add(row);
     }
     if ((at + 1) % Block::kMaxRows == 0) blocks.Flush();
   }
   blocks.Flush();
-  return rejected;
+  return intake;
 }
 
 ClassRowView ViewIn(const Settings& settings, const Columns& columns, size_t row, double weight,
@@ -179,8 +200,8 @@ std::optional<Rejection> CheckClassColumns(const Settings& settings, const Colum
   return CheckClassRow(settings, ViewIn(settings, columns, 0, weight, room));
 }
 
-Rejections FeedClassColumns(const Settings& settings, const Columns& columns, Column weights,
-                            size_t rows, Statistics& statistics) {
+Intake FeedClassColumns(const Settings& settings, const Columns& columns, Column weights,
+                        size_t rows, Statistics& statistics) {
   absl::InlinedVector<std::vector<double>, 1> rooms(std::min(rows, Block::kMaxRows));
   const auto view = [&](size_t row) {
     double weight = 1;

@@ -36,8 +36,13 @@ constexpr OptionInfo kTopK = {
     .needs_scores = true,
     .field = &Settings::top_k};
 
-constexpr std::array kOptions = {&kClasses, &internal::kScoreKindOption, &kTopK,
-                                 &internal::kBinsOption, &internal::kCalibrationBinsOption};
+constexpr std::array kOptions = {&kClasses,
+                                 &internal::kScoreKindOption,
+                                 &kTopK,
+                                 &internal::kBinsOption,
+                                 &internal::kCalibrationBinsOption,
+                                 &internal::kIgnoreOption,
+                                 &internal::kClipOption};
 
 // The areas are not among the defaults, because they take a histogram for each class.
 constexpr MetricTable kMetrics = internal::kMetricTable<
@@ -98,7 +103,9 @@ NamedOptions ByName(const MulticlassOptions& options) {
                 {"bins", options.bins},
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
-                {"confidence", options.confidence}});
+                {"confidence", options.confidence},
+                {"ignore", options.ignore},
+                {"clip", options.clip}});
   return named;
 }
 

@@ -38,7 +38,7 @@ inline constexpr OptionInfo kTweediePower = {
     .field = &Settings::tweedie_power};
 
 inline constexpr std::array kRegressionOptions = {&kQuantile, &kHuberDelta, &kTweediePower,
-                                                  &internal::kBinsOption};
+                                                  &internal::kBinsOption, &internal::kIgnoreOption};
 
 }  // namespace tallymark::tasks
 

@@ -37,7 +37,8 @@ NamedOptions ByName(const RegressionOptions& options) {
                 {"tweedie_power", options.tweedie_power},
                 {"bins", options.bins},
                 {"intervals", options.intervals},
-                {"confidence", options.confidence}});
+                {"confidence", options.confidence},
+                {"ignore", options.ignore}});
   return named;
 }
 

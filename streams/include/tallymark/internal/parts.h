@@ -19,7 +19,8 @@ namespace tallymark::internal {
 
 template <class S>
 uint64_t RowsSeen(const S& state) {
-  return state.rows() + state.rejected().total();
+  const Rejections& left_out = state.rejected();
+  return state.rows() + left_out.total() + left_out.ignored;
 }
 
 // For a merge whose options and size have been checked.
@@ -49,7 +50,7 @@ class RowCounts {
   template <class S>
   void Exclude(const S& part) {
     rows_ -= part.rows();
-    Exclude(Rejections(part.rejected()));
+    rejected_ -= part.rejected();
   }
 
   // These call the member of a part, and count what it did.
@@ -58,10 +59,11 @@ class RowCounts {
     const uint64_t rows = part.rows();
     const Rejections rejected = part.rejected();
     const bool accepted = part.Add(values...);
-    rows_ += part.rows() - rows;
-    if (!accepted) [[unlikely]] {
+    const uint64_t added = part.rows() - rows;
+    rows_ += added;
+    if (added == 0) [[unlikely]] {
       rejected_ += part.rejected();
-      Exclude(rejected);
+      rejected_ -= rejected;
     }
     return accepted;
   }
@@ -79,7 +81,7 @@ class RowCounts {
     const Rejections rejected = part.rejected();
     part.Reject(why...);
     rejected_ += part.rejected();
-    Exclude(rejected);
+    rejected_ -= rejected;
   }
 
   // Counts all the rows of a batch as rejected.
@@ -93,11 +95,6 @@ class RowCounts {
   }
 
  private:
-  void Exclude(const Rejections& rejected) {
-    for (size_t reason = 0; reason < rejected.counts.size(); ++reason)
-      rejected_.counts[reason] -= rejected.counts[reason];
-  }
-
   uint64_t rows_ = 0;
   Rejections rejected_;
 };
