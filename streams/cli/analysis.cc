@@ -10,10 +10,8 @@ namespace tallymark::cli {
 
 absl::Status RunCurve(Arguments arguments) {
   TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
-  TALLYMARK_ASSIGN_OR_RETURN(
-      points,
-      BlamingUsage(RenderCurves(tally, *arguments.kind, arguments.of_class, arguments.render)));
-  return Print(points);
+  return BlamingUsage(
+      RenderCurvesTo(Print, tally, *arguments.kind, arguments.of_class, arguments.render));
 }
 
 absl::Status RunThreshold(Arguments arguments) {
@@ -22,8 +20,8 @@ absl::Status RunThreshold(Arguments arguments) {
   const auto at_threshold = [&](const AnyAccumulator& each) {
     return AtThreshold(each, chosen.rule, chosen.prevalence);
   };
-  TALLYMARK_ASSIGN_OR_RETURN(result, BlamingUsage(tally.Read(at_threshold)));
-  return Print(Render(std::move(result), arguments.render));
+  TALLYMARK_ASSIGN_OR_RETURN(result, BlamingUsage(tally.ReadLazily(at_threshold)));
+  return RenderTo(Print, std::move(result), arguments.render);
 }
 
 absl::Status RunCompare(Arguments arguments) {
@@ -45,6 +43,8 @@ absl::Status RunReport(Arguments arguments) {
   }
   TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
   TALLYMARK_ASSIGN_OR_RETURN(html, BlamingUsage(RenderPage(tally, page)));
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.ComputeLazily());
+  for (const std::string& warning : Warnings(result.head, HintsForStates())) Warn(warning);
   return output == "-" ? Print(html) : WriteStateFile(output, html);
 }
 

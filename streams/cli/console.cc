@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/str_split.h"
 
 namespace tallymark::cli {
 namespace {
@@ -47,7 +48,10 @@ absl::Status Print(std::string_view text) {
 
 void Say(std::string_view message) {
   ShowStatus("");
-  std::cerr << text::Cat("tallymark: ", Respell(message, FlagFor), "\n");
+  // A message from another library may repeat a user's text as it is.
+  std::vector<std::string> lines = absl::StrSplit(Respell(message, FlagFor), '\n');
+  for (std::string& line : lines) line = text::Printable(line);
+  std::cerr << text::Cat("tallymark: ", text::Join(lines, "\n"), "\n");
 }
 
 void Warn(std::string_view message) { Say(text::Cat("warning: ", message)); }

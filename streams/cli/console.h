@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
+#include "tallymark/diagnostics.h"
 #include "tallymark/errors.h"
 
 namespace tallymark::cli {
@@ -23,6 +24,11 @@ absl::Status Print(std::string_view text);
 // These spell the library's options as flags.
 void Say(std::string_view message);
 void Warn(std::string_view message);
+
+// What the command knows of the rows behind a saved state.
+inline InputHints HintsForStates() {
+  return {.scores_option = "score", .rows_were_reported = true};
+}
 
 // A failure that is in the flags, and not in the data.
 absl::Status UsageError(std::string_view message);

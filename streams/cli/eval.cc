@@ -18,10 +18,10 @@ std::string HowFar(const FileProgress& at) {
 absl::Status SaveAndPrint(const Tally& tally, const std::optional<JoinCounts>& join,
                           const InputHints& hints, const Arguments& arguments) {
   if (arguments.save) TALLYMARK_RETURN_IF_ERROR(tally.Save(*arguments.save));
-  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
-  result.join = join;
-  for (const std::string& warning : Warnings(result, hints)) Warn(warning);
-  return Print(Render(std::move(result), arguments.render));
+  TALLYMARK_ASSIGN_OR_RETURN(result, tally.ComputeLazily());
+  result.head.join = join;
+  for (const std::string& warning : Warnings(result.head, hints)) Warn(warning);
+  return RenderTo(Print, std::move(result), arguments.render);
 }
 
 absl::StatusOr<Tally> LoadNarrowed(const std::string& path,
@@ -70,8 +70,7 @@ absl::Status RunMerge(Arguments arguments) {
         Cat("cannot merge ", Printable(files.front()), " and ", Printable(files[merged])),
         total.Merge(part)));
   }
-  return SaveAndPrint(total, std::nullopt, {.scores_option = "score", .rows_were_reported = true},
-                      arguments);
+  return SaveAndPrint(total, std::nullopt, HintsForStates(), arguments);
 }
 
 }  // namespace tallymark::cli

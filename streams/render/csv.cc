@@ -8,16 +8,19 @@ using Cells = std::vector<std::string>;
 
 std::string Line(Cells cells) {
   for (std::string& cell : cells) {
-    if (cell.find_first_of(",;\t\"\r\n") != std::string::npos)
+    if (cell.find_first_of(",;\t\"\r\n") != std::string::npos || cell.starts_with(' ') ||
+        cell.ends_with(' '))
       cell = Cat("\"", absl::StrReplaceAll(cell, {{"\"", "\"\""}}), "\"");
   }
   return Join(cells, ",") + '\n';
 }
 
-// A spreadsheet would run a cell that starts like a formula.
+// A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe. So does
+// one that looks as if it had been given one already.
 std::string UserText(std::string_view text) {
-  const bool like_formula = text.find_first_of("=+-@\t\r\n") == 0 && !ReadNumber(text);
-  return Cat(like_formula ? "'" : "", AsUtf8(text));
+  const std::string_view bare = text.substr(std::min(text.find_first_not_of('\''), text.size()));
+  const bool like_formula = bare.find_first_of("=+-@\t\r\n") == 0 && !ReadNumber(bare);
+  return Cat(like_formula ? "'" : "", AsPlainUtf8(text));
 }
 
 // The columns that say which rows a line is about, and their cells.
@@ -48,6 +51,8 @@ std::string CellText(const Sheet::Cell& cell) {
 std::string Header(const Section& section, bool timed) {
   Cells cells = PlaceHeadings(section.reports.keys, timed);
   cells.insert(cells.end(), {"rows", "rejected"});
+  if (section.reports.total.ignored) cells.emplace_back("ignored");
+  if (section.reports.total.clipped) cells.emplace_back("clipped");
   for (const Report::Entry& entry : section.reports.total.metrics) {
     cells.emplace_back(entry.info.name);
     if (!entry.interval_method.empty()) {
@@ -66,6 +71,8 @@ std::string Lines(const Section& section, bool timed, Cells notes = {}) {
     const Report* report = part.report;
     Cells cells = Place(section, part, timed);
     cells.insert(cells.end(), {Cat(report->rows), Cat(report->rejected.total())});
+    if (report->ignored) cells.push_back(Cat(*report->ignored));
+    if (report->clipped) cells.push_back(Cat(*report->clipped));
     if (report->rejected.total() > 0)
       notes.push_back(Cat("rejected: ", RejectionsText(report->rejected)));
     for (const Report::Entry& entry : report->metrics) {
@@ -83,16 +90,39 @@ std::string Lines(const Section& section, bool timed, Cells notes = {}) {
   return text;
 }
 
+std::string Header(const Sheets& sheets, bool timed) {
+  Cells headings = PlaceHeadings(sheets.reports.keys, timed);
+  const Cells& columns = sheets.reports.total.columns;
+  headings.insert(headings.end(), columns.begin(), columns.end());
+  headings.emplace_back("notes");
+  return Line(headings);
+}
+
+// A part's notes go on its first line, which it has for them even without rows.
+std::string Lines(const Sheets& sheets, bool timed) {
+  std::string text;
+  for (const PartOf<Sheet>& part : PartsOf(sheets)) {
+    const Sheet& sheet = *part.report;
+    for (size_t row = 0; row < std::max<size_t>(sheet.rows.size(), 1); ++row) {
+      Cells cells = Place(sheets, part, timed);
+      for (size_t i = 0; i < sheet.columns.size(); ++i)
+        cells.push_back(sheet.rows.empty() ? "" : CellText(sheet.rows[row][i]));
+      cells.push_back(row == 0 ? UserText(Join(sheet.notes, " | ")) : "");
+      text += Line(cells);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
-std::string AsCsv(const Result& result) {
-  const bool timed = result.windows.has_value();
-  std::string text =
-      Header(result.whole, timed) +
-      Lines(result.whole, timed, result.join ? Cells{JoinText(*result.join)} : Cells());
-  if (!timed) return text;
-  for (const Section& window : *result.windows) text += Lines(window, timed);
-  return text;
+absl::Status WriteCsv(const LazyResult& result, TextSink sink) {
+  const Result& head = result.head;
+  const bool timed = head.windows.has_value();
+  TALLYMARK_RETURN_IF_ERROR(
+      sink(Header(head.whole, timed) +
+           Lines(head.whole, timed, head.join ? Cells{JoinText(*head.join)} : Cells())));
+  return result.for_each_window([&](const Section& window) { return sink(Lines(window, timed)); });
 }
 
 std::string AsCsv(const StreamedWindow& update) {
@@ -105,30 +135,17 @@ std::string AsCsv(const StreamedWindow& update) {
   return (update.is_first ? Header(update.window, timed) : "") + Lines(update.window, timed, notes);
 }
 
-// A part's notes go on its first line, which it has for them even without rows.
-std::string AsCsv(const Sheets& sheets) {
-  const bool timed = sheets.windows.has_value();
-  const Sheet& total = sheets.whole.reports.total;
-  Cells headings = PlaceHeadings(sheets.whole.reports.keys, timed);
-  headings.insert(headings.end(), total.columns.begin(), total.columns.end());
-  headings.emplace_back("notes");
-  std::string text = Line(headings);
-  for (const SectionOf<Sheet>* section : SectionsOf(sheets)) {
-    for (const PartOf<Sheet>& part : PartsOf(*section)) {
-      const Sheet& sheet = *part.report;
-      for (size_t row = 0; row < std::max<size_t>(sheet.rows.size(), 1); ++row) {
-        Cells cells = Place(*section, part, timed);
-        for (size_t i = 0; i < sheet.columns.size(); ++i)
-          cells.push_back(sheet.rows.empty() ? "" : CellText(sheet.rows[row][i]));
-        cells.push_back(row == 0 ? UserText(Join(sheet.notes, " | ")) : "");
-        text += Line(cells);
-      }
-    }
-  }
-  return text;
+absl::Status WriteCsv(const Curves& curves, TextSink sink) {
+  const bool timed = curves.head.windows.has_value();
+  TALLYMARK_RETURN_IF_ERROR(
+      sink(Header(curves.head.whole, timed) + Lines(curves.head.whole, timed)));
+  return curves.for_each_window([&](const Sheets& window) { return sink(Lines(window, timed)); });
 }
 
-std::string AsCsv(const Breakdown<Comparison>& compared) { return AsCsv(SheetsOf(compared)); }
+std::string AsCsv(const Breakdown<Comparison>& compared) {
+  const Sheets sheets = SheetsOf(compared);
+  return Header(sheets, /*timed=*/false) + Lines(sheets, /*timed=*/false);
+}
 
 std::string AsCsv(const std::vector<ListedMetric>& list) {
   std::string text = Line({"task", "name", "aliases", "default", "formula"});

@@ -24,9 +24,9 @@ struct Sheet {
   std::vector<std::vector<Cell>> rows = {};
   std::vector<std::string> notes = {};
 };
-using Sheets = ResultOf<Sheet>;
+using Sheets = SectionOf<Sheet>;
 
-struct Curves : Sheets {
+struct Curves : LazyResultOf<Sheet> {
   std::string kind;
 };
 
@@ -43,12 +43,13 @@ struct ListedMetric {
 // A row for each metric, and for each figure of drift.
 Sheets SheetsOf(const Breakdown<Comparison>& compared);
 
-// Names the options in each note as the front end does.
-void RespellNotes(Result& result, const OptionSpelling& spelling);
+// Names the options in each note as the front end does, and puts slices and classes in the format's
+// order.
+void Prepare(Section& section, const RenderOptions& options);
 
-std::string AsTable(const Result& result);
-std::string AsCsv(const Result& result);
-std::string AsJson(const Result& result);
+absl::Status WriteTable(const LazyResult& result, TextSink sink);
+absl::Status WriteCsv(const LazyResult& result, TextSink sink);
+absl::Status WriteJson(const LazyResult& result, TextSink sink);
 
 std::string AsTable(const StreamedWindow& update);
 std::string AsCsv(const StreamedWindow& update);
@@ -58,9 +59,9 @@ std::string AsTable(const std::vector<ListedMetric>& list);
 std::string AsCsv(const std::vector<ListedMetric>& list);
 std::string AsJson(const std::vector<ListedMetric>& list);
 
-std::string AsTable(const Sheets& sheets);
-std::string AsCsv(const Sheets& sheets);
-std::string AsJson(const Curves& curves);
+absl::Status WriteTable(const Curves& curves, TextSink sink);
+absl::Status WriteCsv(const Curves& curves, TextSink sink);
+absl::Status WriteJson(const Curves& curves, TextSink sink);
 
 std::string AsTable(const Breakdown<Comparison>& compared);
 std::string AsCsv(const Breakdown<Comparison>& compared);

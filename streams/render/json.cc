@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "render/formats.h"
 
 namespace tallymark::render {
@@ -136,27 +140,56 @@ void Add(const SectionOf<T>& section, Json& json) {
   Add(section.reports, json);
 }
 
-template <class T>
-void Add(const ResultOf<T>& result, Json& json) {
-  Add(result.whole, json);
-  if (result.join) json["join"] = ToJson(*result.join);
-  if (!result.windows) return;
-  Json& windows = json["windows"] = Json::array();
-  for (const SectionOf<T>& window : *result.windows) Add(window, windows.emplace_back());
+// An indent of -1 gives one line. JSON allows some control characters that a terminal would obey.
+std::string Dump(const Json& json, int indent) {
+  namespace utf = boost::locale::utf;
+  std::string text = json.dump(indent);
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x7f; })) return text;
+  std::string escaped;
+  for (auto next = text.begin(); next != text.end();) {
+    const auto start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode_valid(next);
+    escaped += code != '\n' && IsControl(code) ? absl::StrFormat("\\u%04x", code)
+                                               : std::string(start, next);
+  }
+  return escaped;
 }
 
-std::string Document(const auto& shown, Json json = {}) {
-  Add(shown, json);
-  return json.dump(2) + '\n';
+// The list of windows comes last, so it is written into the end of the object that lacks it.
+template <class T>
+absl::Status WriteDocument(const LazyResultOf<T>& result, Json json, TextSink sink) {
+  Add(result.head.whole, json);
+  if (result.head.join) json["join"] = ToJson(*result.head.join);
+  std::string head = Dump(std::exchange(json, {}), 2);
+  if (!result.head.windows) return sink(head + '\n');
+  head.replace(head.rfind('\n'), std::string::npos, ",\n  \"windows\": [");
+  TALLYMARK_RETURN_IF_ERROR(sink(head));
+  bool is_first = true;
+  const auto write = [&](const SectionOf<T>& window) {
+    Json object;
+    Add(window, object);
+    const std::string text = Cat(std::exchange(is_first, false) ? "\n" : ",\n", Dump(object, 2));
+    return sink(absl::StrReplaceAll(text, {{"\n", "\n    "}}));
+  };
+  TALLYMARK_RETURN_IF_ERROR(result.for_each_window(write));
+  return sink(is_first ? "]\n}\n" : "\n  ]\n}\n");
 }
 
 }  // namespace
 
-std::string AsJson(const Result& result) { return Document(result); }
+absl::Status WriteJson(const LazyResult& result, TextSink sink) {
+  return WriteDocument(result, {}, sink);
+}
 
-std::string AsJson(const Curves& curves) { return Document(curves, {{"kind", curves.kind}}); }
+absl::Status WriteJson(const Curves& curves, TextSink sink) {
+  return WriteDocument(curves, {{"kind", curves.kind}}, sink);
+}
 
-std::string AsJson(const Breakdown<Comparison>& compared) { return Document(compared); }
+std::string AsJson(const Breakdown<Comparison>& compared) {
+  Json json;
+  Add(compared, json);
+  return Dump(json, 2) + '\n';
+}
 
 std::string AsJson(const StreamedWindow& update) {
   Json json;
@@ -164,7 +197,7 @@ std::string AsJson(const StreamedWindow& update) {
   json["stream"]["rejected"] = ToJson(update.rejected);
   if (update.join) json["stream"]["join"] = ToJson(*update.join);
   for (const Alert& alert : update.alerts) json["alerts"].push_back(alert.message);
-  return json.dump() + '\n';
+  return Dump(json, -1) + '\n';
 }
 
 std::string AsJson(const std::vector<ListedMetric>& list) {

@@ -1,6 +1,7 @@
 #include "tallymark/render.h"
 
 #include "render/formats.h"
+#include "render/order.h"
 #include "tallymark/curves.h"
 
 namespace tallymark {
@@ -11,6 +12,28 @@ template <class Shown>
 std::string In(Format format, const Shown& shown) {
   if (format == Format::kJson) return AsJson(shown);
   return format == Format::kCsv ? AsCsv(shown) : AsTable(shown);
+}
+
+// Each section goes through prepare(section) on its way.
+template <class Lazy, class Function>
+absl::Status WriteIn(Format format, Lazy result, Function prepare, TextSink sink) {
+  prepare(result.head.whole);
+  result.for_each_window = [&, windows =
+                                   std::move(result.for_each_window)](typename Lazy::Visit visit) {
+    return windows([&](auto window) {
+      prepare(window);
+      return visit(std::move(window));
+    });
+  };
+  if (format == Format::kJson) return WriteJson(result, sink);
+  return format == Format::kCsv ? WriteCsv(result, sink) : WriteTable(result, sink);
+}
+
+auto AppendingTo(std::string& text) {
+  return [&text](std::string_view piece) {
+    text += piece;
+    return absl::OkStatus();
+  };
 }
 
 void RespellIn(std::string& note, const OptionSpelling& spelling) {
@@ -62,7 +85,7 @@ absl::Status Append(const absl::StatusOr<Curve<Point>>& curve, const std::string
 }
 
 absl::StatusOr<Sheet> SheetOf(std::string_view kind, const std::optional<std::string>& of_class,
-                              const AnyAccumulator& accumulator) {
+                              const AnyAccumulator& accumulator, Format format) {
   if (kind == "calibration") {
     if (of_class)
       return absl::InvalidArgumentError(
@@ -74,6 +97,7 @@ absl::StatusOr<Sheet> SheetOf(std::string_view kind, const std::optional<std::st
   const bool roc = kind == "roc";
   Sheet sheet = {{"threshold", roc ? "fpr" : "recall", roc ? "tpr" : "precision"}};
   std::vector<std::string> classes = accumulator.settings().classes;
+  if (format != Format::kJson) SortNaturally(classes);
   if (!classes.empty()) sheet.columns.insert(sheet.columns.begin(), "class");
   if (classes.empty() || of_class) classes = {of_class.value_or("")};
   for (const std::string& name : classes) {
@@ -100,7 +124,9 @@ Sheet SheetOf(const Comparison& comparison) {
   add("rows", rows_a, rows_b, {rows_b - rows_a});
   for (const Comparison::Change& change : comparison.changes)
     add(std::string(change.info.name), change.a, change.b, change.difference);
-  for (const Comparison::Drift& drift : comparison.drift) {
+  std::vector<Comparison::Drift> drifts = comparison.drift;
+  SortNaturally(drifts, [](const Comparison::Drift& drift) { return std::span(&drift.of, 1); });
+  for (const Comparison::Drift& drift : drifts) {
     add("psi of " + drift.of, {}, {}, drift.psi);
     add("ks of " + drift.of, {}, {}, drift.ks);
   }
@@ -112,20 +138,37 @@ Sheet SheetOf(const Comparison& comparison) {
 Sheets SheetsOf(const Breakdown<Comparison>& compared) {
   Breakdown<Sheet> sheets = {SheetOf(compared.total), compared.keys};
   for (const auto& [key, slice] : compared.slices) sheets.slices.emplace_back(key, SheetOf(slice));
-  return {{std::move(sheets)}};
+  SortNaturally(sheets);
+  return {std::move(sheets)};
 }
 
-void RespellNotes(Result& result, const OptionSpelling& spelling) {
-  RespellIn(result.whole.reports, spelling);
-  if (!result.windows) return;
-  for (Section& window : *result.windows) RespellIn(window.reports, spelling);
+void Prepare(Section& section, const RenderOptions& options) {
+  RespellIn(section.reports, options.spelling);
+  if (options.format == Format::kJson) return;
+  SortNaturally(section.reports);
+  // No other part has its classes shown.
+  if (std::optional<ClassTable>& classes = section.reports.total.classes;
+      classes && !section.period)
+    SortNaturally(*classes);
 }
 
 }  // namespace render
 
+absl::Status RenderTo(TextSink sink, LazyResult result, const RenderOptions& options) {
+  const auto prepare = [&](Section& section) { render::Prepare(section, options); };
+  return render::WriteIn(options.format, std::move(result), prepare, sink);
+}
+
 std::string Render(Result result, const RenderOptions& options) {
-  render::RespellNotes(result, options.spelling);
-  return render::In(options.format, result);
+  std::vector<Section> windows;
+  if (result.windows) windows.swap(*result.windows);
+  const auto for_each = [&](LazyResult::Visit visit) {
+    for (Section& window : windows) TALLYMARK_RETURN_IF_ERROR(visit(std::move(window)));
+    return absl::OkStatus();
+  };
+  std::string text;
+  RenderTo(render::AppendingTo(text), {std::move(result), for_each}, options).IgnoreError();
+  return text;
 }
 
 std::string Render(Report report, const RenderOptions& options) {
@@ -138,21 +181,34 @@ std::string Render(Breakdown<Comparison> compared, const RenderOptions& options)
 }
 
 std::string Render(WindowReport window, bool is_first, const RenderOptions& options) {
-  render::RespellIn(window.window.reports, options.spelling);
+  render::Prepare(window.window, options);
   return render::In(options.format, render::StreamedWindow{std::move(window), is_first});
 }
 
 absl::StatusOr<std::string> RenderCurves(const Tally& tally, std::string_view kind,
                                          const std::optional<std::string>& of_class,
                                          const RenderOptions& options) {
+  std::string text;
+  TALLYMARK_RETURN_IF_ERROR(
+      RenderCurvesTo(render::AppendingTo(text), tally, kind, of_class, options));
+  return text;
+}
+
+absl::Status RenderCurvesTo(TextSink sink, const Tally& tally, std::string_view kind,
+                            const std::optional<std::string>& of_class,
+                            const RenderOptions& options) {
   if (kind != "roc" && kind != "pr" && kind != "calibration") {
     return absl::InvalidArgumentError(
         text::Cat("`kind` must be one of roc, pr, calibration, but is ", text::Quoted(kind)));
   }
-  TALLYMARK_ASSIGN_OR_RETURN(sheets, tally.Read([&](const AnyAccumulator& each) {
-    return render::SheetOf(kind, of_class, each);
+  TALLYMARK_ASSIGN_OR_RETURN(sheets, tally.ReadLazily([&](const AnyAccumulator& each) {
+    return render::SheetOf(kind, of_class, each, options.format);
   }));
-  return render::In(options.format, render::Curves{std::move(sheets), std::string(kind)});
+  const auto prepare = [&](render::Sheets& section) {
+    if (options.format != Format::kJson) render::SortNaturally(section.reports);
+  };
+  return render::WriteIn(options.format, render::Curves{std::move(sheets), std::string(kind)},
+                         prepare, sink);
 }
 
 std::string RenderMetrics(std::span<const TaskInfo* const> tasks, Format format) {

@@ -12,6 +12,8 @@ using Grid = std::vector<Cells>;
 
 constexpr size_t kMetricsAcross = 7;
 constexpr size_t kIntervalsAcross = 3;
+// Lines are held until their columns can be aligned, so after this many a new table starts.
+constexpr size_t kLinesInATable = 10'000;
 
 size_t Characters(const std::string& utf8) {
   return static_cast<size_t>(
@@ -56,8 +58,9 @@ std::string Listed(const Report& report) {
     row = {Cat(entry.info.name), ValueText(entry.info.name, entry.value), remarks.note};
     if (report.confidence) row.insert(row.end() - 1, IntervalText(entry, " "));
   }
-  return Cat(report.TaskName(), ": ", Counted(report.rows, "row"),
-             report.rejected.total() > 0 ? "; rejected: " : "", RejectionsText(report.rejected),
+  Cells counts = RowRemarks(report);
+  counts.insert(counts.begin(), Counted(report.rows, "row"));
+  return Cat(report.TaskName(), ": ", Join(counts, "; "),
              report.confidence ? Cat("; ", Rounded(100 * *report.confidence),
                                      "% confidence intervals in brackets")
                                : "",
@@ -70,8 +73,9 @@ std::string Listed(const Sheet& sheet) {
     Cells& cells = grid.emplace_back();
     for (size_t i = 0; i < row.size(); ++i) {
       const auto* text = std::get_if<std::string>(&row[i]);
-      cells.push_back(text != nullptr ? Printable(*text)
-                                      : ValueText(sheet.columns[i], std::get<0>(row[i])));
+      cells.push_back(text == nullptr ? ValueText(sheet.columns[i], std::get<0>(row[i]))
+                      : sheet.columns[i] == "note" ? Printable(*text)
+                                                   : Distinct(*text));
     }
   }
   std::string text = sheet.rows.empty() ? "" : Aligned(grid);
@@ -85,7 +89,7 @@ std::string Classes(const std::optional<ClassTable>& table) {
   if (!table || table->classes.empty()) return "";
   Grid grid = {{"class", "support", "precision", "recall", "f1"}};
   for (const ClassTable::Class& each : table->classes) {
-    grid.push_back({Printable(each.name), Rounded(each.support), Rounded(each.precision),
+    grid.push_back({Distinct(each.name), Rounded(each.support), Rounded(each.precision),
                     Rounded(each.recall), Rounded(each.f1)});
   }
   const size_t count = table->classes.size();
@@ -99,61 +103,87 @@ std::string Classes(const std::optional<ClassTable>& table) {
   return Cat("\n", Aligned(grid), "\n", Aligned(matrix));
 }
 
-struct NamedReport {
-  Cells names;
-  const Report* report;
-};
-
-// A line for each report, in as many tables as its metrics need.
-std::string Across(const Cells& headings, const std::vector<NamedReport>& lines) {
-  if (lines.empty()) return "";
+std::string Listed(const Sheets& sheets) {
   std::string text;
-  const std::vector<Report::Entry>& metrics = lines.front().report->metrics;
-  const size_t across = lines.front().report->confidence ? kIntervalsAcross : kMetricsAcross;
-  for (size_t first = 0; first < metrics.size(); first += across) {
-    const size_t end = std::min(first + across, metrics.size());
-    Grid grid = {headings};
-    grid[0].emplace_back("rows");
-    for (size_t i = first; i < end; ++i) grid[0].emplace_back(metrics[i].info.name);
-    for (const auto& [names, report] : lines) {
-      Cells& row = grid.emplace_back(names);
-      row.push_back(Cat(report->rows));
-      for (size_t i = first; i < end; ++i)
-        row.push_back(ValueText(metrics[i].info.name, report->metrics[i].value) +
-                      IntervalText(report->metrics[i], " ") +
-                      (report->metrics[i].note.empty() ? "" : "*"));
-    }
-    text += '\n' + Aligned(grid);
+  for (const PartOf<Sheet>& part : PartsOf(sheets)) {
+    Cells place;
+    if (const std::optional<Period>& period = sheets.period)
+      place.push_back(Cat(TimeText(period->start), " to ", TimeText(period->end)));
+    if (part.scope != "total") place.push_back(PartName(sheets, part));
+    text += Cat(place.empty() ? "" : Cat("\n", Join(place, "  "), "\n"), Listed(*part.report));
   }
   return text;
 }
 
-}  // namespace
+// A line for each report, in as many tables as its metrics need.
+class Across {
+ public:
+  explicit Across(Cells headings) : headings_(std::move(headings)) {}
 
-std::string AsTable(const Result& result) {
-  std::vector<NamedReport> slices;
-  for (const Part& part : PartsOf(result.whole)) {
-    if (part.scope != "total") slices.push_back({{PartName(result.whole, part)}, part.report});
-  }
-  const bool sliced = !result.whole.reports.keys.empty();
-  std::vector<NamedReport> windows;
-  for (size_t i = 0; result.windows && i < result.windows->size(); ++i) {
-    const Section& window = (*result.windows)[i];
-    for (const Part& part : PartsOf(window)) {
-      windows.push_back(
-          {{TimeText(window.period->start), TimeText(window.period->end)}, part.report});
-      if (sliced)
-        windows.back().names.push_back(part.scope == "total" ? "(total)" : PartName(window, part));
+  void Add(Cells names, const Report& report) {
+    Cells headings = headings_;
+    for (const auto& [heading, count] : {std::pair("rows", std::optional(report.rows)),
+                                         {"ignored", report.ignored},
+                                         {"clipped", report.clipped}}) {
+      if (!count) continue;
+      headings.emplace_back(heading);
+      names.push_back(Cat(*count));
+    }
+    const size_t across = report.confidence ? kIntervalsAcross : kMetricsAcross;
+    for (size_t i = 0; i < report.metrics.size(); ++i) {
+      const Report::Entry& entry = report.metrics[i];
+      if (i / across == grids_.size()) grids_.push_back({headings});
+      Grid& grid = grids_[i / across];
+      if (i % across == 0) grid.push_back(names);
+      if (grid.size() == 2) grid[0].emplace_back(entry.info.name);
+      grid.back().push_back(ValueText(entry.info.name, entry.value) + IntervalText(entry, " ") +
+                            (entry.note.empty() ? "" : "*"));
+      has_notes_ |= !entry.note.empty();
     }
   }
-  const std::string parts =
-      Across({"slice"}, slices) +
-      Across(sliced ? Cells{"start", "end", "slice"} : Cells{"start", "end"}, windows);
-  const bool starred =
-      parts.find("* ") != std::string::npos || parts.find("*\n") != std::string::npos;
-  return Cat(Listed(result.whole.reports.total), Classes(result.whole.reports.total.classes),
-             result.join ? Cat("\n", JoinText(*result.join), "\n") : "", parts,
-             starred ? "\n* has a note, which the JSON and CSV formats show\n" : "");
+
+  size_t lines() const { return grids_.empty() ? 0 : grids_[0].size() - 1; }
+  bool has_notes() const { return has_notes_; }
+
+  // The tables of the lines that have come since the last call.
+  std::string Take() {
+    std::string text;
+    for (const Grid& grid : std::exchange(grids_, {})) text += '\n' + Aligned(grid);
+    return text;
+  }
+
+ private:
+  Cells headings_;
+  std::vector<Grid> grids_;
+  bool has_notes_ = false;
+};
+
+}  // namespace
+
+absl::Status WriteTable(const LazyResult& result, TextSink sink) {
+  const Section& whole = result.head.whole;
+  Across slices({"slice"});
+  for (const Part& part : PartsOf(whole)) {
+    if (part.scope != "total") slices.Add({PartName(whole, part)}, *part.report);
+  }
+  TALLYMARK_RETURN_IF_ERROR(sink(
+      Cat(Listed(whole.reports.total), Classes(whole.reports.total.classes),
+          result.head.join ? Cat("\n", JoinText(*result.head.join), "\n") : "", slices.Take())));
+
+  const bool sliced = !whole.reports.keys.empty();
+  Across windows(sliced ? Cells{"start", "end", "slice"} : Cells{"start", "end"});
+  const auto add = [&](const Section& window) {
+    for (const Part& part : PartsOf(window)) {
+      Cells names = {TimeText(window.period->start), TimeText(window.period->end)};
+      if (sliced) names.push_back(part.scope == "total" ? "(total)" : PartName(window, part));
+      windows.Add(std::move(names), *part.report);
+    }
+    return windows.lines() >= kLinesInATable ? sink(windows.Take()) : absl::OkStatus();
+  };
+  TALLYMARK_RETURN_IF_ERROR(result.for_each_window(add));
+  const bool starred = slices.has_notes() || windows.has_notes();
+  return sink(windows.Take() +
+              (starred ? "\n* has a note, which the JSON and CSV formats show\n" : ""));
 }
 
 std::string AsTable(const StreamedWindow& update) {
@@ -165,6 +195,8 @@ std::string AsTable(const StreamedWindow& update) {
     if (part.scope == "total" && window.period)
       words.push_back(Cat(TimeText(window.period->start), " to ", TimeText(window.period->end)));
     words.push_back(Cat("rows=", part.report->rows));
+    if (part.report->ignored) words.push_back(Cat("ignored=", *part.report->ignored));
+    if (part.report->clipped) words.push_back(Cat("clipped=", *part.report->clipped));
     for (const Report::Entry& entry : part.report->metrics)
       words.push_back(Cat(entry.info.name, "=", Rounded(entry.value), IntervalText(entry, "")));
     if (part.scope == "total" && update.join)
@@ -176,25 +208,16 @@ std::string AsTable(const StreamedWindow& update) {
   return text;
 }
 
-std::string AsTable(const Sheets& sheets) {
-  std::string text;
-  for (const SectionOf<Sheet>* section : SectionsOf(sheets)) {
-    for (const PartOf<Sheet>& part : PartsOf(*section)) {
-      Cells place;
-      if (const std::optional<Period>& period = section->period)
-        place.push_back(Cat(TimeText(period->start), " to ", TimeText(period->end)));
-      if (part.scope != "total") place.push_back(PartName(*section, part));
-      text += Cat(place.empty() ? "" : Cat("\n", Join(place, "  "), "\n"), Listed(*part.report));
-    }
-  }
-  return text;
+absl::Status WriteTable(const Curves& curves, TextSink sink) {
+  TALLYMARK_RETURN_IF_ERROR(sink(Listed(curves.head.whole)));
+  return curves.for_each_window([&](const Sheets& window) { return sink(Listed(window)); });
 }
 
 std::string AsTable(const Breakdown<Comparison>& compared) {
   const std::optional<double>& confidence = compared.total.confidence;
   return Cat("b less a",
              confidence ? Cat(", with ", Rounded(100 * *confidence), "% confidence intervals") : "",
-             "\n\n", AsTable(SheetsOf(compared)));
+             "\n\n", Listed(SheetsOf(compared)));
 }
 
 std::string AsTable(const std::vector<ListedMetric>& list) {

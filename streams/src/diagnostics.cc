@@ -15,14 +15,30 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-// They are not folded into one, since a state would then depend on which spelling came first.
-void WarnOfCase(const std::vector<std::string>& names, std::string_view plural, Lines& warnings) {
-  std::map<std::string, std::string_view> spellings;
-  for (const std::string& name : names) {
-    const auto [first, is_new] = spellings.emplace(absl::AsciiStrToLower(name), name);
-    if (is_new || first->second == name) continue;
-    warnings.push_back(
-        Cat(first->second, " and ", name, " differ only in case, but count as two ", plural));
+std::string Folded(const std::string& name) {
+  return absl::AsciiStrToLower(text::WithPlainSpaces(name));
+}
+
+// They are not folded into one, since a state would then depend on which spelling came first. Each
+// name is a list of values, and show(place) gives its text.
+void WarnOfLookalikes(const std::vector<std::span<const std::string>>& names,
+                      absl::FunctionRef<std::string(size_t)> show, std::string_view plural,
+                      Lines& warnings) {
+  std::map<Lines, size_t> firsts;
+  for (size_t place = 0; place < names.size(); ++place) {
+    Lines folded;
+    for (const std::string& value : names[place]) folded.push_back(Folded(value));
+    const auto [first, is_new] = firsts.emplace(std::move(folded), place);
+    if (is_new) continue;
+    const std::span<const std::string> a = names[first->second];
+    const std::span<const std::string> b = names[place];
+    const auto differ_only_in = [&](auto fold) { return std::ranges::equal(a, b, {}, fold, fold); };
+    const auto lower = [](const std::string& value) { return absl::AsciiStrToLower(value); };
+    const std::string_view what = differ_only_in(lower)                   ? "case"
+                                  : differ_only_in(text::WithPlainSpaces) ? "spaces"
+                                                                          : "case and spaces";
+    warnings.push_back(Cat(show(first->second), " and ", show(place), " differ only in ", what,
+                           ", but count as two ", plural));
     return;
   }
 }
@@ -47,18 +63,21 @@ void WarnOfClasses(const std::vector<ClassTable::Class>& classes, const InputHin
         "no class is both a truth and a prediction; check that the columns spell "
         "them alike, and that one does not have names where the other has numbers");
   }
-  std::vector<std::string> names;
+  std::vector<std::span<const std::string>> names;
   names.reserve(classes.size());
-  for (const ClassTable::Class& each : classes) names.push_back(text::Quoted(each.name));
-  WarnOfCase(names, "classes", warnings);
+  for (const ClassTable::Class& each : classes) names.emplace_back(&each.name, 1);
+  const auto show = [&](size_t place) { return text::Quoted(classes[place].name); };
+  WarnOfLookalikes(names, show, "classes", warnings);
 }
 
 void WarnOfSlices(const Breakdown<Report>& reports, Lines& warnings) {
-  std::vector<std::string> names;
+  std::vector<std::span<const std::string>> names;
   names.reserve(reports.slices.size());
-  for (const auto& [key, report] : reports.slices)
-    names.push_back(text::KeyText(reports.keys, key));
-  WarnOfCase(names, "slices", warnings);
+  for (const auto& [key, report] : reports.slices) names.push_back(key.values());
+  const auto show = [&](size_t place) {
+    return text::KeyText(reports.keys, reports.slices[place].first);
+  };
+  WarnOfLookalikes(names, show, "slices", warnings);
   if (reports.overflow)
     warnings.emplace_back("some rows are in the overflow slice; `max_slices` raises the cap");
 }
@@ -73,22 +92,47 @@ void WarnOfJoin(const JoinCounts& join, Lines& warnings) {
   }
 }
 
-// Small times such as 1, 2 and 3 are usually meant, so only these ranges of 1970 get a warning.
-void WarnOfTimes(absl::Time latest, absl::Duration unit, Lines& warnings) {
-  const int64_t seconds = absl::ToUnixSeconds(latest);
-  // A spreadsheet counts days since 1900. Those counts, and dates such as 20240501, pass for
-  // seconds.
-  if ((seconds >= 30'000 && seconds <= 60'000) ||
-      (seconds >= 19'000'101 && seconds <= 21'000'101)) {
-    warnings.emplace_back(
-        "every time is in 1970; if these numbers are dates, write them as in 2024-05-01");
-    return;
-  }
-  // A present time has ten digits or more, and lands in 1970 if it is read in too small a unit.
-  if (latest >= absl::UnixEpoch() + 1'000'000'000 * std::min(unit, absl::Milliseconds(1)) &&
-      latest < absl::UnixEpoch() + absl::Hours(24 * 365))
+// The format of a number that reads as a date without separators, from the year 1900 to 2099.
+std::optional<std::string_view> CompactDateFormat(int64_t number) {
+  const auto is_month = [](int64_t n) {
+    return n >= 1900'01 && n <= 2099'12 && n % 100 >= 1 && n % 100 <= 12;
+  };
+  const auto is_day = [&](int64_t n) { return is_month(n / 100) && n % 100 >= 1 && n % 100 <= 31; };
+  if (is_month(number)) return "%Y%m";
+  if (is_day(number)) return "%Y%m%d";
+  if (is_day(number / 1'00'00)) return "%Y%m%d%H%M";
+  if (is_day(number / 1'00'00'00)) return "%Y%m%d%H%M%S";
+  return std::nullopt;
+}
+
+// Small times such as 1, 2 and 3 are usually meant, so only some ranges of 1970 get a warning.
+void WarnOfTimes(std::optional<absl::Time> earliest, absl::Time latest, const InputHints& hints,
+                 Lines& warnings) {
+  constexpr absl::Duration kYear = absl::Hours(24 * 365);
+  const absl::Duration since = latest - absl::UnixEpoch();
+  const int64_t number = since / hints.time_unit;
+  const bool in_1970 = since >= absl::ZeroDuration() && since < kYear;
+  const int64_t year = absl::ToCivilYear(latest, absl::UTCTimeZone()).year();
+  const std::string_view rewrite = "write them as in 2024-05-01";
+  if (const auto format = CompactDateFormat(number); format && (in_1970 || year > 3000)) {
+    warnings.push_back(Cat(
+        in_1970 ? "every time is in 1970" : "the times are past the year 3000",
+        "; if these numbers are dates without separators, ",
+        hints.has_time_format ? Cat("read them with `time_format` '", *format, "'") : Cat(rewrite),
+        ", and otherwise check the `time_unit`"));
+  } else if (in_1970 && number >= 30'000 && number <= 60'000) {
+    warnings.push_back(
+        Cat("every time is in 1970; if these numbers are a spreadsheet's dates, ", rewrite));
+  } else if (in_1970 && since >= 1'000'000'000 * std::min(hints.time_unit, absl::Milliseconds(1))) {
+    // A present time has ten digits or more, and lands in 1970 if it is read in too small a unit.
     warnings.emplace_back(
         "every time is in 1970; check the `time_unit` that the rows were read with");
+  } else if (year >= 2000 && earliest >= absl::UnixEpoch() &&
+             earliest < absl::UnixEpoch() + kYear) {
+    warnings.push_back(Cat(
+        "some times are in 1970 and others in ", year,
+        "; check that all are in one `time_unit`, and that 0 does not stand for a missing time"));
+  }
 }
 
 // A missing value is ordinary, and the report counts it.
@@ -119,7 +163,7 @@ std::vector<std::string> Warnings(const Result& result, const InputHints& hints)
   if (total.classes) WarnOfClasses(total.classes->classes, hints, warnings);
   if (result.join) WarnOfJoin(*result.join, warnings);
   WarnOfSlices(result.whole.reports, warnings);
-  if (result.watermark) WarnOfTimes(*result.watermark, hints.time_unit, warnings);
+  if (result.watermark) WarnOfTimes(result.earliest, *result.watermark, hints, warnings);
   return warnings;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/order.h"
 #include "render/page/chart.h"
 #include "render/page/sections.h"
 #include "tallymark/curves.h"
@@ -26,6 +27,7 @@ std::string Mention(const Report& report, std::string_view label, std::string_vi
 
 Html RankingCharts(const AnyAccumulator& accumulator, const Report& report) {
   std::vector<std::string> classes = accumulator.settings().classes;
+  SortNaturally(classes);
   const std::string which = classes.empty()
                                 ? ""
                                 : Cat(" Each class against the rest",
@@ -46,10 +48,11 @@ Html RankingCharts(const AnyAccumulator& accumulator, const Report& report) {
     if (!roc_curve.ok()) return {};
     if (name.empty() && !roc_curve->note.empty())
       roc.caption += Cat(" Note: ", roc_curve->note, ".");
-    std::vector<Point>& roc_line = roc.lines.emplace_back(name, 0).second;
+    const std::string label = name.empty() ? name : Distinct(name);
+    std::vector<Point>& roc_line = roc.lines.emplace_back(label, 0).second;
     for (const RocPoint& point : roc_curve->points) roc_line.push_back({point.fpr, point.tpr});
     // In steps, as average precision is summed.
-    std::vector<Point>& pr_line = pr.lines.emplace_back(name, 0).second;
+    std::vector<Point>& pr_line = pr.lines.emplace_back(label, 0).second;
     const auto pr_curve = PrecisionRecallCurve(accumulator, name);
     for (size_t i = 1; i < pr_curve->points.size(); ++i) {
       const PrecisionRecallPoint& point = pr_curve->points[i];

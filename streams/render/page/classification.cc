@@ -80,8 +80,8 @@ Html CommonestMistakes(const ClassTable& table) {
                    [](const auto& a, const auto& b) { return a.weight > b.weight; });
   std::vector<std::vector<Html>> rows;
   for (const auto& cell : std::span(cells).first(std::min(cells.size(), kMostClasses))) {
-    rows.push_back(
-        {table.classes[cell.truth].name, table.classes[cell.prediction].name, Figure(cell.weight)});
+    rows.push_back({Distinct(table.classes[cell.truth].name),
+                    Distinct(table.classes[cell.prediction].name), Figure(cell.weight)});
   }
   return Panel("Commonest mistakes", Table({"True", "Predicted", "Weight"}, rows));
 }
@@ -89,7 +89,7 @@ Html CommonestMistakes(const ClassTable& table) {
 Html OfManyClasses(const ClassTable& table) {
   std::vector<std::string> names;
   names.reserve(table.classes.size());
-  for (const ClassTable::Class& each : table.classes) names.push_back(each.name);
+  for (const ClassTable::Class& each : table.classes) names.push_back(Distinct(each.name));
   std::vector<ClassTable::Class> worst = table.classes;
   std::stable_sort(worst.begin(), worst.end(),
                    [](const auto& a, const auto& b) { return a.f1 < b.f1; });
@@ -97,8 +97,8 @@ Html OfManyClasses(const ClassTable& table) {
   std::vector<std::vector<Html>> rows;
   rows.reserve(worst.size());
   for (const ClassTable::Class& each : worst) {
-    rows.push_back({each.name, Figure(each.support), Figure(each.precision), Figure(each.recall),
-                    Figure(each.f1)});
+    rows.push_back({Distinct(each.name), Figure(each.support), Figure(each.precision),
+                    Figure(each.recall), Figure(each.f1)});
   }
   return (names.size() <= kMostClasses ? Panel("Confusion matrix", Matrix(names, table.cells))
                                        : CommonestMistakes(table)) +

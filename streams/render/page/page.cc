@@ -89,8 +89,7 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
   std::vector<std::string> facts = {
       absl::StrReplaceAll(Cat(task), {{"_", " "}}),
       Cat(Figure(static_cast<double>(total.rows)), total.rows == 1 ? " row" : " rows")};
-  if (total.rejected.total() > 0)
-    facts.push_back(Cat("rejected: ", RejectionsText(total.rejected)));
+  for (std::string& remark : RowRemarks(total)) facts.push_back(std::move(remark));
   if (const absl::StatusOr<double> prevalence = total.Get("prevalence"); prevalence.ok())
     facts.push_back(Cat(Percent(*prevalence), " positive"));
   if (result.windows && !result.windows->empty()) {
@@ -105,15 +104,32 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
   return Join(facts, " · ");
 }
 
+absl::StatusOr<std::vector<Headline>> ChooseHeadlines(const Report& total,
+                                                      const PageOptions& options) {
+  if (total.metrics.empty())
+    return absl::FailedPreconditionError("the report has no metric to show");
+  std::vector<Headline> headlines = HeadlinesOf(total);
+  TALLYMARK_RETURN_IF_ERROR(RankBy(options.rank_by, total, headlines));
+  headlines.resize(std::min(headlines.size(), kMostHeadlines));
+  return headlines;
+}
+
+// All that the charts over time need of a window.
+Section Charted(const Section& window, std::span<const Headline> headlines) {
+  const Report& total = window.reports.total;
+  Report kept = {.rows = total.rows, .rejected = {}, .metrics = {}, .confidence = total.confidence};
+  kept.metrics.reserve(headlines.size());
+  for (const Headline& headline : headlines) kept.metrics.push_back(*total.Find(headline.name));
+  return {{std::move(kept)}, window.period};
+}
+
 absl::StatusOr<std::string> WholePage(const Result& result, const AnyAccumulator* rows,
                                       const PageOptions& options) {
   const Report& total = result.whole.reports.total;
   const std::string title = options.title.value_or(kTitle.Default().text());
   const uint64_t min_rows =
       options.min_rows.value_or(static_cast<uint64_t>(kMinRows.Default().number()));
-  std::vector<Headline> headlines = HeadlinesOf(total);
-  TALLYMARK_RETURN_IF_ERROR(RankBy(options.rank_by, total, headlines));
-  headlines.resize(std::min(headlines.size(), kMostHeadlines));
+  TALLYMARK_ASSIGN_OR_RETURN(headlines, ChooseHeadlines(total, options));
   // With the chart of rows, these fill the same grid as the cards.
   const auto charted = std::span(headlines).first(std::min(headlines.size(), kMostHeadlines - 1));
 
@@ -152,16 +168,22 @@ absl::StatusOr<PageOptions> PageOptions::From(const NamedOptions& options) {
 }
 
 absl::StatusOr<std::string> RenderPage(const Tally& tally, const PageOptions& options) {
-  TALLYMARK_ASSIGN_OR_RETURN(result, tally.Compute());
+  TALLYMARK_ASSIGN_OR_RETURN(lazy, tally.ComputeLazily());
+  Result& result = lazy.head;
+  TALLYMARK_ASSIGN_OR_RETURN(headlines,
+                             render::page::ChooseHeadlines(result.whole.reports.total, options));
+  const auto keep = [&](const Section& window) {
+    result.windows->push_back(render::page::Charted(window, headlines));
+    return absl::OkStatus();
+  };
+  TALLYMARK_RETURN_IF_ERROR(lazy.for_each_window(keep));
   const AnyAccumulator rows = tally.Total();
   return RenderPage(std::move(result), &rows, options);
 }
 
 absl::StatusOr<std::string> RenderPage(Result result, const AnyAccumulator* rows,
                                        const PageOptions& options) {
-  if (result.whole.reports.total.metrics.empty())
-    return absl::FailedPreconditionError("the report has no metric to show");
-  render::RespellNotes(result, options.spelling);
+  render::Prepare(result.whole, {.spelling = options.spelling});
   return render::page::WholePage(result, rows, options);
 }
 

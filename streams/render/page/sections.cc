@@ -14,6 +14,13 @@ namespace {
 
 constexpr size_t kMostSlices = 10;
 
+// It must not pass for the words that the table has in place of a key, or for two values.
+std::string KeyValue(const std::string& value) {
+  const bool misleads = value == "empty" || value == "all rows" || value == "past the cap" ||
+                        value.find("·") != std::string::npos;
+  return misleads ? Quoted(value, SIZE_MAX) : Distinct(value);
+}
+
 Html WithInterval(const MetricValue& value) {
   return Figure(value.value) + (value.interval ? Tag("small", IntervalText(value)) : Html());
 }
@@ -104,7 +111,7 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
     Html name;
     for (const std::string& value : part.key.values())
       name += Html(name.empty() ? "" : " · ") +
-              (value.empty() ? Tag("em", "empty") : Tag("bdi", value));
+              (value.empty() ? Tag("em", "empty") : Tag("bdi", KeyValue(value)));
     if (part.scope != "slice")
       name = Tag("em", part.scope == "total" ? "all rows" : "past the cap");
     std::vector<Html>& row = rows.emplace_back();

@@ -6,8 +6,10 @@
 //
 //   std::cout << tallymark::Render(*tally.Compute(), {.format = tallymark::Format::kJson});
 //
-// A user's text, such as a slice's key, is escaped as each format needs. The command prints through
-// these functions, so docs/evaluate/command-line.md describes the formats.
+// A user's text, such as a slice's key, is escaped as each format needs, and different keys never
+// come out alike. All formats but JSON put slices and classes in natural order, with 2 before 10.
+// The command prints through these functions, so docs/evaluate/command-line.md describes the
+// formats.
 
 #include <cstdint>
 #include <optional>
@@ -29,6 +31,13 @@ struct RenderOptions {
 };
 
 std::string Render(Result result, const RenderOptions& options = {});
+
+// Takes the next piece of some text. A failure ends the writing.
+using TextSink = absl::FunctionRef<absl::Status(std::string_view)>;
+
+// Writes the same text as it is made, window by window. It fails only as the sink does.
+absl::Status RenderTo(TextSink sink, LazyResult result, const RenderOptions& options = {});
+
 // The report of one accumulator.
 std::string Render(Report report, const RenderOptions& options = {});
 std::string Render(Breakdown<Comparison> compared, const RenderOptions& options = {});
@@ -43,6 +52,10 @@ std::string Render(WindowReport window, bool is_first, const RenderOptions& opti
 absl::StatusOr<std::string> RenderCurves(const Tally& tally, std::string_view kind,
                                          const std::optional<std::string>& of_class = std::nullopt,
                                          const RenderOptions& options = {});
+// The same, window by window. Any failure but the sink's comes before the first piece.
+absl::Status RenderCurvesTo(TextSink sink, const Tally& tally, std::string_view kind,
+                            const std::optional<std::string>& of_class = std::nullopt,
+                            const RenderOptions& options = {});
 
 // A list of these tasks' metrics, with their aliases and formulas.
 std::string RenderMetrics(std::span<const TaskInfo* const> tasks, Format format = Format::kTable);
