@@ -49,13 +49,22 @@ function(tallymark_compile_apart)
   set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
+# Programs keep compiling within a major version, which is the soname's and the CMake package's
+# rule. A minor one may change a class's layout, so the loader refuses a program not yet rebuilt.
+set(symbol_versions ${PROJECT_BINARY_DIR}/tallymark.map)
+file(CONFIGURE OUTPUT ${symbol_versions}
+  CONTENT "TALLYMARK_${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} { global: *; };\n")
+
 # Defines tallymark::NAME from the sources given, with the headers of include/. Each is exported
 # apart, so that a user of one does not need the dependencies of another.
 function(tallymark_library name)
   add_library(tallymark_${name} ${ARGN})
   add_library(tallymark::${name} ALIAS tallymark_${name})
   set_target_properties(tallymark_${name} PROPERTIES EXPORT_NAME ${name}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    target_link_options(tallymark_${name} PRIVATE LINKER:--version-script=${symbol_versions})
+  endif()
   target_compile_features(tallymark_${name} PUBLIC cxx_std_20)
   target_include_directories(tallymark_${name} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -79,7 +88,14 @@ endif()
 include(CMakePackageConfigHelpers)
 configure_package_config_file(tallymark-config.cmake.in tallymark-config.cmake
   INSTALL_DESTINATION ${package_dir})
-write_basic_package_version_file(tallymark-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(tallymark-config-version.cmake COMPATIBILITY SameMajorVersion)
+# CMake's rule refuses a range that spans major versions, though its caller takes them all.
+file(APPEND ${PROJECT_BINARY_DIR}/tallymark-config-version.cmake [[
+if(PACKAGE_FIND_VERSION_RANGE AND PACKAGE_VERSION VERSION_GREATER_EQUAL PACKAGE_FIND_VERSION_MIN
+    AND PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION_MAX)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+]])
 install(FILES ${PROJECT_BINARY_DIR}/tallymark-config.cmake
   ${PROJECT_BINARY_DIR}/tallymark-config-version.cmake DESTINATION ${package_dir})
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
