@@ -13,20 +13,14 @@ target_compile_definitions(tallymark_python PRIVATE TALLYMARK_VERSION="${PROJECT
 target_link_libraries(tallymark_python PRIVATE tallymark::prometheus tallymark::render
   $<TARGET_NAME_IF_EXISTS:tallymark::store> absl::cleanup)
 
-# The package carries the libraries that it needs. An RPATH, unlike a RUNPATH, also finds those
-# that they need in turn.
-set_target_properties(tallymark_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
-set_property(TARGET tallymark_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib")
-target_link_options(tallymark_python PRIVATE LINKER:--disable-new-dtags LINKER:--exclude-libs,ALL)
-target_link_options(tallymark_cli PRIVATE LINKER:--disable-new-dtags)
+# The module exports its entry point alone, so that no other package's symbols mix with its own.
+target_link_options(tallymark_python PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# These use the libraries where the build found them, until wheel/wheel_backend.py bundles those.
+set_target_properties(tallymark_python tallymark_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(in_package COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY tallymark DESTINATION . ${in_package} PATTERN __pycache__ EXCLUDE)
 install(FILES _tallymark_command.py DESTINATION . ${in_package})
 install(TARGETS tallymark_python LIBRARY DESTINATION tallymark ${in_package})
 install(TARGETS tallymark_cli RUNTIME DESTINATION tallymark/bin ${in_package})
-install(CODE "
-  set(module $<TARGET_FILE:tallymark_python>)
-  set(command $<TARGET_FILE:tallymark_cli>)
-  get_filename_component(nanobind ${nanobind_ROOT} DIRECTORY)
-  include(${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake)" ${in_package})

@@ -37,15 +37,16 @@ aarch64() {
     -DCMAKE_PREFIX_PATH="$PWD/arm64/usr" -DBoost_DIR="$(echo /usr/lib/*/cmake/Boost-[0-9]*)"
 }
 
-# The current compiler, CMake and libraries. The command is left out, since libcsv is not there.
+# The current compiler, CMake and libraries. It is the way that ./dev offers to older systems.
 conda_forge() {
   local manager
   manager=$(command -v micromamba || command -v mamba || command -v conda) ||
     { echo "conda_forge needs micromamba, mamba or conda" >&2 && false; }
-  [[ -d env ]] || "$manager" create --yes --quiet --prefix "$PWD/env" --override-channels \
-    --channel conda-forge cxx-compiler cmake gmock gtest libabseil libboost-devel libhwy prometheus-cpp
+  [[ -d env ]] || "$manager" env create --yes --quiet --prefix "$PWD/env" \
+    --file "$root/environment.yml"
   PATH=$PWD/env/bin:$PATH check -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH="$PWD/env" \
-    -DCMAKE_CXX_COMPILER="$PWD/env/bin/c++" -DTALLYMARK_BUILD_PROMETHEUS=ON
+    -DCMAKE_CXX_COMPILER="$PWD/env/bin/c++" -DTALLYMARK_BUILD_CLI=ON
+  tallymark/tallymark --version
 }
 
 (($#)) || set -- gcc_debug clang_release aarch64 conda_forge
