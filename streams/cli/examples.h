@@ -22,9 +22,10 @@ inline constexpr const char* kEvalExamples = R"(Examples:
   tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
   tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
   tallymark eval trial.csv --task binary --truth y --score champion --versus challenger
-  gzip -dc logits.csv.gz | tallymark eval - --task binary --truth y --score z --score-kind logit
+  tallymark eval logits.csv.gz --task binary --truth y --score z --score-kind logit
+  tallymark eval log.jsonl --task multiclass --truth y --score output.probs --classes cat,dog
 
-Rows with a missing value (empty, NA, NaN, null) are skipped and counted.
+Rows with a missing value (empty, NA, NaN, null and the like; see --missing) are skipped and counted.
 Any other bad row stops the run, unless --skip-bad.)";
 
 inline constexpr const char* kMergeExamples = R"(Examples:

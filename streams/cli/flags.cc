@@ -1,6 +1,7 @@
 // The command line. Most flags come from the library's declarations of its options.
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <iostream>
 #include <set>
 #include <sstream>
@@ -240,9 +241,11 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
     info.describe(flags);
     if (info.run != RunReport) flags.AddFormat();
     // Else an unset shell variable would pass for an absent flag, or name a nameless column.
-    for (CLI::Option* option : command.get_options())
+    for (CLI::Option* option : command.get_options()) {
+      if (option->check_lname("missing")) continue;
       option->check(
           [](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
+    }
     command.footer(info.examples);
     command.callback([&] { chosen.run = info.run; });
   }
@@ -256,6 +259,10 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
   } catch (const CLI::ParseError& error) {
     return Conclude(UsageError(Cat(text::Printable(error.what()), "; see --help")));
   }
+  // The Python package's launcher sets this.
+  const char* converter = std::getenv("TALLYMARK_PARQUET_CONVERTER");
+  if (converter != nullptr && (chosen.run == RunEval || chosen.run == RunWatch))
+    chosen.arguments.options["parquet_converter"] = converter;
   if (chosen.run != nullptr) return chosen;
   std::cerr << app.help();
   return kBadUsage;

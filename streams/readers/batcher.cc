@@ -17,8 +17,7 @@ size_t BatchRows(const Tally& tally) {
 
 Batcher::Batcher(Tally& tally)
     : tally_(tally),
-      timed_(tally.options().window.has_value()),
-      buffer_(tally.like(), tally.options().by.size(), timed_),
+      buffer_(tally.like(), tally.options().by.size(), tally.options().window.has_value()),
       batch_rows_(BatchRows(tally)) {}
 
 void Batcher::Reject(Row& row, Rejection reason) {
@@ -33,10 +32,9 @@ void Batcher::Reject(Row& row, Rejection reason) {
 }
 
 Tally& Batcher::Flush() {
-  if (buffer_.size() > 0)
-    tally_.AddBatch(buffer_.events()).IgnoreError();  // the columns are its own
+  if (buffer_.size() > 0) status_.Update(tally_.AddBatch(buffer_.events()).status());
   buffer_.Clear();
-  is_full_ = timed_ && tally_.part_count() > kMaxOpenPanes;
+  status_.Update(tally_.CheckSize());
   return tally_;
 }
 

@@ -22,15 +22,15 @@ class Batcher {
   // The tally, with every row so far.
   Tally& Flush();
 
-  // Whether the rows that have reached the tally fill more than kMaxOpenPanes.
-  bool is_full() const { return is_full_; }
+  // Fails once the rows have passed the limit of Tally::CheckSize, after which some may be lost.
+  const absl::Status& status() const { return status_; }
+  bool is_full() const { return !status_.ok(); }
 
  private:
   Tally& tally_;
-  bool timed_;
   EventBuffer buffer_;
   size_t batch_rows_;
-  bool is_full_ = false;
+  absl::Status status_;
 };
 
 }  // namespace tallymark::readers

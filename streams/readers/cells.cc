@@ -33,11 +33,27 @@ bool SameWord(std::string_view a, std::string_view b) {
   return a.size() == b.size() && absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
 }
 
-bool IsMissing(std::string_view cell) {
-  if (cell.size() > 4) return false;
-  // C's printf writes some NaNs with a sign.
-  return cell.empty() || SameWord(cell, "na") || SameWord(cell, "nan") || SameWord(cell, "null") ||
-         SameWord(cell, "-nan");
+std::string_view WithoutPercentSign(std::string_view cell) {
+  if (!cell.ends_with('%')) return cell;
+  cell.remove_suffix(1);
+  for (const std::string_view space : {" ", "\u00a0", "\u202f"}) {
+    if (cell.ends_with(space)) cell.remove_suffix(space.size());
+  }
+  return cell;
+}
+
+bool SplitArray(std::string_view cell, std::vector<std::string_view>& entries) {
+  if (!cell.starts_with('[') || !cell.ends_with(']')) return false;
+  cell = cell.substr(1, cell.size() - 2);
+  const bool has_commas = cell.find(',') != std::string_view::npos;
+  for (size_t end = 0; end != std::string_view::npos; cell.remove_prefix(end + 1)) {
+    end = cell.find_first_of(has_commas ? "," : " \n");
+    std::string_view entry = cell.substr(0, end);
+    entry.remove_prefix(std::min(entry.size(), entry.find_first_not_of(" \t\n\"")));
+    entry = entry.substr(0, entry.find_last_not_of(" \t\n\"") + 1);
+    if (has_commas || !entry.empty()) entries.push_back(entry == "null" ? "" : entry);
+  }
+  return true;
 }
 
 std::optional<double> PlainNumber(std::string_view text) {
@@ -56,6 +72,14 @@ bool NumberReader::KnowsWhileUncertain(std::string_view cell) const {
 }
 
 absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
+  const std::string_view bare = WithoutPercentSign(cell);
+  absl::StatusOr<double> value = ReadBare(bare);
+  if (!value.ok() || bare.size() == cell.size()) return value;
+  // Dividing would round twice, so that 12.3% would not be 0.123.
+  return LooseNumber(internal::Cat(bare, "e-2")).value_or(*value / 100);
+}
+
+absl::StatusOr<double> NumberReader::ReadBare(std::string_view cell) {
   if (const std::optional<double> value = PlainNumber(cell)) {
     if (Knows(cell)) return *value;
     if (mark_ == DecimalMark::kComma) {
@@ -71,7 +95,7 @@ absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
         !cell.starts_with('#') && std::ranges::any_of(cell, absl::ascii_isdigit);
     return absl::InvalidArgumentError(
         has_figure ? "is not a number; remove any unit or thousands separator"
-                   : "is not a number; write a missing value as an empty cell, NA, NaN or null");
+                   : "is not a number; if it stands for a missing value, list it in `missing`");
   }
   if (mark_ == DecimalMark::kPoint) {
     return Conflict("has a comma, but the decimal mark is a point");

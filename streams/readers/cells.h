@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "tallymark/encoding.h"
@@ -31,8 +32,12 @@ inline std::string_view WithoutByteOrderMark(std::string_view line) {
 // Equal but for the case of ASCII letters.
 bool SameWord(std::string_view a, std::string_view b);
 
-// Empty, NA, NaN or null, in any case.
-bool IsMissing(std::string_view cell);
+// The 80 of 80% or 80 %. Any other text is unchanged.
+std::string_view WithoutPercentSign(std::string_view cell);
+
+// Appends the entries of [0.75, 0.25], or of [0.75 0.25] as NumPy prints it. False unless the cell
+// is such an array.
+bool SplitArray(std::string_view cell, std::vector<std::string_view>& entries);
 
 // The nearest double to all of the text, which has a decimal point if any mark.
 std::optional<double> PlainNumber(std::string_view text);
@@ -49,8 +54,8 @@ class NumberReader {
   explicit NumberReader(DecimalMark mark)
       : mark_(mark), given_(mark != DecimalMark::kUnknown), certain_(given_) {}
 
-  // A failure's message continues a sentence that starts with the cell. Its code
-  // is kFailedPrecondition if the file could be read in two ways.
+  // It takes percentages too. A failure's message continues a sentence that starts with the cell.
+  // Its code is kFailedPrecondition if the file could be read in two ways.
   absl::StatusOr<double> Read(std::string_view cell);
 
   // For a PlainNumber: whether Read would take it as that, and learn nothing.
@@ -66,6 +71,7 @@ class NumberReader {
   void Decode(Decoder& in);
 
  private:
+  absl::StatusOr<double> ReadBare(std::string_view cell);
   bool KnowsWhileUncertain(std::string_view cell) const;
   absl::Status Conflict(std::string_view complaint) const;
 

@@ -1,9 +1,11 @@
 #include "readers/csv_header.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "readers/cells.h"
 #include "readers/csv_splitter.h"
 #include "readers/dialect.h"
@@ -41,6 +43,8 @@ std::string Listing(Cells cells) {
   return Cat(internal::Join(names), is_text ? "" : Cat(", which ", kNotUtf8));
 }
 
+bool IsNumber(std::string_view cell) { return LooseNumber(cell).has_value(); }
+
 // The line that came nearest to being the header.
 struct NearMiss {
   size_t found = 0;
@@ -48,29 +52,32 @@ struct NearMiss {
   std::string complaint;
 };
 
-bool HoldsAll(const CsvSplitter& splitter, std::span<const std::string> columns, uint64_t line,
+bool HoldsAll(const CsvSplitter& splitter, std::span<const Wanted> columns, uint64_t line,
               NearMiss& nearest) {
   const Cells cells = splitter.cells();
   if (!splitter.fault().empty() && nearest.complaint.empty())
     nearest.complaint = Cat("line ", line, ": ", splitter.fault());
   std::vector<std::string> absent;
-  for (const std::string& column : columns) {
+  for (const auto& [column, holds] : columns) {
     if (Matches(cells, Trimmed(column)).empty()) absent.push_back(Quoted(column));
   }
   const size_t found = columns.size() - absent.size();
   if (!splitter.is_blank() &&
       std::pair(found, cells.size()) > std::pair(nearest.found, nearest.width)) {
-    nearest = {found, cells.size(),
-               Cat("there is no column ", internal::Join(absent, " or "), "; line ", line, " has ",
-                   Listing(cells))};
+    nearest = {
+        found, cells.size(),
+        Cat("there is no column ", internal::Join(absent, " or "), "; line ", line, " has ",
+            Listing(cells),
+            std::ranges::any_of(cells, IsNumber) && found == 0
+                ? "; if the file has no header, pass `no_header` and give the columns by number"
+                : "")};
   }
   return absent.empty();
 }
 
-absl::StatusOr<CsvHeader> HeaderOf(Cells cells, std::span<const std::string> columns,
-                                   char separator) {
-  CsvHeader header = {separator, {}, {}, cells.size(), cells.size(), false};
-  for (const std::string& column : columns) {
+absl::StatusOr<CsvHeader> HeaderOf(Cells cells, std::span<const Wanted> columns, char separator) {
+  CsvHeader header = {separator, {}, {}, cells.size(), cells.size()};
+  for (const auto& [column, holds] : columns) {
     const std::vector<size_t> matches = Matches(cells, Trimmed(column));
     if (matches.size() > 1) {
       return absl::InvalidArgumentError(Cat("columns ", matches[0] + 1, " and ", matches[1] + 1,
@@ -95,10 +102,79 @@ bool HasQuotedRowNumber(const CsvHeader& header, CsvSplitter& splitter, LineRead
   return has;
 }
 
+// pandas names its columns 0, 1, 2 by default.
+bool MayBeARow(const CsvHeader& header, Cells cells) {
+  const size_t index = cells.front().empty() ? 1 : 0;
+  for (size_t i = index; i < cells.size(); ++i) {
+    if (cells[i] != Cat(i - index)) return std::ranges::all_of(header.names, IsNumber);
+  }
+  return false;
+}
+
+// Whether commas could only be within the cells of a row that another separator has cut.
+bool ExplainsCommas(Cells cells, std::span<const size_t> places) {
+  return std::ranges::all_of(places, [&](size_t place) {
+    const std::string_view cell = cells[place];
+    return cell.find(',') == std::string_view::npos || cell.starts_with('[') ||
+           LooseNumber(WithoutPercentSign(cell));
+  });
+}
+
 }  // namespace
 
-absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const std::string> columns) {
-  CsvSplitter splitter;
+CsvHeader ConvertedHeader(size_t columns) {
+  CsvHeader header = {',', std::vector<size_t>(columns), {}, columns + 1, columns + 1};
+  std::iota(header.places.begin(), header.places.end(), 0);
+  return header;
+}
+
+absl::StatusOr<CsvHeader> NumberColumns(LineReader& lines, std::span<const Wanted> columns,
+                                        Quoting quoting) {
+  std::vector<size_t> places;
+  for (const Wanted& column : columns) {
+    size_t number = 0;
+    if (!absl::SimpleAtoi(column.name, &number) || number == 0) {
+      return absl::InvalidArgumentError(Cat(lines.name(), ": there is no column ",
+                                            Quoted(column.name),
+                                            "; with `no_header` they are named 1, 2, 3 and so on"));
+    }
+    places.push_back(number - 1);
+  }
+  const size_t needed = std::ranges::max(places) + 1;
+  CsvSplitter splitter(quoting);
+  while (splitter.Next(lines, ',') && splitter.fault().empty() && splitter.is_blank()) {
+  }
+  std::optional<CsvHeader> header;
+  std::string_view fault;
+  size_t widest = 0;
+  for (const char separator : {'\t', ';', '|', ','}) {
+    lines.Rewind();
+    splitter.Next(lines, separator);
+    TALLYMARK_RETURN_IF_ERROR(lines.status());
+    fault = splitter.fault();
+    if (separator == '\t' && quoting == Quoting::kUnknown && !fault.empty() &&
+        !splitter.first_line().empty())
+      splitter.SplitAtEverySeparator(splitter.first_line(), separator);
+    const Cells cells = splitter.cells();
+    widest = std::max(widest, cells.size());
+    if (cells.size() < needed) continue;
+    header = {separator, places, {}, cells.size(), cells.size()};
+    if (cells.size() > 1 && (separator == '\t' || ExplainsCommas(cells, places))) break;
+  }
+  lines.Rewind();
+  if (header) return *header;
+  return absl::InvalidArgumentError(
+      Cat(lines.name(), ":", lines.position().lines + 1, ": ",
+          !fault.empty()
+              ? Cat(fault)
+              : Cat("there is no column ", needed, ", since the row has ",
+                    internal::Counted(widest, "cell"),
+                    widest > 1 ? "" : "; the separator must be a comma, tab, semicolon or pipe")));
+}
+
+absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const Wanted> columns,
+                                        Quoting quoting) {
+  CsvSplitter splitter(quoting);
   NearMiss nearest;
   for (bool more = true; more && lines.position().lines <= kMostTitleLines;) {
     const uint64_t line = lines.position().lines + 1;
@@ -114,6 +190,7 @@ absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const std::
 
       absl::StatusOr<CsvHeader> header = HeaderOf(splitter.cells(), columns, separator);
       if (!header.ok()) return internal::InContext(place, header.status());
+      header->may_be_a_row = MayBeARow(*header, splitter.cells());
       header->suggests_row_names =
           splitter.starts_quoted() && HasQuotedRowNumber(*header, splitter, lines);
       return header;

@@ -1,8 +1,6 @@
 #ifndef TALLYMARK_READERS_CSV_SPLITTER_H_
 #define TALLYMARK_READERS_CSV_SPLITTER_H_
 
-#include <csv.h>
-
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -12,14 +10,10 @@
 
 namespace tallymark::readers {
 
-// Cuts records into cells. libcsv reads those that have a quoted cell; the
-// others are simply split at each separator.
+// Cuts records into cells, as RFC 4180 does. A quote within an unquoted cell is text.
 class CsvSplitter {
  public:
-  CsvSplitter();
-  CsvSplitter(const CsvSplitter&) = delete;
-  CsvSplitter& operator=(const CsvSplitter&) = delete;
-  ~CsvSplitter();
+  explicit CsvSplitter(Quoting quoting) : quoting_(quoting) {}
 
   // Marks and reads a record; false at the end of input. After a fault, call
   // SkipLine, so that a stray quote cannot swallow the rows after it.
@@ -32,14 +26,23 @@ class CsvSplitter {
   // Empty unless the record could not be cut.
   std::string_view fault() const { return fault_; }
 
+  // The record's first line, if a cell of it starts with a quote, and its last, if it has several.
+  // Otherwise they are empty.
+  std::string_view first_line() const { return first_line_; }
+  std::string_view last_line() const { return last_line_; }
+
+  // Cuts one line at every separator, in place of the record. The line must outlive the cells.
+  void SplitAtEverySeparator(std::string_view line, char separator);
+
  private:
   bool SplitPlain(std::string_view line, char separator);
   void SplitQuoted(std::string_view line, LineReader& lines, char separator);
+  bool TakeQuoted(std::string_view& rest, LineReader& lines);
 
-  csv_parser parser_;
+  Quoting quoting_;
+  std::string first_line_, last_line_;
   std::string unquoted_;
   std::vector<size_t> ends_;  // of the cells in unquoted_
-  bool record_ended_ = false;
   bool starts_quoted_ = false;
   std::vector<std::string_view> cells_;
   std::string_view fault_;

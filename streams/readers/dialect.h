@@ -8,10 +8,23 @@
 
 namespace tallymark::readers {
 
+// Whether a quote at the start of a CSV cell opens a quoted one.
+enum class Quoting { kUnknown, kOn, kOff };
+
 // What the user has said of how a file is written.
 struct Dialect {
-  std::optional<std::string> encoding;  // by a name that iconv knows; absent for UTF-8
-  bool row_names = false;               // each CSV row starts with a cell that the header lacks
+  std::optional<std::string> encoding = {};  // by a name that iconv knows; absent for UTF-8
+  bool row_names = false;  // each CSV row starts with a cell that the header lacks
+  bool has_header = true;
+  Quoting quoting = Quoting::kUnknown;
+};
+
+enum class Holds { kText, kNumber, kTime, kScores };  // the last is an array of numbers
+
+// A column that is asked of a file.
+struct Wanted {
+  std::string name;
+  Holds holds = Holds::kText;
 };
 
 inline constexpr size_t kMaxRecordBytes = size_t{16} << 20;

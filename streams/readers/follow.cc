@@ -28,12 +28,9 @@ class Follower {
         go_on_(go_on),
         place_(monitor.bookmark()) {}
 
-  absl::Status Run() {
+  absl::Status Run(const Schema& schema) {
     lines_.set_max_record_lines(kMaxRecordLines);
     lines_.BeforeEachRead([this](int file) { return AwaitInput(file); });
-    Schema schema = input_.schema;
-    schema.keys = monitor_.options().by;
-    schema.halves = schema.id.has_value();
     absl::StatusOr<Source> source = Source::Open(lines_, input_, schema);
     // A stream that ends before its header is one without rows.
     if (absl::IsCancelled(source.status()) || absl::IsOutOfRange(source.status())) return End();
@@ -44,10 +41,11 @@ class Follower {
     source->Summarize();
     TALLYMARK_RETURN_IF_ERROR(End());
     absl::Status columns = source->CheckColumns();
-    if (columns.ok() || !schema.halves) return columns;
+    if (!schema.halves) TALLYMARK_RETURN_IF_ERROR(columns);
     // With a join, labels may simply not have come yet.
-    input_.Warn(Cat(text::Message(columns)));
-    return absl::OkStatus();
+    if (!columns.ok()) input_.Warn(Cat(text::Message(columns)));
+    if (took_any_ || first_fault_.empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError(Cat("every row was rejected, starting with ", first_fault_));
   }
 
  private:
@@ -70,6 +68,8 @@ class Follower {
       }
       const std::optional<Fault> fault = Give(source.row(), source.fault());
       if (absl::Status status = go_on_(); !status.ok() && !absl::IsCancelled(status)) return status;
+      took_any_ |= !fault;
+      if (fault && first_fault_.empty()) first_fault_ = source.Locate(*fault);
       if (fault && source.Skip(*fault))
         input_.Warn(Cat(source.Locate(*fault), " (counted as ", Name(fault->reason),
                         ", like any more such rows)"));
@@ -124,6 +124,13 @@ class Follower {
   // the end of the first row tell that, and those just before the place tell whether it has only
   // grown since.
   absl::Status Resume(RowDecoder& decoder) {
+    if (lines_.is_compressed_file() || lines_.is_converted()) {
+      return absl::InvalidArgumentError(
+          Cat(lines_.name(),
+              ": `checkpoint` cannot keep its place in a compressed or Parquet file, so "
+              "another run would count its rows again; write it as plain text, or pipe that in if "
+              "all its rows are new"));
+    }
     decoder_ = &decoder;
     if (place_.offset > 0 && !lines_.can_seek()) {
       input_.Warn("the checkpoint was taken in a file, but this is a pipe, so all of it is read");
@@ -167,6 +174,8 @@ class Follower {
   Bookmark place_;  // that of the last run, whose head_size is set once a row has been read
   LineReader::Position position_;
   const RowDecoder* decoder_ = nullptr;
+  bool took_any_ = false;
+  std::string first_fault_;
 };
 
 }  // namespace
@@ -201,8 +210,11 @@ absl::Status FileReader::Follow(Monitor& monitor, const std::string& path,
                                 const std::function<absl::Status()>& go_on) const {
   TALLYMARK_RETURN_IF_ERROR(Complete(monitor.options(), path).status());
   TALLYMARK_RETURN_IF_ERROR(like().Empty().Merge(monitor.like()));
-  TALLYMARK_ASSIGN_OR_RETURN(lines, readers::LineReader::Open(path, input_->dialect));
-  return readers::Follower(*input_, monitor, *lines, go_on).Run();
+  readers::Schema schema = input_->schema;
+  schema.keys = monitor.options().by;
+  schema.halves = schema.id.has_value();
+  TALLYMARK_ASSIGN_OR_RETURN(lines, readers::OpenLines(path, *input_, schema));
+  return readers::Follower(*input_, monitor, *lines, go_on).Run(schema);
 }
 
 }  // namespace tallymark

@@ -26,9 +26,10 @@ constexpr OptionInfo kScore =
     Text("score",
          "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
          "column for each class, with commas between. They are named after the classes, unless "
-         "`classes` lists those in the same order.");
+         "`classes` lists those. With `classes`, it may also be one column of arrays.");
 constexpr OptionInfo kWeight = Text("weight", "The column of row weights, from 0 to 1e15.");
-constexpr OptionInfo kTime = Text("time", "The column of times, in ISO 8601 or as Unix numbers.");
+constexpr OptionInfo kTime =
+    Text("time", "The column of times: ISO 8601, dates like 1 May 2024, or Unix numbers.");
 constexpr OptionInfo kId = Text("id", "The column that pairs a prediction with its label.");
 constexpr OptionInfo kPositive =
     Text("positive", "For two classes, the positive label. All other labels are negative.");
@@ -50,6 +51,20 @@ constexpr OptionInfo kRowNames = {
     .name = "row_names",
     .type = OptionType::kFlag,
     .help = "Each row starts with a name that the header lacks, as R writes them."};
+constexpr OptionInfo kNoHeader = {
+    .name = "no_header",
+    .type = OptionType::kFlag,
+    .help = "A CSV file has no header, so its columns are named 1, 2, 3 and so on."};
+constexpr OptionInfo kQuoting = Text(
+    "quoting", "Whether quotes enclose cells, for a file that could be read either way.", "on off");
+constexpr OptionInfo kMissingValues = {
+    .name = "missing",
+    .type = OptionType::kList,
+    .help =
+        "The spellings of a missing value, in place of the usual ones such as NA. An empty cell is "
+        "always missing, and an empty list adds nothing to that."};
+constexpr OptionInfo kParquetConverter = {
+    .name = "parquet_converter", .type = OptionType::kList, .separator = '\n'};
 constexpr OptionInfo kSkipBad = {.name = "skip_bad",
                                  .type = OptionType::kFlag,
                                  .help = "Count bad rows and go on, as a monitor always does."};
@@ -82,7 +97,8 @@ struct TaskOptions {
     all = {&task, &kTruth, &kPred, &kScore};
     for (const OptionInfo& column : columns) all.push_back(&column);
     all.insert(all.end(), {&kWeight, &kPositive, &kTime, &kTimeUnit, &kTimeFormat, &kId,
-                           &kDefaultLabel, &kDecimal, &kEncoding, &kRowNames, &kSkipBad});
+                           &kDefaultLabel, &kMissingValues, &kDecimal, &kEncoding, &kNoHeader,
+                           &kQuoting, &kRowNames, &kSkipBad});
   }
 
   std::string choices;
@@ -146,6 +162,13 @@ absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task
   const std::vector<std::string> columns = classes_option.Read(*schema.values.back())->list();
   OptionValue& classes = of_task.try_emplace(Cat(classes_option.name), columns).first->second;
   TALLYMARK_ASSIGN_OR_RETURN(names, classes_option.Read(classes));
+  if (columns.size() == 1 && names.list().size() > 1) {
+    schema.array = columns.front();
+    schema.array_places = ScoreOrder(names.list()).places();
+    schema.values.back().reset();
+    schema.values.resize(1 + names.list().size());
+    return absl::OkStatus();
+  }
   if (names.list().size() != columns.size()) {
     return Refused(Cat("`classes` lists ", names.list().size(), ", but `score` names ",
                        text::Counted(columns.size(), "column")));
@@ -174,12 +197,15 @@ absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOpt
 }
 
 absl::Status ReadSpelling(const NamedOptions& own, const TaskInfo& task, Schema& schema) {
+  if (own.contains(kMissingValues.name))
+    schema.missing = MissingValues(ValueOf(kMissingValues, own).list());
   schema.positive = Given(kPositive, own);
   if (schema.positive && task.columns.front().type != ColumnType::kLabel)
     return Refused(Cat("`positive` is for `task` binary, not ", task.Predicts()));
-  if (schema.positive && IsMissing(Trimmed(*schema.positive)))
+  if (schema.positive && schema.missing.HasName(Trimmed(*schema.positive)))
     return Refused(Cat("`positive`: ", Quoted(*schema.positive),
-                       " stands for a missing value, so it cannot be a label"));
+                       " stands for a missing value, so it cannot be a label; list the spellings "
+                       "of one in `missing`"));
   if (const auto mark = Given(kDecimal, own))
     schema.decimal = mark == "comma" ? DecimalMark::kComma : DecimalMark::kPoint;
 
@@ -187,17 +213,23 @@ absl::Status ReadSpelling(const NamedOptions& own, const TaskInfo& task, Schema&
     if (!schema.time && own.contains(option->name))
       return Refused(Cat("`", option->name, "` needs `time`"));
   }
-  schema.time_unit = *ReadDuration("1" + ValueOf(kTimeUnit, own).text());
+  schema.times.unit = *ReadDuration("1" + ValueOf(kTimeUnit, own).text());
   const std::optional<std::string> pattern = Given(kTimeFormat, own);
-  if (!pattern) return absl::OkStatus();
+  schema.times.numbers_are_unix = pattern == "%s" || Given(kTimeUnit, own) == "s";
+  if (!pattern || pattern == "%s") return absl::OkStatus();
   if (own.contains(kTimeUnit.name)) return Refused("`time_unit` does not go with `time_format`");
   absl::StatusOr<TimeFormat> format = TimeFormat::Of(*pattern);
-  if (format.ok()) schema.time_format = *format;
+  if (format.ok()) schema.times.format = *format;
   return text::InContext("`time_format`", format.status());
 }
 
 absl::StatusOr<Dialect> DialectOf(const NamedOptions& own) {
-  Dialect dialect = {Given(kEncoding, own), ValueOf(kRowNames, own).flag()};
+  Dialect dialect = {Given(kEncoding, own), ValueOf(kRowNames, own).flag(),
+                     !ValueOf(kNoHeader, own).flag()};
+  if (dialect.row_names && !dialect.has_header)
+    return Refused("`row_names` does not go with `no_header`");
+  if (const auto quoting = Given(kQuoting, own))
+    dialect.quoting = quoting == "on" ? Quoting::kOn : Quoting::kOff;
   if (dialect.encoding &&
       (SameWord(*dialect.encoding, "utf-8") || SameWord(*dialect.encoding, "utf8")))
     dialect.encoding.reset();
@@ -243,6 +275,7 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   using namespace readers;
   std::vector<const OptionInfo*> declared = OfTasks().all;
   declared.insert(declared.end(), DeclaredForReadInto().begin(), DeclaredForReadInto().end());
+  declared.push_back(&kParquetConverter);
   TALLYMARK_ASSIGN_OR_RETURN(own, ReadOptions(TakeOptions(options, declared), declared));
   Schema schema;
   schema.weight = Given(kWeight, own);
@@ -252,15 +285,16 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
   TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));
-  return FileReader(std::make_shared<const Input>(Input{
-      like, dialect, schema, default_label, Given(kLabels, own), ValueOf(kSkipBad, own).flag(),
-      static_cast<size_t>(ValueOf(kThreads, own).number()), std::move(hooks)}));
+  return FileReader(std::make_shared<const Input>(
+      Input{like, dialect, schema, default_label, Given(kLabels, own),
+            ValueOf(kParquetConverter, own).list(), ValueOf(kSkipBad, own).flag(),
+            static_cast<size_t>(ValueOf(kThreads, own).number()), std::move(hooks)}));
 }
 
 const AnyAccumulator& FileReader::like() const { return input_->like; }
 
 InputHints FileReader::hints() const {
-  return {input_->schema.time_unit, input_->schema.positive, std::string(readers::kScore.name),
+  return {input_->schema.times.unit, input_->schema.positive, std::string(readers::kScore.name),
           /*rows_were_reported=*/true};
 }
 

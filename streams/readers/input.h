@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "readers/dialect.h"
 #include "readers/row_decoder.h"
@@ -17,7 +18,8 @@ struct Input {
   Dialect dialect;
   Schema schema;  // without keys, which the state names
   std::optional<Truth> default_label;
-  std::optional<std::string> labels;  // the path of their file
+  std::optional<std::string> labels;   // the path of their file
+  std::vector<std::string> converter;  // the command that reads Parquet, if there is one
   bool skip_bad;
   size_t threads;
   FileHooks hooks;

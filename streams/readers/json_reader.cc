@@ -14,8 +14,8 @@ namespace ondemand = simdjson::ondemand;
 using internal::Cat;
 using internal::Quoted;
 
-// How well a key has matched a column, as for a CSV header.
-enum class Match { kNone, kOtherCase, kExact };
+// How well a key has matched a column, as for a CSV header. A path yields to a top-level key.
+enum class Match { kNone, kPathInOtherCase, kPath, kOtherCase, kExact };
 
 std::string Invalid(simdjson::error_code error) {
   if (error == simdjson::UTF8_ERROR) return Cat("the line ", kNotUtf8);
@@ -41,7 +41,7 @@ bool NestsTooDeep(std::string_view text) {
 
 class JsonReader final : public RecordReader {
  public:
-  JsonReader(LineReader& lines, std::span<const std::string> columns)
+  JsonReader(LineReader& lines, std::span<const Wanted> columns)
       : lines_(lines), columns_(columns.begin(), columns.end()), ever_seen_(columns.size()) {}
 
   bool Next(Record& record) override {
@@ -68,14 +68,17 @@ class JsonReader final : public RecordReader {
     for (size_t i = 0; any_object_ && i < columns_.size(); ++i) {
       if (!ever_seen_[i])
         return absl::InvalidArgumentError(
-            Cat(lines_.name(), ": no line has the key ", Quoted(columns_[i])));
+            Cat(lines_.name(), ": no line has the key ", Quoted(columns_[i].name)));
     }
     return absl::OkStatus();
   }
 
  private:
-  // Returns the fault, if any.
-  std::string ReadObject(std::string_view text, std::vector<std::string_view>& cells) {
+  using Value = simdjson::simdjson_result<ondemand::value>;
+  using Cells = std::vector<std::string_view>;
+
+  // This and those that it calls return the fault, if any.
+  std::string ReadObject(std::string_view text, Cells& cells) {
     if (text.size() > kMaxJsonDepth && NestsTooDeep(text)) return std::string(kTooDeep);
     padded_.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
     matches_.assign(columns_.size(), Match::kNone);
@@ -85,31 +88,83 @@ class JsonReader final : public RecordReader {
             parser_.iterate(padded_.data(), text.size(), padded_.size()).get(document))
       return Invalid(error);
     if (const auto error = document.get_object().get(object)) return Invalid(error);
-    for (auto field : object) {
-      std::string_view key;
-      if (const auto error = field.unescaped_key().get(key)) return Invalid(error);
-      std::optional<std::string_view> cell;
-      for (size_t i = 0; i < columns_.size(); ++i) {
-        if (!SameWord(Trimmed(key), columns_[i])) continue;
-        const Match match = key == columns_[i] ? Match::kExact : Match::kOtherCase;
-        if (match == matches_[i]) return Cat("the key ", Quoted(key), " comes twice");
-        if (match < matches_[i]) continue;
-        if (!cell) cell = Cell(field.value());
-        if (!cell) return Cat("the key ", Quoted(key), " holds no single value");
-        cells[i] = *cell;
-        matches_[i] = match;
-        ever_seen_[i] = true;
-      }
-    }
+    if (std::string fault = ReadFields(object, "", cells); !fault.empty()) return fault;
     return document.current_location().error() == simdjson::OUT_OF_BOUNDS
                ? ""
                : "the line goes on after its object";
   }
 
+  std::string ReadFields(ondemand::object object, std::string_view prefix, Cells& cells) {
+    for (auto field : object) {
+      std::string_view key;
+      if (const auto error = field.unescaped_key().get(key)) return Invalid(error);
+      std::string fault = prefix.empty() ? ReadValue(field.value(), key, /*is_top=*/true, cells)
+                                         : ReadValue(field.value(), Cat(prefix, key), false, cells);
+      if (!fault.empty()) return fault;
+    }
+    return "";
+  }
+
+  // It goes no deeper than the columns' paths do.
+  std::string ReadValue(Value value, std::string_view path, bool is_top, Cells& cells) {
+    const std::string_view name = Trimmed(path);
+    std::optional<std::string_view> cell;
+    bool leads_on = false;
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      const std::string_view column = columns_[i].name;
+      if (column.size() > name.size() && (column[name.size()] == '.' || column[name.size()] == '['))
+        leads_on |= SameWord(name, column.substr(0, name.size()));
+      if (!SameWord(name, column)) continue;
+      const Match match = path == column ? (is_top ? Match::kExact : Match::kPath)
+                                         : (is_top ? Match::kOtherCase : Match::kPathInOtherCase);
+      if (match == matches_[i]) return Cat("the key ", Quoted(path), " comes twice");
+      if (match < matches_[i]) continue;
+      if (!cell) cell = Cell(value, columns_[i].holds);
+      if (!cell) {
+        return Cat("the key ", Quoted(path), " holds no single value; name one, as in ",
+                   Quoted(Cat(name, StartsWith(value, '[') ? "[1]" : ".score")));
+      }
+      cells[i] = *cell;
+      matches_[i] = match;
+      ever_seen_[i] = true;
+    }
+    return leads_on && !cell ? ReadWithin(value, name, cells) : "";
+  }
+
+  std::string ReadWithin(Value value, std::string_view path, Cells& cells) {
+    if (StartsWith(value, '{')) {
+      ondemand::object object;
+      if (const auto error = value.get_object().get(object)) return Invalid(error);
+      return ReadFields(object, Cat(path, "."), cells);
+    }
+    if (!StartsWith(value, '[')) return "";
+    ondemand::array array;
+    if (const auto error = value.get_array().get(array)) return Invalid(error);
+    size_t place = 0;
+    for (Value entry : array) {
+      if (const auto error = entry.error()) return Invalid(error);
+      std::string fault = ReadValue(entry, Cat(path, "[", place++, "]"), false, cells);
+      if (!fault.empty()) return fault;
+    }
+    return "";
+  }
+
+  static bool StartsWith(Value value, char bracket) {
+    std::string_view token;
+    return value.raw_json_token().get(token) == simdjson::SUCCESS && token.starts_with(bracket);
+  }
+
   // A number stays text, so that a long id or a time in nanoseconds keeps every
   // digit, and so that the NaN which Python writes is read as missing.
-  static std::optional<std::string_view> Cell(simdjson::simdjson_result<ondemand::value> value) {
+  static std::optional<std::string_view> Cell(Value value, Holds holds) {
     std::string_view text;
+    if (holds == Holds::kScores && StartsWith(value, '[')) {
+      ondemand::array array;
+      if (value.get_array().get(array) != simdjson::SUCCESS ||
+          array.raw_json().get(text) != simdjson::SUCCESS)
+        return std::nullopt;
+      return text.substr(0, text.rfind(']') + 1);
+    }
     if (value.raw_json_token().get(text) != simdjson::SUCCESS || text.find_first_of("{[]},:") == 0)
       return std::nullopt;
     if (!text.starts_with('"')) return Trimmed(text) == "null" ? "" : Trimmed(text);
@@ -118,7 +173,7 @@ class JsonReader final : public RecordReader {
   }
 
   LineReader& lines_;
-  std::vector<std::string> columns_;
+  std::vector<Wanted> columns_;
   ondemand::parser parser_;
   std::string padded_;
   std::vector<Match> matches_;
@@ -128,8 +183,7 @@ class JsonReader final : public RecordReader {
 
 }  // namespace
 
-std::unique_ptr<RecordReader> OpenJsonLines(LineReader& lines,
-                                            std::span<const std::string> columns) {
+std::unique_ptr<RecordReader> OpenJsonLines(LineReader& lines, std::span<const Wanted> columns) {
   return std::make_unique<JsonReader>(lines, columns);
 }
 

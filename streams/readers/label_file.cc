@@ -8,7 +8,7 @@ using text::Cat;
 using text::Quoted;
 
 std::optional<Fault> LabelFile::Insert(const Row& row) {
-  const auto [entry, is_new] = labels_.try_emplace(std::string(row.id), Entry{row.truth()});
+  const auto [entry, is_new] = labels_.try_emplace(row.id, Entry{row.truth()});
   ++counts_.labels.received;
   ++(is_new ? counts_.labels.expired : counts_.labels.duplicate);
   if (entry->second.truth == row.truth()) return std::nullopt;
@@ -18,7 +18,7 @@ std::optional<Fault> LabelFile::Insert(const Row& row) {
 
 std::optional<Fault> LabelFile::Label(Row& row) {
   ++counts_.predictions.received;
-  const auto entry = labels_.find(absl::string_view(row.id.data(), row.id.size()));
+  const auto entry = labels_.find(row.id);
   if (entry == labels_.end()) {
     ++counts_.predictions.expired;
     if (!default_label_)

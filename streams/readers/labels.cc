@@ -41,7 +41,8 @@ absl::StatusOr<std::string> ReadClass(std::string_view cell,
   if (std::count_if(known.begin(), known.end(), is_alike) == 1)
     return *std::find_if(known.begin(), known.end(), is_alike);
   return absl::InvalidArgumentError(
-      "is no class that has a column of scores; list every class in `score`");
+      "is no class that has a column of scores; list every class in `score`, and if the columns "
+      "have other names, give their classes with `classes`");
 }
 
 LabelReader::LabelReader(const std::optional<std::string>& positive) {

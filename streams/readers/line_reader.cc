@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "tallymark/internal/status.h"
 
@@ -41,6 +42,17 @@ absl::StatusOr<std::unique_ptr<LineReader>> LineReader::Open(const std::string& 
     TALLYMARK_ASSIGN_OR_RETURN(transcoder, Transcoder::From(*dialect.encoding));
     lines->transcoder_ = std::move(transcoder);
   }
+  return lines;
+}
+
+absl::StatusOr<std::unique_ptr<LineReader>> LineReader::OpenConverted(
+    const std::vector<std::string>& command, const std::string& path,
+    std::span<const Wanted> columns) {
+  int output = -1;
+  TALLYMARK_ASSIGN_OR_RETURN(converter, Converter::Start(command, path, columns, output));
+  auto lines = std::make_unique<LineReader>(output, internal::Printable(path));
+  lines->converter_ = std::move(converter);
+  lines->started_ = true;
   return lines;
 }
 
@@ -98,6 +110,7 @@ void LineReader::Seek(const Position& position) {
     buffer_offset_ = position.offset;
   }
   mark_ = next_ = position;
+  started_ = true;
   ended_ = ran_out_ = false;
 }
 
@@ -120,9 +133,13 @@ uint64_t LineReader::file_size() const {
   return fstat(file_, &info) == 0 ? static_cast<uint64_t>(info.st_size) : 0;
 }
 
-bool LineReader::can_seek() const {
+bool LineReader::is_regular_file() const {
   struct stat info = {};
-  return transcoder_ == nullptr && fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
+  return fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool LineReader::can_seek() const {
+  return transcoder_ == nullptr && decompressor_ == nullptr && is_regular_file();
 }
 
 std::optional<double> LineReader::share_read() const {
@@ -134,7 +151,7 @@ std::optional<double> LineReader::share_read() const {
 
 // False if there is no more text.
 bool LineReader::Fill() {
-  status_.Update(bad_encoding_);
+  status_.Update(bad_bytes_);
   if (ended_ || !status_.ok()) return false;
   buffer_.erase(0, mark_.offset - buffer_offset_);
   buffer_offset_ = mark_.offset;
@@ -142,14 +159,35 @@ bool LineReader::Fill() {
   while (buffer_.size() == kept && !ended_ && status_.ok()) {
     std::string encoded;
     ReadChunk(transcoder_ != nullptr ? encoded : buffer_);
-    if (transcoder_ != nullptr && status_.ok())
-      bad_encoding_ = internal::InContext(name_, transcoder_->Append(encoded, buffer_));
-    if (buffer_.size() == kept) status_.Update(bad_encoding_);
+    if (transcoder_ != nullptr && status_.ok() && (ended_ || !encoded.empty()))
+      bad_bytes_.Update(internal::InContext(name_, transcoder_->Append(encoded, buffer_)));
+    if (buffer_.size() == kept) status_.Update(bad_bytes_);
   }
   return buffer_.size() > kept;
 }
 
+// Appends some bytes, or perhaps none, unpacked if they are compressed.
 void LineReader::ReadChunk(std::string& bytes) {
+  if (started_ && decompressor_ == nullptr) return ReadStored(bytes);
+  std::string stored;
+  if (!std::exchange(started_, true)) {
+    while (Decompressor::NeedsMore(stored) && !ended_ && status_.ok()) ReadStored(stored);
+    ended_ &= stored.empty();
+    decompressor_ = Decompressor::For(stored);
+    if (decompressor_ == nullptr) {
+      bytes += stored;
+      return;
+    }
+  } else if (decompressor_->is_hungry()) {
+    ReadStored(stored);
+  }
+  if (!status_.ok()) return;
+  if (!stored.empty()) decompressor_->Feed(std::move(stored));
+  bad_bytes_ = internal::InContext(
+      name_, ended_ ? decompressor_->Finish() : decompressor_->Unpack(kChunkBytes, bytes));
+}
+
+void LineReader::ReadStored(std::string& bytes) {
   if (wait_) status_ = wait_(file_);
   if (!status_.ok()) return;
   const size_t kept = bytes.size();
@@ -160,6 +198,7 @@ void LineReader::ReadChunk(std::string& bytes) {
   } while (size < 0 && errno == EINTR);
   if (size < 0) status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
   ended_ = size == 0;
+  if (ended_ && converter_ != nullptr) status_ = internal::InContext(name_, converter_->Finish());
   bytes.resize(kept + static_cast<size_t>(std::max<ssize_t>(size, 0)));
 }
 

@@ -6,18 +6,22 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "readers/converter.h"
+#include "readers/decompressor.h"
 #include "readers/dialect.h"
 #include "readers/transcoder.h"
 
 namespace tallymark::readers {
 
 // Cuts a file or a pipe into lines, which end in LF, CRLF or CR. It hands on a
-// line as soon as it has arrived.
+// line as soon as it has arrived. It unpacks gzip and zstd, which it knows by their first bytes.
 class LineReader {
  public:
   // A place between two lines.
@@ -31,6 +35,11 @@ class LineReader {
   static absl::StatusOr<std::unique_ptr<LineReader>> Open(const std::string& path,
                                                           const Dialect& dialect = {});
 
+  // The lines that a Converter makes of the file.
+  static absl::StatusOr<std::unique_ptr<LineReader>> OpenConverted(
+      const std::vector<std::string>& command, const std::string& path,
+      std::span<const Wanted> columns);
+
   LineReader(int file, std::string name) : file_(file), name_(std::move(name)) {}
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
@@ -41,7 +50,8 @@ class LineReader {
 
   // For readers whose records can span lines. Unless set, there is no such limit.
   void set_max_record_lines(uint64_t lines) { max_record_lines_ = lines; }
-  bool record_has_max_lines() const { return next_.lines - mark_.lines >= max_record_lines_; }
+  uint64_t record_lines() const { return next_.lines - mark_.lines; }
+  bool record_has_max_lines() const { return record_lines() >= max_record_lines_; }
 
   // The next line without its end, good until the next call. Nothing at the end
   // of input, after a failure, or if the line reaches more than kMaxRecordBytes
@@ -70,7 +80,10 @@ class LineReader {
   // From 0 to 1, for a regular file.
   std::optional<double> share_read() const;
 
-  // Whether it is a regular file in UTF-8, as Seek and Peek need.
+  bool is_converted() const { return converter_ != nullptr; }
+  // These two are known once a line has been read.
+  bool is_compressed_file() const { return decompressor_ != nullptr && is_regular_file(); }
+  // Whether it is a regular file of plain UTF-8, as Seek and Peek need.
   bool can_seek() const;
   // Peek may give fewer bytes than asked for.
   void Seek(const Position& position);
@@ -92,18 +105,23 @@ class LineReader {
     return std::string_view(buffer_).substr(next_.offset - buffer_offset_);
   }
   bool Fill();
+  bool is_regular_file() const;
   void ReadChunk(std::string& bytes);
+  void ReadStored(std::string& bytes);
   void FinishLineEnd();
 
   int file_;
   std::string name_;
+  std::unique_ptr<Converter> converter_;
+  std::unique_ptr<Decompressor> decompressor_;
   std::unique_ptr<Transcoder> transcoder_;  // null for UTF-8
   std::string buffer_;                      // from the mark, or before it
   uint64_t buffer_offset_ = 0;
   Position mark_;
   Position next_;
   absl::Status status_;
-  absl::Status bad_encoding_;  // becomes the status once the text before it has been read
+  absl::Status bad_bytes_;  // becomes the status once the text before it has been read
+  bool started_ = false;
   bool ended_ = false;
   uint64_t max_record_lines_ = UINT64_MAX;
   bool ran_out_ = false;

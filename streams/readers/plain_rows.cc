@@ -67,6 +67,8 @@ Stretch ReadStretch(const PlainScanner& scanner, const std::string& path, const 
     lines.Pass(text.find('\n') + 1, 1);
   }
   batcher.Flush();
+  // Rows may have been lost, so the main reader reads them again, and meets the limit itself.
+  if (batcher.is_full()) return {stretch.rows.Empty(), {start}};
   return stretch;
 }
 

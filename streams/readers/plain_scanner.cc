@@ -3,28 +3,26 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "tallymark/internal/state_access.h"
-#include "tallymark/internal/window_grid.h"
 #include "tallymark/text.h"
 
 namespace tallymark::readers {
 
 std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const CsvLayout& layout) {
-  if (decoder.id_) return std::nullopt;
-  PlainScanner scanner(decoder, layout.separator);
+  if (decoder.id_ || decoder.array_) return std::nullopt;
+  PlainScanner scanner(decoder, layout);
   scanner.cells_.resize(layout.width);
   bool each_once = true;
   const auto use = [&](const RowDecoder::Column& column, Cell cell) {
     if (!column) return;
-    cell.heading = layout.names[*column];
+    if (!layout.names.empty()) cell.heading = layout.names[*column];
     each_once &= std::exchange(scanner.cells_[layout.places[*column]], cell).kind == Kind::kUnused;
   };
   for (size_t key = 0; key < decoder.schema_.keys.size(); ++key) use(key, {Kind::kKey, key});
   AnyAccumulator like = decoder.like_;
   const std::vector<internal::ValueSet> good = internal::StateAccess::Of(like).GoodValues();
-  scanner.checks_rows_ = good.empty();
+  scanner.checks_rows_ = good.empty() || !decoder.schema_.missing.numbers().empty();
   for (const RowDecoder::Value& value : decoder.values_) {
     const bool is_truth = &value == decoder.values_.data();
     const Kind label = is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
@@ -36,8 +34,6 @@ std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const C
   }
   use(decoder.weight_, {Kind::kWeight, 0, {}, internal::kGoodWeights});
   use(decoder.time_, {Kind::kTime});
-  if (!decoder.schema_.time_format)
-    scanner.unit_ = absl::ToInt64Microseconds(decoder.schema_.time_unit);
   // A line that repeats the header must not pass. A cell that is read as text is compared with its
   // heading, and a number cannot be a heading that is not one.
   const auto may_pass = [](const Cell& cell) {
@@ -65,6 +61,7 @@ inline const char* PlainScanner::SkipCell(const char* at) const {
     skip_to(separator_);
     return at;
   }
+  if (!has_quoting_) return nullptr;
   // A doubled quote reads as the end of one quoted part and the start of the next.
   while (*at == '"') {
     ++at;
@@ -80,7 +77,7 @@ inline const char* PlainScanner::ScanNumber(const char* at, const char* end, dou
   const auto [after, error] = fast_float::from_chars(at, end, number);
   if (error != std::errc() || !decoder_->numbers_.Knows({at, after})) return nullptr;
   if (!quoted) return after;
-  return *after == '"' ? after + 1 : nullptr;
+  return *after == '"' && has_quoting_ ? after + 1 : nullptr;
 }
 
 bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const {
@@ -92,15 +89,11 @@ bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const
   return true;
 }
 
-bool PlainScanner::ReadTime(std::string_view text, int64_t& time) const {
-  uint64_t whole = 0;
-  const auto [after, error] = std::from_chars(text.begin(), text.end(), whole);
-  if (unit_ > 0 && error == std::errc() && after == text.end() &&
-      !__builtin_mul_overflow(whole, unit_, &time))
-    return internal::IsValidTime(time);
-  const absl::StatusOr<absl::Time> read = decoder_->TimeIn(text);
-  if (read.ok()) time = absl::ToUnixMicros(*read);
-  return read.ok();
+[[gnu::noinline]] bool PlainScanner::Passes(const AnyRow& values) const {
+  for (const double missing : decoder_->schema_.missing.numbers()) {
+    if (values.weight == missing || std::ranges::count(values.numbers, missing) > 0) return false;
+  }
+  return !decoder_->like_.Check(values);
 }
 
 [[gnu::noinline]] const char* PlainScanner::ScanText(const Cell& cell, const char* at,
@@ -117,8 +110,9 @@ bool PlainScanner::ReadTime(std::string_view text, int64_t& time) const {
     row.key[cell.place] = text;
     return text::IsUtf8(text) ? after : nullptr;
   }
-  if (IsMissing(text) || text == cell.heading) return nullptr;
-  if (cell.kind == Kind::kTime) return ReadTime(text, row.time) ? after : nullptr;
+  // Any other spelling of a missing value is neither a time nor a label that has been met.
+  if (decoder_->schema_.missing.HasName(text) || text == cell.heading) return nullptr;
+  if (cell.kind == Kind::kTime) return decoder_->times_.ReadKnown(text, row.time) ? after : nullptr;
   if (cell.kind == Kind::kClass)
     return ReadClassName(text, row.values.texts[cell.place]) ? after : nullptr;
   const std::optional<double> label =
@@ -150,7 +144,7 @@ bool PlainScanner::ReadTime(std::string_view text, int64_t& time) const {
     if (at == nullptr) return nullptr;
   }
   if (*at == '\r') ++at;
-  if (*at != '\n' || (checks_rows_ && decoder_->like_.Check(row.values))) return nullptr;
+  if (*at != '\n' || (checks_rows_ && !Passes(row.values))) return nullptr;
   return at + 1;
 }
 

@@ -17,8 +17,8 @@ namespace tallymark::readers {
 // nothing from it. Thread-safe.
 class PlainScanner {
  public:
-  // There is none if rows are joined by id, or if one column serves twice. The decoder and the
-  // layout's header must outlive it, and must not change while it scans.
+  // There is none if rows are joined by id, if scores come as arrays, or if one column serves
+  // twice. The decoder and the layout's header must outlive it, and must not change while it scans.
   static std::optional<PlainScanner> For(const RowDecoder& decoder, const CsvLayout& layout);
 
   // A row for Scan to fill in.
@@ -49,21 +49,21 @@ class PlainScanner {
     internal::ValueSet values = {};  // of a number; all bits pass by default
   };
 
-  PlainScanner(const RowDecoder& decoder, char separator)
-      : decoder_(&decoder), separator_(separator) {}
+  PlainScanner(const RowDecoder& decoder, const CsvLayout& layout)
+      : decoder_(&decoder), separator_(layout.separator), has_quoting_(layout.has_quoting) {}
 
   // These return the end of what they read, or null if it is not plain.
   const char* SkipCell(const char* at) const;
   const char* ScanNumber(const char* at, const char* end, double& number) const;
   const char* ScanText(const Cell& cell, const char* at, Row& row) const;
   bool ReadClassName(std::string_view text, std::string& name) const;
-  bool ReadTime(std::string_view text, int64_t& time) const;
+  bool Passes(const AnyRow& values) const;
 
   const RowDecoder* decoder_;
   char separator_;
+  bool has_quoting_;
   std::vector<Cell> cells_;
   bool checks_rows_ = true;  // whether a row needs a check beyond those of its cells
-  int64_t unit_ = 0;  // the microseconds in a unit of time, or 0 if times are not such numbers
 };
 
 }  // namespace tallymark::readers

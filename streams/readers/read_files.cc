@@ -26,9 +26,9 @@ absl::Status ReadFile(const std::string& path, LineReader& lines, const Input& i
   const auto check_panes = [&] {
     if (batcher == nullptr || !batcher->is_full()) return;
     status.Update(
-        absl::ResourceExhaustedError(Cat(lines.name(), ": by line ", lines.position().lines,
-                                         " the rows fill more than the limit of ", kMaxOpenPanes,
-                                         " panes; choose a longer `window` or `step`")));
+        text::InContext(Cat(lines.name(), lines.is_converted() ? ": by row " : ": by line ",
+                            lines.position().lines),
+                        batcher->status()));
   };
   const auto step = [&] {
     check_panes();
@@ -42,9 +42,10 @@ absl::Status ReadFile(const std::string& path, LineReader& lines, const Input& i
   const std::optional<PlainScanner> scanner = batcher != nullptr ? source.Scanner() : std::nullopt;
   const bool shared = scanner && CanShare(path, lines, batcher->Flush());
   if (input.threads > 1 && batcher != nullptr && !shared) {
-    input.Warn(Cat(lines.name(),
-                   " is read on one thread: `threads` is for a named CSV file in UTF-8, ",
-                   "without `labels` or a column that serves twice"));
+    input.Warn(
+        Cat(lines.name(),
+            " is read on one thread: `threads` is for a named, uncompressed CSV file in UTF-8, ",
+            "without `labels`, arrays or a column that serves twice"));
   }
   if (scanner) ReadPlainRows(*scanner, path, lines, shared ? input.threads : 1, *batcher, step);
   while (!scanner && step()) {
@@ -61,7 +62,7 @@ absl::Status ReadFile(const std::string& path, LineReader& lines, const Input& i
 absl::Status ReadFiles(std::span<const std::string> paths, const Input& input, const Schema& schema,
                        TakeRow take, Batcher* batcher) {
   for (size_t file = 0; file < paths.size(); ++file) {
-    TALLYMARK_ASSIGN_OR_RETURN(lines, LineReader::Open(paths[file], input.dialect));
+    TALLYMARK_ASSIGN_OR_RETURN(lines, OpenLines(paths[file], input, schema));
     lines->set_skips_long_lines(input.skip_bad);
     if (input.hooks.on_progress) {
       lines->BeforeEachRead([&](int /*descriptor*/) {

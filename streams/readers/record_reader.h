@@ -28,7 +28,8 @@ struct CsvLayout {
   char separator;
   size_t width;
   std::span<const size_t> places;
-  std::span<const std::string> names;  // as the header spells them
+  std::span<const std::string> names;  // as the header spells them, if there is one
+  bool has_quoting;
 };
 
 // Reads chosen columns of a table, a record at a time, in constant memory.
@@ -36,9 +37,9 @@ class RecordReader {
  public:
   // Reads up to the header. `lines` must outlive the result. The text is JSON
   // Lines if it starts with a brace, and CSV otherwise. Fails with kOutOfRange if
-  // it is blank and its name does not say JSON Lines, which need no header.
+  // it is blank and should have a header, unless its name says JSON Lines.
   static absl::StatusOr<std::unique_ptr<RecordReader>> Open(LineReader& lines,
-                                                            std::span<const std::string> columns,
+                                                            std::span<const Wanted> columns,
                                                             const Dialect& dialect = {});
 
   virtual ~RecordReader() = default;
@@ -59,13 +60,12 @@ class RecordReader {
 
 // Reads up to the header, as ReadCsvHeader does.
 absl::StatusOr<std::unique_ptr<RecordReader>> OpenCsv(LineReader& lines,
-                                                      std::span<const std::string> columns,
+                                                      std::span<const Wanted> columns,
                                                       const Dialect& dialect);
 
-// Each line is an object, and its top-level keys are the columns. An absent key
-// and a null give an empty cell.
-std::unique_ptr<RecordReader> OpenJsonLines(LineReader& lines,
-                                            std::span<const std::string> columns);
+// Each line is an object. A column is one of its keys or, failing that, a path into it, such as
+// outputs.probs[1]. An absent key and a null give an empty cell.
+std::unique_ptr<RecordReader> OpenJsonLines(LineReader& lines, std::span<const Wanted> columns);
 
 }  // namespace tallymark::readers
 

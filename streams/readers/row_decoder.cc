@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "tallymark/errors.h"
-#include "tallymark/times.h"
+#include "tallymark/ids.h"
 
 namespace tallymark::readers {
 
@@ -27,44 +27,101 @@ Place Row::place() const {
 Schema Schema::OfLabels() const {
   Schema labels = *this;
   std::fill(labels.values.begin() + 1, labels.values.end(), std::nullopt);
-  labels.weight = labels.time = std::nullopt;
+  labels.weight = labels.time = labels.array = std::nullopt;
   labels.keys.clear();
   return labels;
+}
+
+Schema Schema::OfConverted() const {
+  Schema converted = *this;
+  converted.decimal = DecimalMark::kPoint;
+  converted.missing = missing.BesideNulls();
+  converted.times.may_be_typed = true;
+  return converted;
 }
 
 RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
     : schema_(schema),
       like_(std::move(like)),
-      columns_(schema.keys),
       numbers_(schema.decimal),
+      times_(schema.times),
       true_labels_(schema.positive),
       predicted_labels_(schema.positive) {
   const Settings& settings = like_.settings();
+  for (const std::string& key : schema.keys) Want(key, Holds::kText);
   for (const ColumnInfo& column : like_.task().columns) {
     const size_t numbers = column.NumbersIn(settings);
     if (numbers == 0) {
-      values_.push_back(
-          {ColumnType::kClass, Want(schema.values[values_.size()]), blank_.texts.size()});
-      blank_.texts.push_back(settings.classes.empty() ? "?" : settings.classes.front());
+      values_.push_back({ColumnType::kClass, Want(schema.values[values_.size()], Holds::kText),
+                         blank_.texts.size()});
+      const auto scored = std::ranges::find_if_not(
+          settings.classes, [&](const std::string& name) { return settings.Ignores(name); });
+      blank_.texts.push_back(scored != settings.classes.end() ? *scored
+                             : settings.Ignores("?")          ? "!"
+                                                              : "?");
     }
+    const ColumnType type = column.TypeIn(settings);
+    const Holds holds = type == ColumnType::kLabel ? Holds::kText : Holds::kNumber;
     for (size_t k = 0; k < numbers; ++k) {
-      values_.push_back(
-          {column.TypeIn(settings), Want(schema.values[values_.size()]), blank_.numbers.size()});
-      blank_.numbers.push_back(0);
+      values_.push_back({type, Want(schema.values[values_.size()], holds), blank_.numbers.size()});
+      blank_.numbers.push_back(settings.IgnoredNumber() == 0.0 ? 1 : 0);
     }
   }
-  weight_ = Want(schema.weight);
-  time_ = Want(schema.time);
-  id_ = Want(schema.id);
+  weight_ = Want(schema.weight, Holds::kNumber);
+  time_ = Want(schema.time, Holds::kTime);
+  id_ = Want(schema.id, Holds::kText);
+  array_ = Want(schema.array, Holds::kScores);
+  for (size_t k = 0; array_ && k < schema.array_places.size(); ++k)
+    values_[k + 1].column = columns_.size() + schema.array_places[k];
 }
 
-RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name) {
+RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name, Holds holds) {
   if (!name) return std::nullopt;
-  columns_.push_back(*name);
+  columns_.push_back({*name, holds});
   return columns_.size() - 1;
 }
 
+std::string RowDecoder::NameOf(size_t column) const {
+  return column < columns_.size() ? columns_[column].name
+                                  : Cat(*schema_.array, "[", column - columns_.size(), "]");
+}
+
 std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
+  if (!array_ || !record.fault.empty()) return ReadCells(record, row);
+  const std::optional<Fault> of_array = Spread(record);
+  std::optional<Fault> fault = ReadCells(spread_, row);
+  return fault && of_array ? of_array : fault;
+}
+
+// If the array is missing or bad, its entries are empty.
+std::optional<Fault> RowDecoder::Spread(const Record& record) {
+  const std::string_view cell = record.cells[*array_];
+  const size_t scores = schema_.array_places.size();
+  spread_.cells = record.cells;
+  const bool is_array = SplitArray(cell, spread_.cells);
+  const size_t found = spread_.cells.size() - columns_.size();
+  if (found == scores) return std::nullopt;
+  spread_.cells.resize(columns_.size());
+  spread_.cells.resize(columns_.size() + scores);
+  if (schema_.missing.HasValue(cell)) return std::nullopt;
+  if (!is_array) {
+    return FaultIn(record, *array_, Rejection::kMalformed,
+                   "is not an array like [0.75, 0.25]; name a column for each class in `score`");
+  }
+  return FaultIn(record, *array_, Rejection::kUnequalLengths,
+                 Cat("has ", text::Counted(found, "score"), ", but `classes` lists ", scores));
+}
+
+// A class that has a column of scores is never missing, though it be called NA.
+bool RowDecoder::IsMissing(ColumnType type, std::string_view cell) const {
+  if (type == ColumnType::kClass)
+    return schema_.missing.HasName(cell) &&
+           !std::ranges::binary_search(like_.settings().classes, cell);
+  return type == ColumnType::kLabel && schema_.positive ? schema_.missing.HasName(cell)
+                                                        : schema_.missing.HasValue(cell);
+}
+
+std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   row.values = blank_;
   row.time = Events::kNoTime;
   row.key.clear();
@@ -76,15 +133,22 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
     if (!garbled_key_ && !text::IsUtf8(key)) garbled_key_ = key;
   }
   std::optional<Fault> time_fault = ReadTimeOf(record, row);
+  const Settings& settings = like_.settings();
+  const bool is_ignored = values_[0].column && settings.Ignores(record.cells[*values_[0].column]);
   if (schema_.halves) {
-    const bool truth = !IsMissing(record.cells[*values_[0].column]);
-    const bool prediction = !IsMissing(record.cells[*values_[1].column]);
+    const bool truth = is_ignored || !IsMissing(values_[0].type, record.cells[*values_[0].column]);
+    const bool prediction = !IsMissing(values_[1].type, record.cells[*values_[1].column]);
     row.has_truth = truth || !prediction;
     row.has_prediction = prediction || !truth;
   }
-  if (std::optional<Fault> fault = FindMissing(record, row)) return fault;
+  if (std::optional<Fault> fault = FindMissing(record, row, is_ignored)) return fault;
   if (time_fault) return time_fault;
-  if (id_) row.id = record.cells[*id_];
+  if (id_) row.id = CanonicalId(record.cells[*id_]);
+  if (is_ignored) {
+    row.SetTruth(values_[0].type == ColumnType::kClass ? Truth(*settings.ignore)
+                                                       : *settings.IgnoredNumber());
+    return std::nullopt;
+  }
 
   for (const Value& value : values_) {
     const bool is_truth = &value == values_.data();
@@ -104,44 +168,40 @@ std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
   return reason ? std::optional(Explain(*reason, record, row)) : std::nullopt;
 }
 
-// A label that comes alone needs no weight or time.
-std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& row) const {
-  const auto lacks = [&](const Column& column) {
-    return column && IsMissing(record.cells[*column]);
+// A label that comes alone needs no weight or time, and a row that is ignored needs only its place.
+std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& row,
+                                             bool is_ignored) const {
+  const auto lacks = [&](const Column& column, ColumnType type = ColumnType::kNumber) {
+    return column && IsMissing(type, record.cells[*column]);
   };
   const auto missing = [&](const Column& column) {
     return FaultIn(record, *column, Rejection::kMissing, "is missing");
   };
   for (const Value& value : values_) {
-    if ((&value == values_.data() ? row.has_truth : row.has_prediction) && lacks(value.column))
-      return missing(value.column);
+    const bool is_needed = &value == values_.data() ? row.has_truth : row.has_prediction;
+    if (is_ignored || !is_needed || !lacks(value.column, value.type)) continue;
+    Fault fault = missing(value.column);
+    if (value.type == ColumnType::kClass && !record.cells[*value.column].empty())
+      fault.message += "; if it is a class, list the spellings of a missing value in `missing`";
+    return fault;
   }
-  for (const Column& column : {weight_, time_}) {
-    if (row.has_prediction && lacks(column)) return missing(column);
-  }
+  if (row.has_prediction && !is_ignored && lacks(weight_)) return missing(weight_);
+  if (row.has_prediction && lacks(time_)) return missing(time_);
   // An id such as NA is an id.
   if (id_ && record.cells[*id_].empty()) return missing(id_);
   return std::nullopt;
 }
 
-absl::StatusOr<absl::Time> RowDecoder::TimeIn(std::string_view cell) const {
-  return schema_.time_format ? schema_.time_format->Read(cell) : ReadTime(cell, schema_.time_unit);
-}
-
-std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) const {
-  if (!time_ || IsMissing(record.cells[*time_])) return std::nullopt;
-  const absl::StatusOr<absl::Time> time = TimeIn(record.cells[*time_]);
+std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {
+  if (!time_ || schema_.missing.HasValue(record.cells[*time_])) return std::nullopt;
+  const absl::StatusOr<absl::Time> time = times_.Read(record.cells[*time_]);
   if (time.ok()) {
     row.time = absl::ToUnixMicros(*time);
     return std::nullopt;
   }
-  const bool needs_format = !schema_.time_format && !absl::IsOutOfRange(time.status());
-  return FaultIn(
-      record, *time_, Rejection::kInvalidTime,
-      Cat(text::Message(time.status()),
-          needs_format
-              ? "; or give its order with `time_format`, as in '%d/%m/%Y' or '%m/%d/%Y %H:%M'"
-              : ""));
+  Fault fault = FaultIn(record, *time_, Rejection::kInvalidTime, text::Message(time.status()));
+  fault.fatal = absl::IsFailedPrecondition(time.status());
+  return fault;
 }
 
 std::optional<Fault> RowDecoder::ReadClassName(const Record& record, size_t column,
@@ -182,12 +242,11 @@ std::optional<Fault> RowDecoder::ReadNumber(const Record& record, size_t column,
 
 // The value at fault is the first one that is rejected for this reason in an otherwise valid row.
 Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row) const {
-  const std::string_view complaint = reason == Rejection::kInvalidWeight
-                                         ? "is not a weight from 0 to 1e15; rescale the weights"
-                                     : reason == Rejection::kInvalidProbability
-                                         ? "is not a probability from 0 to 1; for other scores "
-                                           "pass `score_kind` logit or `score_kind` raw"
-                                         : "is not a finite number";
+  const std::string complaint =
+      reason == Rejection::kInvalidWeight ? "is not a weight from 0 to 1e15; rescale the weights"
+      : reason == Rejection::kInvalidProbability
+          ? Cat("is not a probability from 0 to 1; ", ProbabilityAdvice(like_.settings()))
+          : "is not a finite number";
   for (const Value& value : values_) {
     if (!value.column || value.type == ColumnType::kClass) continue;
     const double number = row.values.numbers[value.place];
@@ -205,7 +264,7 @@ std::vector<std::string> RowDecoder::Warnings(const RecordReader& reader) const 
   for (const auto& [column, labels] :
        {std::pair(values_[0].column, &true_labels_), {values_[1].column, &predicted_labels_}}) {
     if (const auto warning = labels->Warning())
-      warnings.push_back(Cat("column ", Quoted(columns_[*column]), ": ", *warning));
+      warnings.push_back(Cat("column ", Quoted(NameOf(*column)), ": ", *warning));
   }
   if (garbled_key_) warnings.push_back(Cat("the key ", Quoted(*garbled_key_), " ", kNotUtf8));
   if (numbers_.PointsAreAmbiguous() && reader.SuggestsDecimalComma()) {
@@ -230,7 +289,7 @@ void RowDecoder::Decode(Decoder& in) {
 
 Fault RowDecoder::FaultIn(const Record& record, size_t column, Rejection reason,
                           std::string_view complaint) const {
-  return {reason, Cat("column ", Quoted(columns_[column]), ": ", Quoted(record.cells[column]), " ",
+  return {reason, Cat("column ", Quoted(NameOf(column)), ": ", Quoted(record.cells[column]), " ",
                       complaint)};
 }
 

@@ -13,8 +13,9 @@
 #include "absl/time/time.h"
 #include "readers/cells.h"
 #include "readers/labels.h"
+#include "readers/missing.h"
 #include "readers/record_reader.h"
-#include "readers/time_format.h"
+#include "readers/time_reader.h"
 #include "tallymark/event.h"
 
 namespace tallymark::readers {
@@ -29,7 +30,7 @@ struct Row {
   bool has_truth = true;
   bool has_prediction = true;
   int64_t time = Events::kNoTime;
-  std::string_view id;
+  std::string id;  // as CanonicalId gives it
   std::vector<std::string_view> key;
 
   Truth truth() const { return values.texts.empty() ? Truth(values.numbers[0]) : values.texts[0]; }
@@ -49,23 +50,28 @@ struct Fault {
 struct Schema {
   // The file's column, if it has one, for each value of a row, from the truth on.
   std::vector<std::optional<std::string>> values;
+  // A column that holds an array of scores, and the place in it of each value after the truth.
+  std::optional<std::string> array;
+  std::vector<size_t> array_places;
   std::optional<std::string> weight, time, id;
   std::vector<std::string> keys;
   // Whether a row may carry only a truth, or only a prediction.
   bool halves = false;
   std::optional<std::string> positive;
   DecimalMark decimal = DecimalMark::kUnknown;
-  absl::Duration time_unit = absl::Seconds(1);
-  std::optional<TimeFormat> time_format;
+  MissingValues missing;
+  TimeSpelling times;
 
   // That of a file which has only the truths and the ids.
   Schema OfLabels() const;
+  // That of the text which a Converter makes of a file with typed columns.
+  Schema OfConverted() const;
 };
 
 // Turns the records of one file into rows that `like` accepts.
 class RowDecoder {
  public:
-  using Column = std::optional<size_t>;  // an index into columns()
+  using Column = std::optional<size_t>;  // an index into columns(), or after them into the array
 
   // One value of a row.
   struct Value {
@@ -77,7 +83,7 @@ class RowDecoder {
   RowDecoder(const Schema& schema, AnyAccumulator like);
 
   // What to ask the RecordReader for.
-  const std::vector<std::string>& columns() const { return columns_; }
+  const std::vector<Wanted>& columns() const { return columns_; }
 
   std::optional<Fault> Read(const Record& record, Row& row);
 
@@ -91,10 +97,13 @@ class RowDecoder {
  private:
   friend class PlainScanner;
 
-  Column Want(const std::optional<std::string>& name);
-  absl::StatusOr<absl::Time> TimeIn(std::string_view cell) const;
-  std::optional<Fault> ReadTimeOf(const Record& record, Row& row) const;
-  std::optional<Fault> FindMissing(const Record& record, const Row& row) const;
+  Column Want(const std::optional<std::string>& name, Holds holds);
+  std::string NameOf(size_t column) const;
+  std::optional<Fault> Spread(const Record& record);
+  std::optional<Fault> ReadCells(const Record& record, Row& row);
+  bool IsMissing(ColumnType type, std::string_view cell) const;
+  std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
+  std::optional<Fault> FindMissing(const Record& record, const Row& row, bool is_ignored) const;
   std::optional<Fault> ReadClassName(const Record& record, size_t column, std::string& name);
   std::optional<Fault> ReadNumber(const Record& record, size_t column, LabelReader* labels,
                                   double& value);
@@ -104,13 +113,15 @@ class RowDecoder {
 
   Schema schema_;
   AnyAccumulator like_;
-  std::vector<std::string> columns_;  // the keys come first
+  std::vector<Wanted> columns_;  // the keys come first
   std::vector<Value> values_;
   AnyRow blank_;  // valid values, of weight 1
-  Column weight_, time_, id_;
+  Column weight_, time_, id_, array_;
+  Record spread_;  // a record, with the entries of its array as further cells
   std::optional<std::string> garbled_key_;    // the first that is not UTF-8
   absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them
   NumberReader numbers_;
+  TimeReader times_;
   LabelReader true_labels_, predicted_labels_;
 };
 

@@ -1,8 +1,25 @@
 #include "readers/source.h"
 
+#include <filesystem>
+
 namespace tallymark::readers {
 
 using text::Cat;
+
+absl::StatusOr<std::unique_ptr<LineReader>> OpenLines(const std::string& path, const Input& input,
+                                                      const Schema& schema) {
+  std::error_code absent;
+  const bool converts = !input.converter.empty();
+  if (!IsParquet(path) && !(converts && path != "-" && std::filesystem::is_directory(path, absent)))
+    return LineReader::Open(path, input.dialect);
+  if (converts)
+    return LineReader::OpenConverted(input.converter, path,
+                                     RowDecoder(schema, input.like).columns());
+  return absl::InvalidArgumentError(
+      Cat(text::Printable(path),
+          ": it is a Parquet file; use the command that comes with "
+          "pip install 'tallymark[arrow]', or tallymark.evaluate in Python, or export it as CSV"));
+}
 
 absl::StatusOr<Source> Source::Open(LineReader& lines, const Input& input, const Schema& schema) {
   Source source(lines, input, schema);
@@ -19,7 +36,8 @@ bool Source::Next() {
 }
 
 std::string Source::Locate(const Fault& fault) const {
-  return Cat(lines_->name(), ":", record_.line, ": ", fault.message);
+  return Cat(lines_->name(), lines_->is_converted() ? ": row " : ":", record_.line, ": ",
+             fault.message);
 }
 
 bool Source::Skip(const Fault& fault) {
@@ -40,7 +58,8 @@ absl::Status Source::SkipOrStop(const Fault& fault) {
 void Source::Summarize() const {
   for (const auto& [reason, first] : first_skipped_) {
     input_->Warn(Cat(lines_->name(), ": skipped ", text::Counted(skipped_[reason], "row"), " as ",
-                     Name(reason), ", first on line ", first));
+                     Name(reason), ", first on ", lines_->is_converted() ? "row " : "line ",
+                     first));
   }
   for (const auto& warnings : {reader_->Warnings(), decoder_.Warnings(*reader_)}) {
     for (const std::string& warning : warnings) input_->Warn(Cat(lines_->name(), ": ", warning));

@@ -12,6 +12,10 @@
 
 namespace tallymark::readers {
 
+// Opens a file of text, or has the input's converter make text of the columns of a Parquet file.
+absl::StatusOr<std::unique_ptr<LineReader>> OpenLines(const std::string& path, const Input& input,
+                                                      const Schema& schema);
+
 // The rows of one file, and what the user is told about those that are bad.
 class Source {
  public:
@@ -41,7 +45,9 @@ class Source {
 
  private:
   Source(LineReader& lines, const Input& input, const Schema& schema)
-      : lines_(&lines), input_(&input), decoder_(schema, input.like) {}
+      : lines_(&lines),
+        input_(&input),
+        decoder_(lines.is_converted() ? schema.OfConverted() : schema, input.like) {}
 
   LineReader* lines_;
   const Input* input_;

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "tallymark/internal/window_grid.h"
 #include "tallymark/text.h"
+#include "written_time.h"
 
 namespace tallymark {
 namespace {
@@ -19,8 +20,8 @@ bool StartsLike(std::string_view text, std::string_view pattern) {
          });
 }
 
-// Reads the commonest form, 2024-05-01T12:00:00 in UTC with any fraction, many times as fast as
-// Abseil does. It leaves all else, and anything out of range, to Abseil.
+// Reads the commonest form, 2024-05-01T12:00:00 in UTC with any fraction, several times as fast as
+// ReadWrittenTime does. It leaves all else, and anything out of range, to that.
 std::optional<absl::Time> CommonIsoTime(std::string_view cell) {
   constexpr size_t kSize = sizeof "2024-05-01T12:00:00" - 1;
   if (!StartsLike(cell, "9999-99-99T99:99:99") && !StartsLike(cell, "9999-99-99 99:99:99"))
@@ -47,22 +48,6 @@ std::optional<absl::Time> CommonIsoTime(std::string_view cell) {
   return nanoseconds == 0 ? time : time + absl::Nanoseconds(nanoseconds);
 }
 
-std::optional<absl::Time> IsoTime(std::string_view cell) {
-  constexpr std::string_view kDate = "9999-99-99";
-  if (!StartsLike(cell, kDate)) return std::nullopt;
-  if (const std::optional<absl::Time> common = CommonIsoTime(cell)) return common;
-  if (cell.ends_with(" UTC")) cell.remove_suffix(4);
-  std::string format = "%Y-%m-%d";
-  if (const std::string_view rest = cell.substr(kDate.size()); !rest.empty()) {
-    format += rest.front() == ' ' ? " %H:%M" : "%ET%H:%M";
-    if (StartsLike(rest.substr(1), "99:99:")) format += ":%E*S";
-    if (rest.find_first_of("Zz+-") != std::string_view::npos) format += " %Ez";
-  }
-  absl::Time time;
-  if (!absl::ParseTime(format, {cell.data(), cell.size()}, &time, nullptr)) return std::nullopt;
-  return time;
-}
-
 // The whole part is read as an integer, and the fraction is cut off rather than
 // rounded, since a double could carry a time over the edge of a window.
 std::optional<absl::Time> UnixTime(std::string_view cell, absl::Duration unit) {
@@ -83,11 +68,7 @@ std::optional<absl::Time> UnixTime(std::string_view cell, absl::Duration unit) {
   return absl::UnixEpoch() + *number * unit;
 }
 
-}  // namespace
-
-absl::StatusOr<absl::Time> ReadTime(std::string_view cell, absl::Duration unit) {
-  std::optional<absl::Time> time = IsoTime(cell);
-  if (!time) time = UnixTime(cell, unit);
+absl::StatusOr<absl::Time> CheckedTime(std::optional<absl::Time> time) {
   if (!time)
     return absl::InvalidArgumentError(
         "is not a time; write ISO 8601, as in 2024-05-01T12:00:00Z, or a Unix number");
@@ -96,6 +77,49 @@ absl::StatusOr<absl::Time> ReadTime(std::string_view cell, absl::Duration unit) 
         "is outside the years 1 to 9999; for a Unix number, check `time_unit`");
   }
   return *time;
+}
+
+// The unit in which a number that was read in a smaller one falls in the years 2001 to 2099.
+std::optional<absl::Duration> LikelierUnit(absl::Time time, absl::Duration unit) {
+  if (time >= absl::FromUnixSeconds(5'000'000)) return std::nullopt;
+  absl::Duration since = time - absl::UnixEpoch();
+  while (unit > absl::ZeroDuration() && unit < absl::Seconds(1)) {
+    unit *= 1000;
+    since *= 1000;
+    if (since >= absl::Seconds(1'000'000'000) && since < absl::Seconds(4'102'444'800)) return unit;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<absl::Time> ReadTime(std::string_view cell, absl::Duration unit) {
+  std::optional<absl::Time> time = CommonIsoTime(cell);
+  if (!time && unit == absl::Seconds(1)) time = ReadCompactTime(cell);
+  if (time) return CheckedTime(time);
+  time = UnixTime(cell, unit);
+  if (!time) return CheckedTime(internal::ReadWrittenTime(cell));
+  if (const std::optional<absl::Duration> likelier = LikelierUnit(*time, unit)) {
+    return absl::OutOfRangeError(text::Cat("would be in 1970, so it seems to be in ",
+                                           DurationText(*likelier).substr(1),
+                                           "; check `time_unit`"));
+  }
+  return CheckedTime(time);
+}
+
+absl::StatusOr<absl::Time> ReadUnixTime(std::string_view cell, absl::Duration unit) {
+  return CheckedTime(UnixTime(cell, unit));
+}
+
+std::optional<absl::Time> ReadCompactTime(std::string_view cell) {
+  // A column of numbers with a gap in it is often saved as 20240501.0.
+  if (cell.ends_with(".0")) cell.remove_suffix(2);
+  if ((cell.size() != 8 && cell.size() != 12 && cell.size() != 14) ||
+      !(cell.starts_with("19") || cell.starts_with("20")) ||
+      !std::ranges::all_of(cell, absl::ascii_isdigit))
+    return std::nullopt;
+  if (cell.size() == 8) return internal::ReadWrittenTime(cell);
+  return internal::ReadWrittenTime(text::Cat(cell.substr(0, 8), "T", cell.substr(8)));
 }
 
 std::optional<absl::Duration> ReadDuration(std::string_view text) {

@@ -18,6 +18,7 @@ BUILD = Path(os.environ.get("TALLYMARK_BUILD", ROOT / "build"))
 SANITIZED = "TALLYMARK_SANITIZED" in os.environ  # such a build reserves terabytes of address space
 REGRESSION = ["--task", "regression", "--truth", "y", "--pred", "p"]
 BINARY = ["--task", "binary", "--truth", "y", "--score", "p"]
+CLASSES = ["--task", "multiclass", "--truth", "y", "--pred", "p"]
 
 
 def fetch(url, method="GET", headers=()):
@@ -102,6 +103,11 @@ class CommandTest(unittest.TestCase):
 
     def json(self, *args, **options):
         return json.loads(self.run_command(*args, "--format", "json", **options)[0])
+
+    def state(self, contents, *flags):
+        """The bytes that eval saves for a file of these contents."""
+        self.run_command("eval", self.file(contents), *flags, "--save", "state")
+        return self.bytes("state")
 
     def assert_refused(self, args, *causes, status=1):
         out, error = self.run_command(*args, status=status)

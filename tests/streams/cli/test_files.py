@@ -6,16 +6,8 @@ import select
 
 from harness import BINARY, REGRESSION, CommandTest, wait_for
 
-DAILY = [*REGRESSION, "--time", "t", "--window", "1d"]
 
-
-class FilesTest(CommandTest):
-    def state(self, contents, *flags):
-        self.run_command("eval", self.file(contents), *flags, "--save", "state")
-        return self.bytes("state")
-
-
-class Encodings(FilesTest):
+class Encodings(CommandTest):
     def test_a_named_encoding_gives_the_state_of_utf8(self):
         flags = ["--task", "binary", "--truth", "vérité", "--score", "p", "--positive", "sí"]
         flags += ["--by", "k"]
@@ -68,40 +60,7 @@ class Encodings(FilesTest):
         self.assert_refused(watch, "--checkpoint", status=2)
 
 
-class Times(FilesTest):
-    def test_spellings_of_one_time(self):
-        hourly = [*REGRESSION, "--time", "t", "--window", "1h"]
-        clean = self.state("t,y,p\n2024-04-03T17:00:00Z,1,2\n", *hourly)
-        for cell, pattern in [
-            ("2024-04-03 17:00", None),
-            ("2024-04-03 19:00:00 +0200", None),
-            ("03/04/2024 17:00", "%d/%m/%Y %H:%M"),
-            ("4/3/24 5:00 PM", "%m/%d/%y %I:%M %p"),
-            ("3 Apr 2024 12:00:00.000-05:00", "%d %b %Y %H:%M:%S.%f%z"),
-            ("2024040317", "%Y%m%d%H"),
-            ('"4/3/2024 17:00:00,000"', "%-m/%-d/%Y %T,%f"),
-        ]:
-            with self.subTest(cell):
-                flags = ["--time-format", pattern] if pattern else []
-                self.assertEqual(self.state(f"t,y,p\n{cell},1,2\n", *hourly, *flags), clean)
-
-    def test_an_ambiguous_date_names_the_flag(self):
-        data = self.file("t,y,p\n03/04/2024,1,2\n")
-        self.assert_refused(["eval", data, *DAILY], ":2", "03/04/2024", "--time-format")
-
-    def test_a_time_must_fit_its_pattern(self):
-        for cell in ("03/04/24", "31/04/2024", "04/13/2024", "03/04/2024 9:00", "infinite-future"):
-            data = self.file(f"t,y,p\n{cell},1,2\n")
-            self.assert_refused(["eval", data, *DAILY, "--time-format", "%d/%m/%Y"], ":2", cell)
-
-    def test_a_pattern_that_would_misread_is_refused(self):
-        lacking = ["%d/%m", "%d/%M/%Y", "dd/mm/yyyy", "%F %I:%M", "%F %"]
-        for pattern in [*lacking, "%F %T %Z", "%F %H:%M %p", "%F %H:%m", "%F %R:%s", "%Y-%m-%j"]:
-            args = ["eval", "-", *DAILY, "--time-format", pattern]
-            self.assert_refused(args, "--time-format", status=2)
-
-
-class Tables(FilesTest):
+class Tables(CommandTest):
     def test_index_columns(self):
         clean = self.state("y,p\n1.5,2\n3,5\n", *REGRESSION)
         for text, flags in [
@@ -123,11 +82,11 @@ class Tables(FilesTest):
 
     def test_other_formats_say_what_to_do(self):
         for contents, advice in [
-            (b"PAR1\x15\x04", "tallymark.evaluate"),
+            (b"PAR1\x15\x04", "tallymark[arrow]"),
             (b"PK\x03\x04\x14", "save it as CSV"),
             (b"\xd0\xcf\x11\xe0\xa1", "Excel"),
-            (b"\x28\xb5\x2f\xfd\x04", "zstd -dc"),
-            (b"y,p\n1,#DIV/0!\n", "missing value"),
+            (b"\xfd7zXZ\0", "xz -dc"),
+            (b"y,p\n1,unknown\n", "--missing"),
             (b'"y" "p"\n"1" 1 2\n', "the separator must be"),
             (b"y,p\n1,2,\n", "end the header so too"),
         ]:
@@ -137,10 +96,9 @@ class Tables(FilesTest):
 class Ambiguities(CommandTest):
     def test_what_looks_misread_gets_a_warning(self):
         classes = ["--task", "multiclass", "--truth", "y", "--pred", "p"]
-        labels = ["--labels", self.file("id,y\n1.0,1\n", "labels.csv"), "--id", "id"]
+        labels = ["--labels", self.file("id,y\n01,1\n", "labels.csv"), "--id", "id"]
         for text, flags, warning in [
             ("y\tp\n1.234\t987\n", REGRESSION, "--decimal point"),
-            ("t,y,p\n1714521600,1,2\n", [*DAILY, "--time-unit", "ms"], "--time-unit"),
             ("y,p\n01,1\n02,2\n", classes, "spell them alike"),
             ("k,y,p\neu,1,2\nEU,1,2\n", [*REGRESSION, "--by", "k"], "two slices"),
             ("id,p\n1,0.9\n", [*BINARY, *labels, "--default-label", 0], "compared as text"),

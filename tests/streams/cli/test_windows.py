@@ -74,7 +74,7 @@ class Windows(CommandTest):
             self.assertEqual(window["start"], f"{day}T00:00:00Z", cell)
 
     def test_dates_that_pass_for_unix_times_get_a_warning(self):
-        for cell in (45413, 20240501):
+        for cell in (45413, 20240532):
             self.assertIn(
                 "1970", self.run_command("eval", self.table("t,y,p", [(cell, 1, 2)]), *DAILY)[1]
             )
@@ -84,7 +84,7 @@ class Windows(CommandTest):
             ("03/04/2024", "ISO 8601"),
             ("03-04-24", "ISO 8601"),
             ("2024-02-30", "ISO 8601"),
-            ("2024-05-01 10:00 PM", "ISO 8601"),
+            ("2024-05-01 13:00 PM", "ISO 8601"),
             ("1714608000000", "--time-unit"),
             ("inf", "years"),
         ]:

@@ -18,7 +18,7 @@ class Readers : public ScratchTest {
   std::vector<std::string> Read(const std::string& text) const {
     const auto lines = readers::LineReader::Open(FileWith(text)).value();
     const auto reader =
-        readers::RecordReader::Open(*lines, std::vector<std::string>{"a", "b"}).value();
+        readers::RecordReader::Open(*lines, std::vector<readers::Wanted>{{"a"}, {"b"}}).value();
     std::vector<std::string> records;
     for (readers::Record record; reader->Next(record);) {
       records.push_back(std::to_string(record.line) + ":" +
@@ -46,7 +46,7 @@ TEST_F(Readers, GoOnAfterALineThatIsTooLong) {
               ElementsAre(HasSubstr("2:the line is longer"), "3:1/2"));
 }
 
-// Quoted records go through libcsv, and plain ones do not. The file is large
+// Quoted records and plain ones are cut by different code. The file is large
 // enough for line ends to fall on the edges of the read buffer.
 TEST_F(Readers, QuotingChangesNoCell) {
   Random random(1);

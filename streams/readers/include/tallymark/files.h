@@ -52,6 +52,9 @@ class FileReader {
 
   // It takes those options, and those of the task. The columns that are named choose the task's
   // variant and kind of score, so that `versus` gives a paired task. Fails with kInvalidArgument.
+  //
+  // Parquet needs one more option, `parquet_converter`: a program and its first arguments, which it
+  // runs on each such file. The Python package's _tallymark_command.py is one.
   static absl::StatusOr<FileReader> Create(NamedOptions options, FileHooks hooks = {});
 
   // An accumulator, without rows, for what it reads.
@@ -75,7 +78,7 @@ class FileReader {
   // it starts where the last run stopped, and saves whenever that is due.
   //
   // It asks `go_on` after each row and while it waits. kCancelled ends the input, and any other
-  // failure is returned at once.
+  // failure is returned at once. It also fails, at the end, if rows came and it rejected them all.
   absl::Status Follow(Monitor& monitor, const std::string& path,
                       const std::function<absl::Status()>& go_on = absl::OkStatus) const;
 

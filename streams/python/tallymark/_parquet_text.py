@@ -1,0 +1,100 @@
+"""Writes some columns of a Parquet file as CSV, for the command to read.
+
+The command's Converter, in streams/readers/converter.h, says what it asks for. Each value is
+written so that it gives what it would in Python.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pyarrow
+import pyarrow.compute as pc
+import pyarrow.csv
+from pyarrow import types
+
+from ._columns import as_texts
+from ._parquet import read_batches
+
+_MOST_VALUES = 1 << 18  # that are held as text at once
+
+
+def _is_list(column: Any) -> bool:
+    return "list" in str(column.type).partition("<")[0]
+
+
+def _text(column: Any) -> Any:
+    if types.is_string(column.type) or types.is_integer(column.type):
+        return column
+    codes, names = as_texts(column, "it")
+    return pyarrow.array(names, pyarrow.string()).take(codes)
+
+
+def _number(column: Any) -> Any:
+    if types.is_boolean(column.type):
+        return column.cast("int8")
+    if types.is_floating(column.type):
+        # The shortest text of a float32 would be read as another double.
+        return column.cast("float64")
+    return column if types.is_decimal(column.type) else _text(column)
+
+
+def _time(column: Any) -> Any:
+    if types.is_timestamp(column.type):
+        in_utc = column.cast(pyarrow.timestamp(column.type.unit))
+        return pc.binary_join_element_wise(in_utc.cast("string"), "Z", "")
+    return _time(column.cast("timestamp[s]")) if types.is_date(column.type) else _number(column)
+
+
+def _scores(column: Any) -> Any:
+    if not _is_list(column):
+        return _text(column)
+    column = column.cast(pyarrow.list_(column.type.value_type))
+    scores = _number(column.flatten()).cast("string").fill_null("null")
+    ends = pc.cumulative_sum(pc.list_value_length(column).fill_null(0))
+    offsets = pyarrow.concat_arrays([pyarrow.array([0], ends.type), ends])
+    lists = pyarrow.ListArray.from_arrays(offsets, scores, mask=column.is_null())
+    return pc.binary_join_element_wise("[", pc.binary_join(lists, ","), "]", "")
+
+
+_WRITERS: dict[str, Callable[[Any], Any]] = {
+    "text": _text,
+    "number": _number,
+    "time": _time,
+    "scores": _scores,
+}
+
+
+def _written(column: Any, kind: str, name: str) -> Any:
+    if types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if types.is_nested(column.type) and not (kind == "scores" and _is_list(column)):
+        step = f".{column.type[0].name}" if types.is_struct(column.type) else "[1]"
+        raise ValueError(f'column "{name}" holds no single value; name one, as in "{name}{step}"')
+    try:
+        return _WRITERS[kind](column)
+    except (TypeError, ValueError, pyarrow.ArrowException) as error:
+        raise ValueError(f'column "{name}": {error}') from None
+
+
+def _pieces(batch: Any) -> Iterator[Any]:
+    values = sum(len(c.flatten()) if _is_list(c) else len(c) for c in batch.columns)
+    rows = max(1, _MOST_VALUES * len(batch) // max(1, values))
+    return (batch.slice(start, rows) for start in range(0, len(batch), rows))
+
+
+def convert(path: str, requests: Sequence[str]) -> None:
+    wanted = [(kind, name) for kind, _, name in (each.partition(":") for each in requests)]
+    names = list(dict.fromkeys(name for _, name in wanted))
+    options = pyarrow.csv.WriteOptions(include_header=False)
+    try:
+        for batch in read_batches([os.path.abspath(path)], names):
+            for piece in _pieces(batch):
+                columns = [_written(piece[name], kind, name) for kind, name in wanted]
+                columns.append(pyarrow.repeat(0, len(piece)))
+                table = pyarrow.record_batch(columns, names=[*requests, ""])
+                pyarrow.csv.write_csv(table, sys.stdout.buffer, options)
+        sys.stdout.flush()
+    except (OSError, ValueError, pyarrow.ArrowException) as error:
+        sys.exit(str(error).removeprefix(f"{os.path.abspath(path)}: "))
