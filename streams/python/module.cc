@@ -2,6 +2,7 @@
 
 #include "python/module.h"
 
+#include "tallymark/class_columns.h"
 #include "tallymark/render.h"
 #include "tallymark/thresholds.h"
 #include "tallymark/times.h"
@@ -57,7 +58,7 @@ void DefineDeclarations(nb::module_& module) {
 
 // All that shapes a state, as the fields of Shape in tallymark/_rows.py.
 nb::dict ShapeOf(SharedState& state) {
-  const auto [like, layout] = state.ChangeWithGil(
+  const auto [like, layout] = state.LookWithGil(
       [](const Tally& tally) { return std::pair(tally.like(), tally.options()); });
   nb::dict shape, options;
   const NamedOptions values = like.options();
@@ -83,16 +84,15 @@ void DefineBasics(nb::module_& module, StateClass& state) {
   });
   module.def("parse", [](const nb::bytes& data) {
     const std::string_view bytes(data.c_str(), data.size());
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     return SharedState(Require(Tally::Parse(bytes)));
   });
   state.def("shape", ShapeOf);
-  state.def("rows",
-            [](SharedState& self) { return self.ChangeWithGil(std::mem_fn(&Tally::rows)); });
+  state.def("rows", [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::rows)); });
   state.def("part_count",
-            [](SharedState& self) { return self.ChangeWithGil(std::mem_fn(&Tally::part_count)); });
+            [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::part_count)); });
   state.def("rejected",
-            [](SharedState& self) { return ToPython(self.Change(std::mem_fn(&Tally::rejected))); });
+            [](SharedState& self) { return ToPython(self.Look(std::mem_fn(&Tally::rejected))); });
   state.def("serialize", [](SharedState& self) {
     const std::string bytes = self.Read(std::mem_fn(&Tally::Serialize));
     return nb::bytes(bytes.data(), bytes.size());
@@ -106,7 +106,7 @@ void DefineBasics(nb::module_& module, StateClass& state) {
   });
   state.def("copy", [](SharedState& self) { return SharedState(self.Copy()); });
   state.def("empty",
-            [](SharedState& self) { return SharedState(self.Change(std::mem_fn(&Tally::Empty))); });
+            [](SharedState& self) { return SharedState(self.Look(std::mem_fn(&Tally::Empty))); });
   state.def("narrow", [](SharedState& self, const std::vector<std::string>& metrics) {
     return self.Read(
         [&](const Tally& tally) { return SharedState(Require(tally.Narrow(metrics))); });
@@ -131,9 +131,12 @@ TimedState Timed(Window<Tally> window) {
 
 void DefineContainers(StateClass& state) {
   state.def("with_layout", [](SharedState& self, const nb::dict& options) {
-    const TallyOptions layout = Require(TallyOptions::From(OptionsFrom(options)));
-    return SharedState(Require(
-        self.Change([&](const Tally& tally) { return Tally::Create(tally.like(), layout); })));
+    const auto keyword = [](std::string_view option) {
+      return KeywordFor(option == "last" ? "size" : option);
+    };
+    const TallyOptions layout = Require(TallyOptions::From(OptionsFrom(options)), keyword);
+    const auto create = [&](const Tally& tally) { return Tally::Create(tally.like(), layout); };
+    return SharedState(Require(self.Look(create), keyword));
   });
   state.def("total",
             [](SharedState& self) { return SharedState(self.Read(std::mem_fn(&Tally::Total))); });
@@ -191,6 +194,7 @@ NB_MODULE(_engine, module) {
   using namespace tallymark;
   using namespace tallymark::python;
   nb::set_leak_warnings(false);
+  WithoutGil::GuardForks();
   module.attr("version") = TALLYMARK_VERSION;
   StateClass state(module, "State");
   DefineDeclarations(module);
@@ -199,6 +203,15 @@ NB_MODULE(_engine, module) {
   DefineTexts(module);
   DefineContainers(state);
   DefineReading(module, state);
+  module.def("match_class_columns", [](const std::vector<std::string>& columns,
+                                       const std::vector<std::string>& classes) {
+    const ClassColumns matched = MatchClassColumns(columns, classes);
+    return std::pair(EachText(matched.classes), Respell(matched.warning.value_or(""), KeywordFor));
+  });
+  module.def("read_compact_time", [](std::string_view cell) {
+    const std::optional<absl::Time> time = ReadCompactTime(cell);
+    return time ? std::optional(absl::ToUnixMicros(*time)) : std::nullopt;
+  });
   module.def("read_time", [](std::string_view cell, int64_t unit_nanoseconds) {
     const auto time = ReadTime(cell, absl::Nanoseconds(unit_nanoseconds));
     if (!time.ok())

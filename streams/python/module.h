@@ -12,30 +12,36 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
+#include "python/shared_state.h"
 #include "tallymark/tally.h"
 
 namespace tallymark::python {
 
-namespace nb = nanobind;
-
 // The keyword for an option of the library, such as bins= for bins.
 inline std::string KeywordFor(std::string_view option) { return text::Cat(option, "="); }
 
+using Keyword = std::string (*)(std::string_view option);
+
 // A failure becomes a ValueError.
-inline void Require(const absl::Status& status) {
+inline void Require(const absl::Status& status, Keyword keyword = KeywordFor) {
   if (!status.ok())
-    throw std::invalid_argument(text::AsUtf8(Respell(text::Message(status), KeywordFor)));
+    throw std::invalid_argument(text::AsUtf8(Respell(text::Message(status), keyword)));
 }
 
 template <class T>
-T Require(absl::StatusOr<T> result) {
-  Require(result.status());
+T Require(absl::StatusOr<T> result, Keyword keyword = KeywordFor) {
+  Require(result.status(), keyword);
   return *std::move(result);
+}
+
+// Runs Python's handlers of any signals that have come, and throws what they raise, such as
+// KeyboardInterrupt. It needs the GIL.
+inline void HandleSignals() {
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
 // This throws for a state of another layout, which the package never passes.
@@ -44,50 +50,6 @@ inline AnyAccumulator& AccumulatorOf(Tally& tally) {
     throw std::invalid_argument("the state has slices or windows");
   return *tally.accumulator();
 }
-
-// A state that Python threads may share. Work on it runs without the GIL, and so must not touch a
-// Python object. The mutex is never held while the GIL is awaited.
-class SharedState {
- public:
-  explicit SharedState(Tally tally) : tally_(std::move(tally)) {}
-  explicit SharedState(AnyAccumulator whole) : tally_(std::move(whole)) {}
-  // Only for one that Python has yet to see.
-  SharedState(SharedState&& other) noexcept : tally_(std::move(other.tally_)) {}
-
-  // Runs the work on the state itself, under its lock.
-  template <class Work>
-  auto Change(Work work) {
-    const nb::gil_scoped_release unlocked;
-    const std::lock_guard lock(mutex_);
-    return work(tally_);
-  }
-
-  // The same, but it keeps the GIL if it can. That is for work which is quicker than giving it up.
-  template <class Work>
-  auto ChangeWithGil(Work work) {
-    const std::unique_lock lock(mutex_, std::try_to_lock);
-    return lock ? work(tally_) : Change(work);
-  }
-
-  Tally Copy() {
-    return Change([](const Tally& tally) { return tally; });
-  }
-
-  // Runs the work on a copy, so that other threads can add rows meanwhile.
-  template <class Work>
-  auto Read(Work work) {
-    const nb::gil_scoped_release unlocked;
-    std::unique_lock lock(mutex_);
-    if (tally_.options().last) return work(tally_);  // which is quick to read, and slow to copy
-    Tally copy = tally_;
-    lock.unlock();
-    return work(copy);
-  }
-
- private:
-  std::mutex mutex_;
-  Tally tally_;
-};
 
 using StateClass = nb::class_<SharedState>;
 

@@ -23,6 +23,8 @@ nb::dict FieldsOf(const Report& report) {
   fields["task"] = report.TaskName();
   fields["rows"] = report.rows;
   fields["rejected"] = ToPython(report.rejected);
+  fields["ignored"] = report.ignored;
+  fields["clipped"] = report.clipped;
   fields["confidence"] = report.confidence;
   fields["metrics"] = Each(report.metrics, [](const Report::Entry& entry) {
     return nb::make_tuple(entry.info.name, entry.info.aliases, entry.value, NoteOf(entry.note),
@@ -83,17 +85,9 @@ void DefineResult(nb::module_& module) {
     return self.windows ? Each(*self.windows, [](const Section& window) { return Result{window}; })
                         : nb::tuple();
   });
-  result.def("warnings", [](const Result& self, int64_t unit_nanoseconds,
-                            const std::optional<std::string>& positive) {
-    const auto warnings = [&] {
-      const nb::gil_scoped_release unlocked;
-      return Warnings(self, {absl::Nanoseconds(unit_nanoseconds), positive});
-    };
-    return Each(warnings(), NoteOf);
-  });
   const auto render = [](Format format) {
     return [format](const Result& self) {
-      const nb::gil_scoped_release unlocked;
+      const WithoutGil unlocked;
       return Render(self, {format, KeywordFor});
     };
   };
@@ -102,6 +96,22 @@ void DefineResult(nb::module_& module) {
   result.def("to_html", [](const Result& self, const nb::dict& options) {
     return Require(RenderPage(self, nullptr, PageOptionsFrom(options)));
   });
+}
+
+// The nanoseconds in the unit of times, and the positive label.
+using Hints = std::pair<int64_t, std::optional<std::string>>;
+
+std::vector<std::string> WarningsOf(const Result& result, const Hints& hints) {
+  return Warnings(result, {.time_unit = absl::Nanoseconds(hints.first),
+                           .positive = hints.second,
+                           .has_time_format = false});
+}
+
+// The result, and its warnings.
+std::pair<Result, std::vector<std::string>> Checked(const Tally& tally, const Hints& hints) {
+  Result result = Require(tally.Compute());
+  std::vector<std::string> warnings = WarningsOf(result, hints);
+  return {std::move(result), std::move(warnings)};
 }
 
 // The points' doubles, one point after another, and the note.
@@ -131,11 +141,25 @@ nb::object ToPython(const Rejections& rejected) {
 
 void DefineReading(nb::module_& module, StateClass& state) {
   DefineResult(module);
-  state.def("compute",
-            [](SharedState& self) { return Require(self.Read(std::mem_fn(&Tally::Compute))); });
-  state.def("to_html", [](SharedState& self, const nb::dict& options) {
+  module.def("time_warnings", [](int64_t first, int64_t last, const Hints& hints) {
+    Result times;
+    times.earliest = absl::FromUnixMicros(first);
+    times.watermark = absl::FromUnixMicros(last);
+    return Each(WarningsOf(times, hints), NoteOf);
+  });
+  // These two also give the warnings.
+  state.def("compute", [](SharedState& self, const Hints& hints) {
+    auto [result, warnings] = self.Read([&](const Tally& tally) { return Checked(tally, hints); });
+    return std::pair(std::move(result), Each(warnings, NoteOf));
+  });
+  state.def("to_html", [](SharedState& self, const Hints& hints, const nb::dict& options) {
     const PageOptions page = PageOptionsFrom(options);
-    return Require(self.Read([&](const Tally& tally) { return RenderPage(tally, page); }));
+    const auto [html, warnings] = self.Read([&](const Tally& tally) {
+      auto [result, lines] = Checked(tally, hints);
+      const AnyAccumulator rows = tally.Total();
+      return std::pair(Require(RenderPage(std::move(result), &rows, page)), std::move(lines));
+    });
+    return nb::make_tuple(html, Each(warnings, NoteOf));
   });
   state.def("roc", [](SharedState& self, std::string_view of_class) {
     return CurveOf(self, [&](AccumulatorView view) { return RocCurve(view, of_class); });

@@ -3,6 +3,7 @@
 
 #include <nanobind/ndarray.h>
 
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -125,16 +126,21 @@ bool AppendStream(const nb::object& capsule, TextDictionary& texts, std::vector<
     check(stream->get_next(stream, &array));
     if (array.release == nullptr) return true;
     const absl::Cleanup release_array = [&] { array.release(&array); };
-    const nb::gil_scoped_release unlocked;
+    HandleSignals();
+    const WithoutGil unlocked;
     if (!AppendArray(schema, array, texts, codes)) return false;
   }
 }
 
-// False unless each item is a text or None.
+bool IsNull(nb::handle item) {
+  return item.is_none() || (PyFloat_Check(item.ptr()) && std::isnan(PyFloat_AS_DOUBLE(item.ptr())));
+}
+
+// False unless each item is a text, None or NaN.
 bool AppendList(const nb::list& items, TextDictionary& texts, std::vector<int32_t>& codes) {
   for (const nb::handle item : items) {
     std::string_view text;
-    if (!item.is_none() && !nb::try_cast(item, text)) return false;
+    if (!nb::try_cast(item, text) && !IsNull(item)) return false;
     codes.push_back(texts.CodeOf(text));
   }
   return true;

@@ -28,9 +28,9 @@ from ._results import (
     Report,
     RocCurve,
 )
-from ._rows import RowsWarning
 from ._state import Accumulator, State, compare, compare_slices, from_bytes, load
 from ._tables import evaluate
+from ._warnings import RowsWarning
 
 __all__ = [
     "Accumulator",

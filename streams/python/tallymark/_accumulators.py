@@ -10,7 +10,8 @@ from ._columns import Array, text_of
 from ._engine import ColumnType, OptionType
 from ._options import Keywords
 from ._results import CalibrationCurve, PrecisionRecallCurve, Report, RocCurve
-from ._rows import Spelling, add_rows
+from ._rows import add_rows
+from ._shape import Spelling
 from ._state import Accumulator, State
 
 Metrics: TypeAlias = str | Iterable[str] | None
@@ -32,6 +33,8 @@ def _spelling(options: dict[str, Any]) -> Spelling:
     positive, classes = options.pop("positive", None), options.get("classes")
     if positive is not None and not text_of(positive):
         raise ValueError(f"positive={positive!r} stands for a missing value")
+    if (ignore := options.get("ignore")) is not None:
+        options["ignore"] = text_of(ignore)
     if isinstance(classes, str | int | set):
         raise TypeError(f"classes must list the classes in order, not be {classes!r}")
     if classes is not None:
@@ -87,7 +90,8 @@ class _OneModel(_OfTask):
 
         If the accumulator has `classes`, the prediction is a 2-D array with one row per example
         and one column per class, in the order of `classes`. It may also be a mapping or a frame
-        whose columns are named after the classes.
+        whose columns are named after the classes, as in "cat" or "prob_cat". The truth may then be
+        one-hot. A binary prediction may be both columns of `predict_proba`.
         """
         add_row = self._add_row
         if add_row is not None and (accepted := add_row(truth, prediction, weight)) >= 0:

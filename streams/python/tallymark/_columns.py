@@ -3,9 +3,11 @@
 No library but NumPy is imported: each of the others can make a NumPy array of itself.
 """
 
+import contextlib
 import datetime as dt
 import math
 import numbers
+import uuid
 from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -26,8 +28,31 @@ def is_null(value: object) -> bool:
     return isinstance(value, float | np.floating | np.datetime64 | Decimal) and value != value
 
 
+def column_names(table: Any) -> list[Any] | None:
+    """Those of a mapping or a frame; None for anything else."""
+    if isinstance(table, Mapping):
+        return list(table)
+    if hasattr(type(table), "collect_schema"):  # Polars, whose frame may be lazy
+        return list(table.collect_schema())
+    names = getattr(table, "column_names", None) or getattr(table, "columns", None)
+    return None if names is None else list(names)
+
+
+def is_lazy(table: Any) -> bool:
+    return type(table).__name__ == "LazyFrame"
+
+
+def as_arrow(column: Any) -> Any:
+    """The Arrow array that a column is, or that pandas keeps it in; otherwise None."""
+    if getattr(getattr(column, "dtype", None), "storage", None) == "pyarrow":
+        return getattr(column, "array", column).__arrow_array__()
+    return column if hasattr(column, "null_count") and hasattr(column, "type") else None
+
+
 def as_array(values: Any, name: str) -> Array:
     """Shares the memory of `values` where it can. Nulls become NaN, NaT or None."""
+    if type(values) is np.ndarray and values.dtype.kind != "T":
+        return values
     if isinstance(values, np.ma.MaskedArray):
         if values.dtype.kind in "fM":
             return values.filled(np.datetime64("NaT") if values.dtype.kind == "M" else np.nan)
@@ -38,14 +63,17 @@ def as_array(values: Any, name: str) -> Array:
             values = values.float()
     elif hasattr(values, "as_py"):  # an Arrow scalar
         values = values.as_py()
-    elif hasattr(getattr(values, "type", None), "index_type"):  # an Arrow dictionary
-        values = values.cast(values.type.value_type)
+    elif (arrow := as_arrow(values)) is not None:
+        if hasattr(arrow.type, "index_type"):  # a dictionary
+            values = arrow.cast(arrow.type.value_type)
     elif isinstance(values, Mapping | Set) or hasattr(values, "__next__"):
         raise TypeError(f"{name} must be a value or a column, not a {type(values).__name__}")
     try:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(f"{name} is not a value or a column: {error}") from None
+    if array.dtype.kind == "T":  # NumPy's strings of any length, which may have nulls
+        return array.astype(object)
     # NumPy would turn a NaN among texts into "nan".
     is_list = isinstance(values, list | tuple)
     return np.array(values, dtype=object) if is_list and array.dtype.kind in "US" else array
@@ -62,20 +90,20 @@ def as_column(values: Any, name: str) -> Array:
     return array
 
 
-def _number(value: object, name: str, remedy: str) -> float:
+def _number(value: object, name: str) -> float:
     if is_null(value):
         return math.nan
     if not isinstance(value, numbers.Real | Decimal | np.bool_):
-        raise TypeError(f"{name} must hold numbers, but has {value!r}{remedy}")
+        raise TypeError(f"{name} must hold numbers, but has {value!r}")
     try:
         return float(value)
     except OverflowError:
         return math.inf
 
 
-def as_numbers(array: Array, name: str, remedy: str = "") -> Array:
+def as_numbers(array: Array, name: str) -> Array:
     if array.dtype.kind in "OUS":
-        values = [_number(value, name, remedy) for value in array.ravel().tolist()]
+        values = [_number(value, name) for value in array.ravel().tolist()]
         return np.array(values).reshape(array.shape)
     if array.dtype.kind not in "fiub":
         raise TypeError(f"{name} must hold numbers, not {array.dtype}")
@@ -83,10 +111,30 @@ def as_numbers(array: Array, name: str, remedy: str = "") -> Array:
     return np.require(array, np.float64 if odd_float else array.dtype.newbyteorder("="), ["C", "A"])
 
 
+def checked(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise ValueError(
+            f"{str(text)!a} has a lone surrogate, and so is not valid Unicode; "
+            "check the encoding that it was read with"
+        ) from None
+    return text
+
+
+def _decoded(value: bytes) -> str:
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        if len(value) == 16:  # as Polars and Spark have a UUID
+            return str(uuid.UUID(bytes=value))
+        raise ValueError(f"{value!r} is not UTF-8, and cannot name a class or a slice") from None
+
+
 def text_of(value: object) -> str:
     """The name of a class or a slice. It depends on the value, and not on its column's type."""
     if isinstance(value, str):
-        return value
+        return checked(value)
     if is_null(value):
         return ""
     if isinstance(value, bool | np.bool_):
@@ -100,10 +148,11 @@ def text_of(value: object) -> str:
         value = value.astype("datetime64[us]").item()
     if isinstance(value, dt.datetime):
         if value.tzinfo is not None:
-            value = value.astimezone(dt.timezone.utc).replace(tzinfo=None)
+            with contextlib.suppress(OverflowError):  # in UTC it is past the year 9999
+                value = value.astimezone(dt.timezone.utc).replace(tzinfo=None)
         return value.isoformat().removesuffix("T00:00:00")
-    if isinstance(value, bytes):
-        return value.decode()
+    if isinstance(value, bytes | bytearray):
+        return _decoded(bytes(value))
     if isinstance(value, Iterable):
         raise TypeError(f"{value!r} cannot name a class or a slice")
     return str(value)
@@ -148,10 +197,10 @@ def _strings(column: Any) -> Any:
     if isinstance(column, list):
         return column
     if isinstance(column, np.ndarray):
-        is_plain = type(column) is np.ndarray and column.ndim == 1 and column.dtype.kind in "OU"
+        is_plain = type(column) is np.ndarray and column.ndim == 1 and column.dtype.kind in "OUT"
         return column.tolist() if is_plain else None
-    if getattr(dtype, "storage", None) == "pyarrow" and hasattr(column, "array"):  # pandas
-        return _strings(column.array.__arrow_array__())
+    if getattr(dtype, "storage", None) == "pyarrow":  # pandas
+        return _strings(as_arrow(column))
     is_polars = type(dtype).__name__ in ("String", "Categorical", "Enum")
     if (is_polars or hasattr(column, "chunks")) and hasattr(column, "__arrow_c_stream__"):
         return column.__arrow_c_stream__()
@@ -161,8 +210,9 @@ def _strings(column: Any) -> Any:
 def as_texts(column: Any, name: str) -> Texts:
     if (strings := _strings(column)) is not None and (texts := _engine.encode_texts(strings)):
         return texts
-    if hasattr(column, "dictionary_encode") and column.type != "null":
-        return _arrow_texts(column)
+    arrow = as_arrow(column)
+    if arrow is not None and arrow.type != "null" and arrow.type.num_fields == 0:
+        return _arrow_texts(arrow)
     if hasattr(column, "cat") and hasattr(column, "iloc"):  # a pandas categorical
         names = [*map(text_of, column.cat.categories.tolist()), ""]
         return (np.asarray(column.cat.codes, np.int32) % len(names)), names
@@ -177,8 +227,12 @@ def as_texts(column: Any, name: str) -> Texts:
 
 
 def _arrow_texts(column: Any) -> Texts:
+    if hasattr(column.type, "index_type"):  # dictionaries with nulls cannot be combined
+        column = column.cast(column.type.value_type)
     if hasattr(column, "combine_chunks"):
         column = column.combine_chunks()
-    encoded = column.dictionary_encode()
-    names = [*map(text_of, encoded.dictionary.to_pylist()), ""]
+    is_extension = hasattr(column, "storage")  # such as a UUID
+    encoded = (column.storage if is_extension else column).dictionary_encode()
+    values = column.type.wrap_array(encoded.dictionary) if is_extension else encoded.dictionary
+    names = [*map(text_of, values.to_pylist()), ""]
     return np.asarray(encoded.indices.cast("int32").fill_null(len(names) - 1)), names

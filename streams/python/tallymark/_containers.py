@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime as dt
+import os
 import threading
 import warnings
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from ._options import Keywords, names_of
 from ._results import SliceKey, slice_key
 from ._rows import add_rows
 from ._state import Accumulator, State
+from ._warnings import warn_of_rows
 
 A = TypeVar("A", bound=Accumulator)
 S = TypeVar("S", bound=State)
@@ -24,6 +26,9 @@ C = TypeVar("C", bound="_Container")
 _ABSENT: Any = object()
 _PLAIN_KEY = str | int | np.integer
 _SUMS = threading.Lock()
+os.register_at_fork(
+    before=_SUMS.acquire, after_in_parent=_SUMS.release, after_in_child=_SUMS.release
+)
 _LAYOUT = Keywords(_engine.layout_options())
 
 
@@ -216,7 +221,7 @@ class Windowed(_Container, Generic[S], kind="windowed"):
 
         `add` also closes windows, but does not return them. To see each one, call this first.
         """
-        now = _times.as_times(time, self._spelling.time_unit)
+        now = _times.as_times(time, self._spelling.time_unit, self._native)
         if now.ndim > 0 or now == _times.NO_TIME:
             raise ValueError(f"advance_to takes one time, not {time!r}")
         return self._windows(self._native.windows(int(now)))
@@ -230,6 +235,8 @@ class Windowed(_Container, Generic[S], kind="windowed"):
 
     def _windows(self, found: list[tuple[int, int, _engine.State]]) -> list[Window]:
         shape = dataclasses.replace(self._shape, window=None)
+        if found:
+            warn_of_rows(*_engine.time_warnings(found[0][0], found[-1][0], self._hints()))
         return [
             Window(
                 _times.to_datetime(start),
@@ -258,12 +265,9 @@ class LastRows(_Container, Generic[S], kind="last_rows"):
         """
         if not isinstance(like, Accumulator | Sliced):
             raise TypeError(f"like must be an accumulator or a Sliced, not {like!r}")
-        if size is None:
-            raise TypeError("size must be an integer, not None")
-        try:
-            self._hold(self._divide(like, last=size), like._spelling)
-        except (TypeError, ValueError) as error:
-            raise type(error)(str(error).replace("last=", "size=")) from None
+        if not hasattr(size, "__index__"):
+            raise TypeError(f"size must be an integer, not {size!r}")
+        self._hold(self._divide(like, last=size), like._spelling)
 
     def current(self) -> S:
         """The rows in the window, as a state that was given only those."""

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypedDict
 
+from ._columns import column_names
 from ._containers import Sliced, Windowed
+from ._engine import ColumnType
 from ._options import names_of
+from ._paths import Path, find, top_columns
 from ._rows import add_rows
+from ._scores import order_of
 from ._state import Accumulator, State
 from ._times import Duration, TimeUnit
 
@@ -54,13 +58,13 @@ class Job:
             raise TypeError("time windows need both time= and window=")
         self.by = names_of(by, "by")
         self.predictions = names_of(prediction, "prediction")
-        self._order = like._spelling.score_order or ()
-        if len(self.predictions) not in (int(prediction is not None), len(self._order) or 1):
+        # What each of several columns of scores is called when it is added.
+        self._scored: Sequence[str] = self.predictions
+        is_pair = len(self.predictions) == 2 and like._shape.columns[0][1] is ColumnType.LABEL
+        if len(self.predictions) > 1 and len(self.predictions) == len(like._shape.classes):
+            self._scored = order_of(tuple(self.predictions), like._shape, like._spelling)
+        elif len(self.predictions) != int(prediction is not None) and not is_pair:
             raise ValueError("prediction must name one column, or one for each of classes=")
-        if self.predictions and set(self.predictions) == set(like._shape.classes):
-            self._order = tuple(self.predictions)
-        elif len(self.predictions) > 1 and set(self.predictions) & set(like._shape.classes):
-            raise ValueError(f"only some of {self.predictions} name classes of {self._order}")
         if not isinstance(truth, str):
             raise TypeError(f"truth must name a column, not be {truth!r}")
         self._others = {"weight": weight, "time": time}
@@ -69,28 +73,34 @@ class Job:
             dict.fromkeys(names_of([name for name in named if name is not None], "each column"))
         )
 
+        # These hold numbers, even if they are Hive partitions.
+        roles = {**self._names, "prediction": next(iter(self.predictions), None)}
+        classes = [roles[role] for role, kind in like._shape.columns if kind is ColumnType.CLASS]
+        self.numbers = set(self.columns) - {*self.by, *classes, time}
+
         self._empty: State = like.empty()
         if self.by:
             self._empty = Sliced(like, self.by, max_slices=max_slices)
         if window is not None:
             self._empty = Windowed(self._empty, window, step=step, time_unit=time_unit)
 
-    def check(self, available: Iterable[Any]) -> None:
+    def paths(self, available: Iterable[Any]) -> list[Path]:
+        """Where each of its columns is, in a table that has these."""
         names = list(available)
-        for column in self.columns:
-            if column not in names:
-                raise ValueError(f"there is no column {column!r}; there are {names}")
-            if names.count(column) > 1:
-                raise ValueError(f"more than one column is named {column!r}")
+        return [find(column, names) for column in self.columns]
+
+    def needed(self, available: Iterable[Any]) -> list[str]:
+        return top_columns(self.paths(available))
 
     def run(self, batches: Iterable[Any]) -> State:
-        """A batch is anything that gives a column by its name."""
+        """A batch is a mapping or a frame."""
         state = self._empty.empty()
-        for batch in batches:
+        for table in batches:
+            batch = {path.name: path.read(table) for path in self.paths(column_names(table) or [])}
             columns = {role: batch[name] for role, name in self._names.items()}
             if len(self.predictions) > 1:
                 scores = [batch[name] for name in self.predictions]
-                columns["prediction"] = dict(zip(self._order, scores, strict=True))
+                columns["prediction"] = dict(zip(self._scored, scores, strict=True))
             elif self.predictions:
                 columns["prediction"] = batch[self.predictions[0]]
             add_rows(
@@ -107,4 +117,5 @@ class Job:
         total = self._empty.empty()
         for part in parts:
             total.merge(part)
+            total._native.check_size()
         return total

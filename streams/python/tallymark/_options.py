@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ._columns import checked
 from ._engine import OptionType
 
 
@@ -20,7 +21,7 @@ def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
     found = [] if names is None else [names] if isinstance(names, str) else list(names)
     if not all(isinstance(name, str) for name in found):
         raise TypeError(f"{option} must be a name or a list of names, not {names!r}")
-    return found
+    return [checked(name) for name in found]
 
 
 def _converted(value: Any, option: Option) -> Any:
@@ -30,7 +31,7 @@ def _converted(value: Any, option: Option) -> Any:
     if option.type is OptionType.LIST:
         return names_of(value, name)
     if option.type is OptionType.TEXT:
-        return str(value)
+        return checked(str(value))
     if option.type is OptionType.DURATION:
         if isinstance(value, dt.timedelta):
             return f"{value // dt.timedelta(microseconds=1)}us"

@@ -56,6 +56,7 @@ class Report(Mapping[str, float | None]):
     Attributes:
         rows: How many rows were accepted.
         rejected: How many rows were rejected, by reason.
+        ignored, clipped: With `ignore` and `clip`, how many rows each applied to; otherwise None.
         intervals: Each metric's confidence interval, if intervals were asked for.
         baselines: For accuracy, the accuracy of always predicting the commonest class.
         classes: For a multiclass task, the figures of each class.
@@ -68,6 +69,8 @@ class Report(Mapping[str, float | None]):
     # A pickled report has its figures and its JSON, but not the engine's result.
     _native: _engine.Result | None = None
     _json: str | None = None
+    ignored: int | None = None
+    clipped: int | None = None
 
     def __init__(self, native: _engine.Result) -> None:
         self._native = native
@@ -75,6 +78,7 @@ class Report(Mapping[str, float | None]):
         self.task: str = fields["task"]
         self.rows: int = fields["rows"]
         self.rejected: dict[str, int] = fields["rejected"]
+        self.ignored, self.clipped = fields["ignored"], fields["clipped"]
         self.confidence: float | None = fields["confidence"]
         self.notes: dict[str, str] = {}
         self.intervals: dict[str, Interval | None] = {}
@@ -151,10 +155,14 @@ class Report(Mapping[str, float | None]):
     def __len__(self) -> int:
         return len(self._values)
 
+    def _set_apart(self) -> dict[str, int]:
+        counts = {"ignored": self.ignored, "clipped": self.clipped}
+        return {name: count for name, count in counts.items() if count is not None}
+
     def to_records(self) -> list[dict[str, Any]]:
         """A row for the whole and for each slice and window, ready for a DataFrame."""
         names = [*self, *(name + end for name in self.intervals for end in _ENDS)]
-        taken = {"start", "end", "scope", "rows", "rejected", *names}
+        taken = {"start", "end", "scope", "rows", "rejected", *self._set_apart(), *names}
         columns = [f"key_{name}" if name in taken else name for name in self.by]
         records = []
         for section in (self, *self.windows):
@@ -169,11 +177,13 @@ class Report(Mapping[str, float | None]):
                     values = key if isinstance(key, tuple) else [key] * len(columns)
                     record |= {"scope": scope, **dict(zip(columns, values, strict=True))}
                 record |= {"rows": part.rows, "rejected": sum(part.rejected.values())}
+                record |= part._set_apart()
                 records.append(record | {name: part[name] for name in names})
         return records
 
     def __repr__(self) -> str:
         counts = [f"{self.rows:,} rows", *(f"{n:,} {why}" for why, n in self.rejected.items())]
+        counts += [f"{n:,} {how}" for how, n in self._set_apart().items() if n]
         counts += [f"{len(self.slices):,} slices"] * bool(self.by)
         counts += [f"{len(self.windows):,} windows"] * bool(self.windows)
         lines = [f"<Report: {self.task}, {', '.join(counts)}"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
@@ -11,8 +10,9 @@ from typing import Any, ClassVar, Literal, TypeVar
 from . import _engine
 from ._options import names_of
 from ._results import PAGE, Comparison, Report, SliceKey, comparison_of, in_notebook, slice_key
-from ._rows import RowsWarning, Shape, Spelling
+from ._shape import Shape, Spelling
 from ._times import NANOSECONDS
+from ._warnings import warn_of_rows
 
 S = TypeVar("S", bound="State")
 
@@ -21,8 +21,8 @@ class State:
     """A summary of some rows, which merges with others bit for bit.
 
     Its bytes depend only on its options and on which rows it holds. The `tallymark` command and
-    the C++ library write the same bytes. Threads may share a state, and a call that raises an
-    exception changes nothing.
+    the C++ library write the same bytes. Threads may share a state, and a call that fails,
+    or that Ctrl-C stops, changes nothing.
     """
 
     _kinds: ClassVar[dict[str, type[State]]] = {}
@@ -95,14 +95,12 @@ class State:
 
         It gives a RowsWarning if rows were rejected as invalid, or seem to have been misread.
         """
-        return Report(self._compute_and_warn())
+        result, messages = self._native.compute(self._hints())
+        warn_of_rows(*messages)
+        return Report(result)
 
-    def _compute_and_warn(self) -> _engine.Result:
-        result = self._native.compute()
-        spelling = self._spelling
-        for message in result.warnings(NANOSECONDS[spelling.time_unit], spelling.positive):
-            warnings.warn(message, RowsWarning, stacklevel=3)
-        return result
+    def _hints(self) -> tuple[int, str | None]:
+        return NANOSECONDS[self._spelling.time_unit], self._spelling.positive
 
     def to_json(self) -> str:
         """The metrics as JSON, as `tallymark eval --format json` prints them."""
@@ -110,8 +108,9 @@ class State:
 
     def to_html(self, **options: Any) -> str:
         """One HTML page with the metrics and their curves, as `tallymark report` writes it."""
-        self._compute_and_warn()
-        return self._native.to_html(PAGE.read(options))
+        page, messages = self._native.to_html(self._hints(), PAGE.read(options))
+        warn_of_rows(*messages)
+        return page
 
     def _repr_html_(self) -> str:
         return in_notebook(self.to_html())

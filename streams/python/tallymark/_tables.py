@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ._columns import column_names, is_lazy
 from ._job import Job, Options
-from ._rows import column_names
 from ._state import Accumulator
 
 if TYPE_CHECKING:
@@ -19,26 +20,32 @@ def _is_path(source: Any) -> bool:
 
 
 def _batches(source: Any, job: Job) -> Iterator[Any]:
-    if _is_path(source):
+    paths = source if isinstance(source, list) else [source]
+    if paths and all(map(_is_path, paths)):
         try:
-            from ._parquet import read_parquet
+            from ._parquet import read_batches
         except ImportError as error:
             raise ImportError("reading files needs pyarrow, from tallymark[arrow]") from error
-        yield from read_parquet(source, job)
+        yield from read_batches(paths, job.columns, job.numbers)
     elif hasattr(source, "get_fragments"):  # an Arrow dataset
-        job.check(source.schema.names)
-        yield from source.to_batches(columns=job.columns, batch_readahead=2, fragment_readahead=1)
-    elif hasattr(source, "mapInArrow") or hasattr(source, "dask"):
+        columns = job.needed(source.schema.names)
+        yield from source.to_batches(columns=columns, batch_readahead=2, fragment_readahead=1)
+    elif hasattr(type(source), "mapInArrow") or hasattr(type(source), "__dask_graph__"):
         raise TypeError("this frame goes to tallymark.spark.evaluate or tallymark.dask.evaluate")
-    elif hasattr(source, "collect_batches"):  # a Polars LazyFrame
-        job.check(source.collect_schema().names())
-        yield from source.select(job.columns).collect_batches()
     elif (names := column_names(source)) is not None:
-        job.check(names)
-        yield from source.to_batches() if hasattr(source, "to_batches") else [source]
+        columns = job.needed(names)
+        if is_lazy(source):
+            import polars
+
+            # To `select`, a name such as "*" would be a pattern.
+            yield from source.select(polars.nth(*map(names.index, columns))).collect_batches()
+        else:
+            yield from source.to_batches() if hasattr(type(source), "to_batches") else [source]
     elif isinstance(source, Iterable) and not hasattr(source, "dtype"):
-        for part in source:
-            yield from _batches(part, job)
+        # Paths that come together are one dataset, whose partitions have one type.
+        for are_paths, parts in itertools.groupby(source, _is_path):
+            for part in [list(parts)] if are_paths else parts:
+                yield from _batches(part, job)
     else:
         raise TypeError(f"a {type(source).__name__} is not a table, a dataset or a path")
 
@@ -55,11 +62,12 @@ def evaluate(
 
     Args:
         source: A Parquet file or folder, or a list of files; a pyarrow Dataset of any format,
-            Table or RecordBatchReader; a pandas or Polars frame; a mapping of columns; or an
-            iterable of any of these.
+            Table or RecordBatchReader; a pandas or Polars frame, lazy or not; a mapping of
+            columns; or an iterable of any of these.
         like: The accumulator whose options to use, such as `Binary()`. It is not changed.
-        truth, prediction, weight, versus: Names of columns. Multiclass scores are one column of
-            lists, or a column for each class: named after them, or else in their order.
+        truth, prediction, weight, versus: Names of columns, or paths into them such as
+            "outputs.score" and "probs[1]". Multiclass scores are one column of lists or structs,
+            or a column for each class: named after them, or else in their order.
         by, max_slices: The columns to slice by, as for Sliced.
         time, window, step, time_unit: The column of times and its windows, as for Windowed.
 

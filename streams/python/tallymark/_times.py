@@ -8,7 +8,17 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from . import _engine
-from ._columns import Array, as_column, as_numbers, as_objects, distinct, is_null
+from ._columns import (
+    Array,
+    as_arrow,
+    as_column,
+    as_numbers,
+    as_objects,
+    checked,
+    distinct,
+    is_null,
+    text_of,
+)
 
 Duration: TypeAlias = str | dt.timedelta
 TimeUnit: TypeAlias = Literal["s", "ms", "us", "ns"]
@@ -20,24 +30,28 @@ NO_TIME = np.iinfo(np.int64).min
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.timezone.utc)
 _NAIVE_EPOCH = _EPOCH.replace(tzinfo=None)
 _MICROSECOND = dt.timedelta(microseconds=1)
+_FIRST, _LAST = dt.datetime.min - _NAIVE_EPOCH, dt.datetime.max - _NAIVE_EPOCH
 # Far outside the years that the engine takes, so it rejects the row.
 _OUT_OF_RANGE = 2**62
+_NANOSECONDS_TO_1900 = -2_208_988_800 * 10**9
 
 
 def to_datetime(microseconds: int) -> dt.datetime:
-    return _EPOCH + microseconds * _MICROSECOND
+    """A window may end after the last datetime, or start before the first. It then gets that."""
+    return _EPOCH + min(max(microseconds * _MICROSECOND, _FIRST), _LAST)
 
 
 def of_plain(value: object, unit: TimeUnit) -> int | None:
     """What `as_times` gives for one ordinary time, without NumPy. It is None for any other."""
     per_unit = _MICROSECONDS.get(unit)
     if type(value) is int and per_unit is not None and -(2**53) < value * per_unit < 2**53:
-        return value * per_unit
+        return None if 10**7 <= value < 10**8 else value * per_unit  # it may be 20240501
     if type(value) is dt.datetime:
         return _of_datetime(value)
     if per_unit is None or not isinstance(value, float) or not abs(value) * per_unit < 2**53:
         return None
-    whole = math.floor(value)
+    if 10**7 <= (whole := math.floor(value)) < 10**8:
+        return None
     return whole * per_unit + min(round((value - whole) * per_unit), per_unit - 1)
 
 
@@ -62,7 +76,30 @@ def _of_numbers(times: Array, unit: TimeUnit) -> Array:
     return np.where(np.isnan(times), NO_TIME, micros)
 
 
+def _of_datetimes(times: Array) -> Array:
+    unit, _ = np.datetime_data(times.dtype)
+    times = times.astype(times.dtype.newbyteorder("="), copy=False)
+    counts = times.view(np.int64)
+    if unit == "ns" and counts.size > 0 and counts.min() < _NANOSECONDS_TO_1900:
+        # No clock of that age told nanoseconds. The least of all is pandas's Timestamp.min.
+        wrapped = times[
+            (counts < _NANOSECONDS_TO_1900) & (counts % 1000 != 0) & (counts > NO_TIME + 1)
+        ]
+        if wrapped.size > 0:
+            raise ValueError(
+                f"the time {wrapped[0]} has overflowed, as a Parquet INT96 time such as 9999-12-31 "
+                "does in nanoseconds; pass the path to tallymark.evaluate, or read the files with "
+                "coerce_int96_timestamp_unit='us'"
+            )
+    if unit in _MICROSECONDS and unit != "us":  # a count that is far too large must not wrap around
+        most = _OUT_OF_RANGE // _MICROSECONDS[unit]
+        times = np.where(counts == NO_TIME, counts, counts.clip(-most, most)).view(times.dtype)
+    return times.astype("datetime64[us]", copy=False).view(np.int64)
+
+
 def _of_datetime(time: dt.datetime) -> int:
+    if hasattr(time, "to_datetime64"):  # pandas, whose differences may overflow
+        return int(_of_datetimes(np.asarray(time.to_datetime64())))
     return (time - (_NAIVE_EPOCH if time.tzinfo is None else _EPOCH)) // _MICROSECOND
 
 
@@ -70,29 +107,42 @@ def _of_value(value: object, unit: TimeUnit) -> int:
     if is_null(value) or value == "":
         return NO_TIME
     if isinstance(value, str):
-        if len(value) == len("20240501") and value.isdigit():
-            raise ValueError(f"the time {value!r} is ambiguous; write a date as in 2024-05-01")
-        return _engine.read_time(value, NANOSECONDS[unit])
+        return _engine.read_time(checked(value), NANOSECONDS[unit])
     if isinstance(value, dt.datetime):
         return _of_datetime(value)
     if isinstance(value, dt.date):
         return (value - _EPOCH.date()) // _MICROSECOND
     if isinstance(value, np.datetime64):
-        return int(as_times(value, unit))
+        return int(_of_datetimes(np.asarray(value)))
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         return int(_of_numbers(as_numbers(np.asarray(value), "time"), unit))
     raise TypeError(f"time must hold times, but has {value!r}")
 
 
-def as_times(column: Any, unit: TimeUnit) -> Array:
+def _of_compact_dates(times: Array, state: _engine.State) -> Array | None:
+    """Numbers such as 20240501 are dates, unless they are among others that count seconds."""
+    head = next((time for time in times.flat if not is_null(time)), None)
+    if not isinstance(head, numbers.Real) or _engine.read_compact_time(text_of(head)) is None:
+        return None
+    if state.rows() > 0 and 0 <= state.current()[1] < 10**14:  # its clock has counted up to them
+        return None
+    codes, values = distinct(times)
+    dates = [NO_TIME if is_null(v) else _engine.read_compact_time(text_of(v)) for v in values]
+    return None if None in dates else np.asarray(np.array(dates, np.int64)[codes])
+
+
+def as_times(column: Any, unit: TimeUnit, state: _engine.State) -> Array:
     # pandas would make an object of each time that has a zone.
     if getattr(getattr(column, "dtype", None), "tz", None) is not None:
-        column = column.to_numpy("datetime64[us]")
-    times = as_column(column, "time")
+        column = column.to_numpy(f"datetime64[{column.dtype.unit}]")
+    arrow = as_arrow(column)
+    times = as_column(column if arrow is None else arrow, "time")
     if unit == "ns" and times.dtype.kind == "f":  # perhaps integers, rounded because of a null
         times = as_column(as_objects(column), "time")
     if times.dtype.kind == "M":
-        return times.astype("datetime64[us]", copy=False).view(np.int64)
+        return _of_datetimes(times)
+    if unit == "s" and (dates := _of_compact_dates(times, state)) is not None:
+        return dates
     if times.dtype.kind in "fiu":
         return _of_numbers(times, unit)
     codes, values = distinct(times)

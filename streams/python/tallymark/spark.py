@@ -2,46 +2,25 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow
-from pyspark.sql import Column, DataFrame, functions
+from pyspark.sql import DataFrame, functions
 
-from ._engine import ColumnType
 from ._job import Job, Options
-from ._rows import label_of
+from ._spark_columns import select
 from ._state import Accumulator, State
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# About how many states one task, or the driver, merges.
+# How many partitions' states go to one task, before a last task merges what those give.
 _FAN_IN = 64
 
 
-def _column(name: str) -> Column:
-    return functions.col(f"`{name.replace('`', '``')}`")
-
-
-def _without_vectors(frame: DataFrame, like: Accumulator) -> DataFrame:
-    """Spark ML gives a vector with a score for each class, whose label is its place."""
-    for name in [field.name for field in frame.schema if field.dataType.simpleString() == "vector"]:
-        from pyspark.ml.functions import vector_to_array
-
-        column = _column(name)
-        frame = frame.withColumn(name, functions.when(column.isNotNull(), vector_to_array(column)))
-        if like._shape.columns[0][1] is ColumnType.LABEL:
-            positive = label_of(like._spelling.positive or "1")
-            if positive not in ("0", "1"):
-                raise ValueError(f"{name} is a vector, so positive= must be its place: 0 or 1")
-            is_bad = column.isNotNull() & (functions.size(column) != 2)
-            refusal = functions.raise_error(f"a vector in {name} does not have two scores")
-            frame = frame.withColumn(
-                name, functions.when(is_bad, refusal).otherwise(column[int(positive)])
-            )
-    return frame
+def _batch(state: State) -> Any:
+    return pyarrow.record_batch([[state.to_bytes()]], names=["state"])
 
 
 def evaluate(
@@ -52,24 +31,26 @@ def evaluate(
     prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:
-    """As `tallymark.evaluate`, with the same bytes. No row is shuffled.
+    """As `tallymark.evaluate`, with the same bytes, on classic Spark or Spark Connect.
 
-    Each partition becomes a state, and states merge in a tree. Spark keeps the output of one
-    attempt at each task, so a retry counts nothing twice. A prediction may be a Spark ML vector.
+    Each partition becomes a state. No row is shuffled: states merge in a tree on the executors,
+    and only one reaches the driver. Spark keeps the output of one attempt at each task, so a retry
+    counts nothing twice. A prediction may be a Spark ML vector.
     """
     job = Job(like, truth, prediction, **options)
-    job.check(frame.columns)
 
     def summarize(batches: Iterable[Any]) -> Iterator[Any]:
-        yield pyarrow.record_batch([[job.run(batches).to_bytes()]], names=["state"])
+        yield _batch(job.run(batches))
 
-    columns = _without_vectors(frame.select(*map(_column, job.columns)), like)
-    states = columns.mapInArrow(summarize, "state binary").rdd
-    parts = states.getNumPartitions()
-    if parts <= _FAN_IN:
-        return job.merged(State.from_bytes(row.state) for row in states.collect())
-    depth = math.ceil(math.log(parts, _FAN_IN))
+    def merge(batches: Iterable[Any]) -> Iterator[Any]:
+        cells = (cell for batch in batches for cell in batch["state"])
+        yield _batch(job.merged(State.from_bytes(cell.as_buffer()) for cell in cells))
 
-    return states.treeAggregate(
-        job.merged([]), lambda total, row: total + State.from_bytes(row.state), State.__add__, depth
-    )
+    states = select(frame, job, like, truth).mapInArrow(summarize, "state binary")
+    for is_last in (False, True):
+        states = states.withColumn("part", functions.spark_partition_id())
+        group = functions.floor(functions.col("part") / _FAN_IN)
+        states = states.repartition(1) if is_last else states.repartition(group)
+        # Which slices pass the cap depends on the order of merging.
+        states = states.sortWithinPartitions("part").mapInArrow(merge, "state binary")
+    return job.merged(State.from_bytes(row.state) for row in states.collect())

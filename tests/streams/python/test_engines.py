@@ -2,7 +2,9 @@
 
 import os
 import re
+import socket
 import sys
+import uuid
 
 import dask
 import dask.array as da
@@ -11,6 +13,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 import tallymark
@@ -18,9 +21,11 @@ import tallymark.dask
 import tallymark.spark
 from conftest import ROOT
 from distributed import Client, LocalCluster
+from pyspark.ml.feature import StringIndexer
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
+from pyspark.sql.connect.session import SparkSession as ConnectSession
 
 BINARY = "--task binary --truth y --score p --bins 200"
 JOBS = {
@@ -103,13 +108,13 @@ def test_parquet(count, tmp_path, single_pass):
     assert_all_jobs(tallymark.evaluate, tmp_path / "data", single_pass)
 
 
-def test_each_parquet_file_keeps_its_types_and_its_folder_its_text(tmp_path):
-    for key, y, dtype in [("007", 1, "f4"), ("7", 2**24 + 1, "f8")]:
+def test_each_parquet_file_keeps_its_types(tmp_path):
+    for key, y, dtype in [("5", 1, "f4"), ("7", 2**24 + 1, "f8")]:
         (tmp_path / f"k={key}").mkdir()
         columns = {"y": np.array([y], dtype), "p": np.array([y - 1], dtype)}
         pq.write_table(pa.table(columns), tmp_path / f"k={key}" / "part.parquet")
     report = tallymark.evaluate(tmp_path, tallymark.Regression(), **NAMES, by="k").compute()
-    assert (report["mae"], list(report.slices)) == (1, ["007", "7"])
+    assert (report["mae"], list(report.slices)) == (1, ["5", "7"])
     pq.write_table(pa.table({"y": [1.0]}), tmp_path / "k=7" / "short.parquet")
     with pytest.raises(ValueError, match=r"short\.parquet: there is no column 'p'"):
         tallymark.evaluate(tmp_path, tallymark.Regression(), **NAMES)
@@ -131,13 +136,23 @@ def test_the_parquet_recipe(folder):
 
 
 @pytest.fixture(scope="module")
-def spark():
+def connect_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def spark(connect_port):
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     options = {
         "spark.ui.enabled": "false",
         "spark.driver.host": "127.0.0.1",
         "spark.sql.session.timeZone": "Asia/Kolkata",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "200",
+        "spark.driver.maxResultSize": "2m",
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(connect_port),
     }
     # Two cores, and two attempts at each task.
     session = SparkSession.builder.master("local[2,2]").config(map=options).getOrCreate()
@@ -185,6 +200,74 @@ def test_spark_vectors_and_recipe(spark, single_pass, folder):
     names = {"spark": spark, "path": str(folder / "predictions")}
     exec(recipes("tallymark.spark"), names)
     assert names["state"].rows == len(ROWS) - 1
+
+
+def test_only_one_state_reaches_the_driver(spark):
+    columns = ["id % 2 y", "1 / (id % 60000 + 1) p", "id % 4 k"]
+    frame = spark.range(16 * 60_000, numPartitions=16).selectExpr(*columns)
+    state = tallymark.spark.evaluate(frame, tallymark.Binary(), **NAMES, by="k")
+    assert state.rows == 16 * 60_000
+    assert 16 * len(state.to_bytes()) > 2 * 2**20  # each partition's state is about as large
+
+
+def indexed(spark, labels, kind):
+    """Right predictions. The second label is the commonest, and so has the index 0."""
+    first, second = labels
+    rows = [
+        (first, second, [0.25, 0.75]),
+        (second, first, [0.75, 0.25]),
+        (second, first, [1.0, 0.0]),
+    ]
+    frame = spark.createDataFrame(rows, f"y {kind}, feature {kind}, p array<double>").coalesce(1)
+    indexer = StringIndexer(inputCols=["feature", "y"], outputCols=["feature_index", "label"])
+    return indexer.fit(frame).transform(frame).withColumn("p", array_to_vector("p"))
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind", "truth"),
+    [
+        (["cat", "dog"], "string", "y"),
+        (["cat", "dog"], "string", "label"),
+        ([0.0, 1.0], "double", "y"),
+    ],
+)
+def test_a_vector_is_in_the_order_of_the_labels_index(spark, labels, kind, truth):
+    frame, truths = indexed(spark, labels, kind), [labels[0], labels[1], labels[1]]
+    for like, scores in [
+        (tallymark.Multiclass(classes=labels), [[0.75, 0.25], [0.25, 0.75], [0, 1]]),
+        (tallymark.Binary(positive=labels[1]), [0.25, 0.75, 1]),
+    ]:
+        state = tallymark.spark.evaluate(frame, like, truth=truth, prediction="p")
+        like.add(truths, scores)
+        assert state == like
+
+
+def test_a_vector_whose_order_nothing_shows(spark):
+    frame = indexed(spark, ["cat", "dog"], "string")
+    like = tallymark.Multiclass(classes=["dog", "cat"])
+    with pytest.warns(tallymark.RowsWarning, match="StringIndexer"):
+        state = tallymark.spark.evaluate(frame.drop("label"), like, **NAMES)
+    assert state.compute()["accuracy"] == 1
+    places = tallymark.Multiclass(classes=[1, 0])
+    state = tallymark.spark.evaluate(frame, places, truth="label", prediction="p")
+    assert state.compute()["accuracy"] == 1
+    with pytest.raises(ValueError, match="which are not"):
+        tallymark.spark.evaluate(frame, tallymark.Multiclass(classes=["a", "b"]), **NAMES)
+
+
+def test_spark_connect(spark, connect_port, single_pass, tmp_path, monkeypatch):
+    pq.write_table(pa.table(ROWS), file := tmp_path / "rows.parquet")
+    expected = tallymark.spark.evaluate(spark.read.parquet(str(file)), tallymark.Binary(), **NAMES)
+    monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
+    session = ConnectSession(f"sc://127.0.0.1:{connect_port}")
+    try:
+        frame = session.read.parquet(str(file)).repartition(3)
+        assert_all_jobs(tallymark.spark.evaluate, frame, single_pass, list(JOBS)[:2])
+        both = array_to_vector(sql.array("q", "p"))
+        vectors = frame.withColumn("p", sql.when(sql.col("p").isNotNull(), both))
+        assert tallymark.spark.evaluate(vectors, tallymark.Binary(), **NAMES) == expected
+    finally:
+        session.stop()
 
 
 @pytest.fixture(scope="module")
@@ -238,3 +321,71 @@ def test_the_dask_recipe(cluster, folder):
     names = {"path": str(folder / "predictions")}
     exec(recipes("tallymark.dask"), names)
     assert names["state"].rows == len(ROWS) - 1
+
+
+def test_all_engines_give_one_state_for_a_folder(spark, tmp_path):
+    columns = {
+        "flag": [True, None, False],
+        "n": [2**40, None, 3],
+        "out": [{"p_dog": 0.25, "p_cat": 0.75}, None, {"p_dog": 1.0, "p_cat": 0.0}],
+        "probs": [[0.75, 0.25], None, [0.0, 1.0]],
+        "pet": ["cat", "dog", "dog"],
+    }
+    for folder in ("month=05/y=0/k=a%2Fb", "month=11/y=1/k=a%20b"):
+        (tmp_path / folder).mkdir(parents=True)
+        pq.write_table(pa.table(columns), tmp_path / folder / "part.parquet")
+    sources = [
+        (tallymark.evaluate, ds.dataset(tmp_path, partitioning="hive")),
+        (tallymark.evaluate, pd.read_parquet(tmp_path)),
+        (tallymark.evaluate, pl.scan_parquet(tmp_path)),
+        (tallymark.spark.evaluate, spark.read.parquet(str(tmp_path))),
+        (tallymark.dask.evaluate, dd.read_parquet(tmp_path, dtype_backend="pyarrow")),
+        (tallymark.dask.evaluate, dd.read_parquet(tmp_path)),
+    ]
+    pets = tallymark.Multiclass(classes=["cat", "dog"])
+    for like, truth, prediction in [
+        (tallymark.Binary(), "y", "probs[1]"),
+        (tallymark.Binary(), "y", "probs"),
+        (pets, "pet", "out"),
+        (pets, "pet", ["out.p_dog", "out.p_cat"]),
+    ]:
+        job = {"truth": truth, "prediction": prediction, "by": ["month", "k", "flag", "n"]}
+        state = tallymark.evaluate(tmp_path, like, **job)
+        assert state.slices()["5", "a/b", "true", str(2**40)].compute()["accuracy"] == 1
+        for evaluate, source in sources:
+            assert evaluate(source, like, **job) == state, (type(source), prediction)
+
+
+def test_spark_reads_null_partitions_and_writes_old_times_as_we_read_them(spark, tmp_path):
+    columns = ["id y", "1D p", "nullif(id, 0) k", "timestamp'9999-12-31 00:00:00Z' t"]
+    spark.range(2).selectExpr(*columns).write.partitionBy("k").parquet(path := str(tmp_path / "t"))
+    job = NAMES | {"by": "k", "time": "t", "window": "1d"}
+    state = tallymark.evaluate(path, tallymark.Regression(), **job)
+    assert (state.windows()[0].start.year, *state.total().slices()) == (9999, "", "1")
+    assert (
+        tallymark.spark.evaluate(spark.read.parquet(path), tallymark.Regression(), **job) == state
+    )
+
+
+def test_dask_keeps_the_keys_that_pandas_has():
+    keys = {"flag": [True, None, False], "n": [2**60 + 1, None, 3.0], "id": [uuid.uuid4()] * 3}
+    rows = pd.DataFrame({"y": [True, None, False], **keys}, dtype=object).assign(p=0.75)
+    job = NAMES | {"by": list(keys)}
+    expected = tallymark.evaluate(rows, tallymark.Binary(), **job)
+    frame = dd.from_pandas(rows, npartitions=2)
+    changed = frame[frame.flag.fillna("") != "no"].assign(z=1).repartition(npartitions=1)
+    for source in (frame, changed, dd.from_delayed([dask.delayed(rows)], meta=rows[:0])):
+        assert tallymark.dask.evaluate(source, tallymark.Binary(), **job) == expected
+    with pytest.warns(tallymark.RowsWarning, match="convert-string"):
+        tallymark.dask.evaluate(frame.persist(), tallymark.Binary(), **job)
+
+
+def test_dask_does_not_round_large_keys(tmp_path):
+    pq.write_table(
+        pa.table({"y": [1, 1], "p": [1, 1], "k": [2**60 + 1, None]}), tmp_path / "0.parquet"
+    )
+    with pytest.raises(ValueError, match="dtype_backend"):
+        tallymark.dask.evaluate(dd.read_parquet(tmp_path), tallymark.Binary(), **NAMES, by="k")
+    frame = dd.read_parquet(tmp_path, dtype_backend="pyarrow")
+    state = tallymark.dask.evaluate(frame, tallymark.Binary(), **NAMES, by="k")
+    assert list(state.slices()) == ["", str(2**60 + 1)]

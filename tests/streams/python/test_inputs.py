@@ -180,7 +180,7 @@ def test_scores_follow_the_order_or_names_of_the_classes(scores):
         (lambda: Regression().add(["1"], [1]), TypeError, "must hold numbers"),
         (lambda: Regression().add([1j], [1]), TypeError, "complex"),
         (lambda: Regression().add(iter([1]), [1]), TypeError, "a value or a column"),
-        (lambda: Binary().add([1], [[0.2, 0.8]]), ValueError, "one column of it"),
+        (lambda: Binary().add([1], [[0.2, 0.3, 0.5]]), ValueError, "one column of it"),
         (lambda: Binary().add(["spam"], [1]), TypeError, "positive="),
         (lambda: Binary(positive="a").add([0.9], [1]), ValueError, "fraction"),
         (lambda: Regression("auc"), ValueError, "no regression metric"),

@@ -70,7 +70,7 @@ def test_load_opens_a_checkpoint(tmp_path):
         (Multiclass(), {"truth": ["a", "b"], "prediction": [0, 1]}, "names where"),
         (Multiclass(), {"truth": 1, "prediction": 0.5}, "use classes="),
         (Sliced(Regression(), "k"), {"truth": [1, 1], "key": ["eu", "EU"]}, "only in case"),
-        (Windowed(Regression(), "1d"), {"truth": 1, "time": 20240501}, "1970"),
+        (Windowed(Regression(), "1d"), {"truth": 1, "time": 45413}, "1970"),
         (Windowed(Regression(), "1d", time_unit="us"), {"truth": 1, "time": NOW}, "time_unit="),
     ],
 )

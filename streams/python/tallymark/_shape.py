@@ -1,0 +1,58 @@
+"""What a state is, and how its rows are written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ._engine import ColumnType
+from ._times import TimeUnit
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What the engine's state is. None of it ever changes."""
+
+    task: str
+    columns: tuple[tuple[str, ColumnType], ...]
+    options: Mapping[str, Any]
+    by: tuple[str, ...]
+    max_slices: int | None
+    window: int | None
+    last: int | None
+
+    @property
+    def kind(self) -> str:
+        """The name under which the state's class is registered."""
+        if self.window or self.last:
+            return "windowed" if self.window else "last_rows"
+        return "sliced" if self.by else self.task
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The classes that have scores, sorted."""
+        return tuple(self.options.get("classes", ()))
+
+    @property
+    def has_plain_rows(self) -> bool:
+        """Whether a row is two numbers, which the engine can take without NumPy."""
+        return len(self.columns) == 2 and self.columns[0][1] is not ColumnType.CLASS
+
+    def check_columns(self, given: Mapping[str, Any]) -> None:
+        names = [name for name, _ in self.columns]
+        for name in [*names, *given]:
+            if (name in names) != (name in given):
+                raise TypeError(f"this state {'needs' if name in names else 'takes no'} {name}=")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How rows are written. It is no part of a state's bytes, and no bar to merging."""
+
+    positive: str | None = None
+    score_order: tuple[str, ...] | None = None
+    time_unit: TimeUnit = "s"
+
+
+def label_of(text: str) -> str:
+    """A binary label, whatever its case, and whether it came as a number or as a bool."""
+    return {"true": "1", "false": "0"}.get(text.lower(), text.lower())
