@@ -91,11 +91,14 @@ absl::StatusOr<double> NumberReader::ReadBare(std::string_view cell) {
   }
   const std::optional<double> value = LooseNumber(cell);
   if (!value) {
+    if (cell.starts_with('['))
+      return absl::InvalidArgumentError("is an array; name one entry, with [1] after the column");
     const bool has_figure =
         !cell.starts_with('#') && std::ranges::any_of(cell, absl::ascii_isdigit);
     return absl::InvalidArgumentError(
         has_figure ? "is not a number; remove any unit or thousands separator"
-                   : "is not a number; if it stands for a missing value, list it in `missing`");
+                   : "is not a number in ASCII digits; if it stands for a missing value, list it "
+                     "in `missing`");
   }
   if (mark_ == DecimalMark::kPoint) {
     return Conflict("has a comma, but the decimal mark is a point");

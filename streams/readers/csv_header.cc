@@ -30,6 +30,17 @@ std::vector<size_t> Matches(Cells cells, std::string_view name) {
   return exact.empty() ? loose : exact;
 }
 
+// The column that a name stands for and, if it is like probs[1], the place in that column's arrays.
+std::pair<std::string_view, std::optional<size_t>> Resolve(Cells cells, std::string_view name) {
+  name = Trimmed(name);
+  const size_t open = name.rfind('[');
+  size_t place = 0;
+  if (open == std::string_view::npos || !name.ends_with(']') || !Matches(cells, name).empty() ||
+      !absl::SimpleAtoi(std::string(name.substr(open + 1, name.size() - open - 2)), &place))
+    return {name, std::nullopt};
+  return {name.substr(0, open), place};
+}
+
 std::string Listing(Cells cells) {
   constexpr size_t kMostListed = 40;
   std::vector<std::string> names;
@@ -59,7 +70,7 @@ bool HoldsAll(const CsvSplitter& splitter, std::span<const Wanted> columns, uint
     nearest.complaint = Cat("line ", line, ": ", splitter.fault());
   std::vector<std::string> absent;
   for (const auto& [column, holds] : columns) {
-    if (Matches(cells, Trimmed(column)).empty()) absent.push_back(Quoted(column));
+    if (Matches(cells, Resolve(cells, column).first).empty()) absent.push_back(Quoted(column));
   }
   const size_t found = columns.size() - absent.size();
   if (!splitter.is_blank() &&
@@ -78,10 +89,12 @@ bool HoldsAll(const CsvSplitter& splitter, std::span<const Wanted> columns, uint
 absl::StatusOr<CsvHeader> HeaderOf(Cells cells, std::span<const Wanted> columns, char separator) {
   CsvHeader header = {separator, {}, {}, cells.size(), cells.size()};
   for (const auto& [column, holds] : columns) {
-    const std::vector<size_t> matches = Matches(cells, Trimmed(column));
+    const auto [name, entry] = Resolve(cells, column);
+    if (entry) header.entries.emplace_back(header.places.size(), *entry);
+    const std::vector<size_t> matches = Matches(cells, name);
     if (matches.size() > 1) {
       return absl::InvalidArgumentError(Cat("columns ", matches[0] + 1, " and ", matches[1] + 1,
-                                            " are both named ", Quoted(column), "; rename one"));
+                                            " are both named ", Quoted(name), "; rename one"));
     }
     header.places.push_back(matches.front());
     header.names.emplace_back(cells[matches.front()]);
@@ -176,6 +189,7 @@ absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const Wante
                                         Quoting quoting) {
   CsvSplitter splitter(quoting);
   NearMiss nearest;
+  std::optional<uint64_t> json_line;
   for (bool more = true; more && lines.position().lines <= kMostTitleLines;) {
     const uint64_t line = lines.position().lines + 1;
     const std::string place = Cat(lines.name(), ":", line);
@@ -196,7 +210,13 @@ absl::StatusOr<CsvHeader> ReadCsvHeader(LineReader& lines, std::span<const Wante
       return header;
     }
     if (lines.too_long()) break;
+    lines.Rewind();
+    if (lines.Next().value_or("").starts_with("{\"")) json_line = json_line.value_or(line);
     lines.SkipLine();
+  }
+  if (json_line) {
+    return absl::InvalidArgumentError(Cat(lines.name(), ": JSON Lines start on line ", *json_line,
+                                          "; remove the text before them"));
   }
   if (nearest.complaint.empty()) nearest.complaint = "no line near the top names the columns";
   if (nearest.width <= 1 && !lines.too_long())

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,6 +20,8 @@ struct CsvHeader {
   size_t named_width;  // without unnamed columns at the end
   // Whether the rows look like those of R's write.table, whose names have no column.
   bool suggests_row_names = false;
+  // For each column like probs[1]: its index among those asked for, and its place in the array.
+  std::vector<std::pair<size_t, size_t>> entries = {};
   bool may_be_a_row = false;  // the columns were asked for by number
 };
 

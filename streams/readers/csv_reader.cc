@@ -69,12 +69,15 @@ class CsvReader final : public RecordReader {
       if (std::ranges::equal(header_.names, record.cells)) {
         record.fault =
             "the row repeats the header; give the files one by one instead of joining them";
+      } else {
+        TakeEntries(record);
       }
     }
     return true;
   }
 
   std::optional<CsvLayout> layout() const override {
+    if (!header_.entries.empty()) return std::nullopt;
     return CsvLayout{header_.separator, header_.width + row_names_, header_.places, header_.names,
                      quoting_ != Quoting::kOff};
   }
@@ -127,7 +130,8 @@ class CsvReader final : public RecordReader {
     plain.SplitAtEverySeparator(line, header_.separator);
     return std::ranges::all_of(number_places_, [&](size_t place) {
       const std::string_view cell = plain.cells()[place];
-      return LooseNumber(WithoutPercentSign(cell)) || MissingValues().HasValue(cell);
+      return LooseNumber(WithoutPercentSign(cell)) || cell.starts_with('[') ||
+             MissingValues().HasValue(cell);
     });
   }
 
@@ -152,6 +156,20 @@ class CsvReader final : public RecordReader {
     return true;
   }
 
+  // As in JSON, an entry past the end of its array is missing.
+  void TakeEntries(Record& record) {
+    for (const auto& [column, place] : header_.entries) {
+      std::string_view& cell = record.cells[column];
+      entries_.clear();
+      if (SplitArray(cell, entries_)) {
+        cell = place < entries_.size() ? entries_[place] : "";
+      } else if (!MissingValues().HasValue(cell)) {
+        record.fault = Cat("column ", internal::Quoted(header_.names[column]), ": ",
+                           internal::Quoted(cell), " is not an array like [0.75, 0.25]");
+      }
+    }
+  }
+
   std::string WrongWidth(size_t width, bool ends_empty) const {
     const bool has_header = !header_.names.empty();
     std::string fault =
@@ -173,6 +191,7 @@ class CsvReader final : public RecordReader {
   Quoting quoting_;
   CsvSplitter splitter_;
   std::vector<size_t> number_places_;
+  std::vector<std::string_view> entries_;
   uint64_t inner_lines_ = 0;  // those within the cells of a converted file, whose rows are counted
   uint64_t empty_rows_ = 0;
   Sightings stray_quotes_, doubtful_cells_;

@@ -47,7 +47,7 @@ class RecordReader {
   // Skips blank records. False at the end, or if the LineReader has failed.
   virtual bool Next(Record& record) = 0;
 
-  // Absent unless the file is CSV.
+  // Absent unless the file is CSV, and each column is a whole cell.
   virtual std::optional<CsvLayout> layout() const { return std::nullopt; }
 
   // These three are for the end of input. What the user should know of the file:

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "fuzz/fuzz.h"
+#include "readers/decompressor.h"
 #include "tallymark/files.h"
 
 namespace tallymark::fuzz {
@@ -25,9 +26,15 @@ std::vector<Job> Jobs() {
            "binary --pred p --positive spam --time t --time-format %d/%m/%Y --window 1d",
            "multiclass --pred p --by k --time t --window 2h --step 1h --metrics f1_macro",
            "multiclass --score p,w --score-kind logit --metrics log_loss",
+           "multiclass --score o.p --classes a,b --ignore=-100 --missing=-999,? --metrics log_loss",
+           "binary --score o.p[1] --clip --quoting off --by k --metrics log_loss",
+           "regression --no-header --pred 2 --time 3 --window 1d --missing=-999",
        }) {
+    const char* truth =
+        std::string_view(flags).find("--no-header") != std::string_view::npos ? "1" : "y";
     NamedOptions options =
-        ParseCommand(text::Cat("eval - --skip-bad --truth y --task ", flags))->arguments.options;
+        ParseCommand(text::Cat("eval - --skip-bad --truth ", truth, " --task ", flags))
+            ->arguments.options;
     const TallyOptions layout =
         TallyOptions::From(TakeOptions(options, TallyOptions::Declared())).value();
     const FileReader reader = FileReader::Create(options).value();
@@ -53,9 +60,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   // The reader of plain lines takes only those that end in LF, so it takes none of these.
   const std::string with_cr =
       absl::StrReplaceAll(std::string(Text(data, size)), {{"\r\n", "\r"}, {"\n", "\r"}});
+  const bool is_compressed = readers::Decompressor::For(Text(data, size)) != nullptr;
   for (const Job& job : jobs) {
     const absl::StatusOr<Tally> tally = Read(Text(data, size), job);
-    const absl::StatusOr<Tally> general = Read(with_cr, job);
+    const absl::StatusOr<Tally> general = Read(is_compressed ? Text(data, size) : with_cr, job);
     // A message may give a byte's offset, which moves when CRLF becomes CR.
     Require(with_cr.size() == size ? general.status() == tally.status()
                                    : general.status().code() == tally.status().code());

@@ -5,6 +5,7 @@ written so that it gives what it would in Python.
 """
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import pyarrow
 import pyarrow.compute as pc
 import pyarrow.csv
+import pyarrow.parquet
 from pyarrow import types
 
 from ._columns import as_texts
@@ -84,12 +86,24 @@ def _pieces(batch: Any) -> Iterator[Any]:
     return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 
 
+def _as_stored(name: str, stored: list[str]) -> str:
+    """The command ignores the case of a column's name, unless that tells two columns apart."""
+    for top in (name, re.split(r"[.\[]", name)[0]):
+        alike = [each for each in stored if each.lower() == top.lower()]
+        if alike:
+            return alike[0] + name[len(top) :] if len(alike) == 1 else name
+    return name
+
+
 def convert(path: str, requests: Sequence[str]) -> None:
-    wanted = [(kind, name) for kind, _, name in (each.partition(":") for each in requests)]
-    names = list(dict.fromkeys(name for _, name in wanted))
+    path = os.path.abspath(path)
     options = pyarrow.csv.WriteOptions(include_header=False)
     try:
-        for batch in read_batches([os.path.abspath(path)], names):
+        stored = pyarrow.parquet.read_schema(path).names if os.path.isfile(path) else []
+        parts = (request.partition(":") for request in requests)
+        wanted = [(kind, _as_stored(name, stored)) for kind, _, name in parts]
+        names = list(dict.fromkeys(name for _, name in wanted))
+        for batch in read_batches([path], names):
             for piece in _pieces(batch):
                 columns = [_written(piece[name], kind, name) for kind, name in wanted]
                 columns.append(pyarrow.repeat(0, len(piece)))
@@ -97,4 +111,4 @@ def convert(path: str, requests: Sequence[str]) -> None:
                 pyarrow.csv.write_csv(table, sys.stdout.buffer, options)
         sys.stdout.flush()
     except (OSError, ValueError, pyarrow.ArrowException) as error:
-        sys.exit(str(error).removeprefix(f"{os.path.abspath(path)}: "))
+        sys.exit(str(error).removeprefix(f"{path}: "))

@@ -140,6 +140,13 @@ class Layouts(CommandTest):
         self.assert_refused(["eval", data, *BINARY], '"p[1]"')
         self.assert_refused(["eval", data, *BINARY[:-1], "p[2]"], 'no line has the key "p[2]"')
 
+    def test_an_entry_of_an_array_in_a_cell(self):
+        text = 'y,p\n1,"[0.25, 0.75]"\n0,[0.5 0.5]\n1,[1]\n1,NA\n'
+        clean = self.state("y,p[1],p\n1,0.75,x\n0,0.5,x\n1,,x\n1,,x\n", *BINARY[:-1], "p[1]")
+        self.assertEqual(self.state(text, *BINARY[:-1], "p[1]"), clean)
+        self.assert_refused(["eval", "data.csv", *BINARY], "[1] after the column")
+        self.assert_refused(["eval", self.file("y,p\n1,1\n"), *BINARY[:-1], "p[1]"], "not an array")
+
     def test_arrays_of_scores(self):
         clean = self.state("y,dog,cat\ncat,0.25,0.75\ndog,1,0\ndog,,\ncat,1,\n", *PETS, "dog,cat")
         rows = [("cat", [0.25, 0.75]), ("dog", [1, 0]), ("dog", None), ("cat", [1, None])]

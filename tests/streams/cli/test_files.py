@@ -88,6 +88,7 @@ class Tables(CommandTest):
             (b"\xfd7zXZ\0", "xz -dc"),
             (b"y,p\n1,unknown\n", "--missing"),
             (b'"y" "p"\n"1" 1 2\n', "the separator must be"),
+            (b'# export\n{"y": 1, "p": 2}\n', "JSON Lines start on line 2"),
             (b"y,p\n1,2,\n", "end the header so too"),
         ]:
             self.assert_refused(["eval", self.file(contents), *REGRESSION], advice)

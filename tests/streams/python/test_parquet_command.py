@@ -79,7 +79,7 @@ def test_lists_of_scores_and_labels_in_another_file(tmp_path):
     write("labels.parquet", id=[4.0, 3.0, 2.0, 1.0, None], y=["dog", "dog", "dog", "NA", "NA"])
     for kind in (pa.list_(pa.float32()), pa.large_list(pa.float64())):
         write(id=[1, 2, 3, 4], p=pa.array([[0.25, 0.75], [1, 0], None, [1, None]], kind))
-        for scores in ("p", "p[0],p[1]"):
+        for scores in ("p", "P[0],p[1]"):
             assert state(f"data.parquet --labels labels.parquet --id id {flags} {scores}") == clean
 
 
