@@ -72,9 +72,10 @@ bool NumberReader::KnowsWhileUncertain(std::string_view cell) const {
 }
 
 absl::StatusOr<double> NumberReader::Read(std::string_view cell) {
+  if (!cell.ends_with('%')) return ReadBare(cell);
   const std::string_view bare = WithoutPercentSign(cell);
   absl::StatusOr<double> value = ReadBare(bare);
-  if (!value.ok() || bare.size() == cell.size()) return value;
+  if (!value.ok()) return value;
   // Dividing would round twice, so that 12.3% would not be 0.123.
   return LooseNumber(internal::Cat(bare, "e-2")).value_or(*value / 100);
 }

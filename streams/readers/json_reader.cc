@@ -114,7 +114,7 @@ class JsonReader final : public RecordReader {
       const std::string_view column = columns_[i].name;
       if (column.size() > name.size() && (column[name.size()] == '.' || column[name.size()] == '['))
         leads_on |= SameWord(name, column.substr(0, name.size()));
-      if (!SameWord(name, column)) continue;
+      if (name.size() != column.size() || !SameWord(name, column)) continue;
       const Match match = path == column ? (is_top ? Match::kExact : Match::kPath)
                                          : (is_top ? Match::kOtherCase : Match::kPathInOtherCase);
       if (match == matches_[i]) return Cat("the key ", Quoted(path), " comes twice");

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "readers/cells.h"
 
 namespace tallymark::readers {
@@ -38,18 +37,16 @@ MissingValues MissingValues::BesideNulls() const {
   return missing;
 }
 
-bool MissingValues::HasName(std::string_view cell) const {
+bool MissingValues::FindName(std::string_view cell) const {
   if (cell.empty()) return true;
-  if (!given_) return cell.size() <= 4 && has_usual_names_ && IsAmong(kUsualNames, cell);
+  if (!given_) return has_usual_names_ && IsAmong(kUsualNames, cell);
   const std::optional<double> number = numbers_.empty() ? std::nullopt : LooseNumber(cell);
   return number ? std::ranges::count(numbers_, *number) > 0 || IsAmong(*given_, cell)
                 : IsAmong(*given_, cell);
 }
 
-bool MissingValues::HasValue(std::string_view cell) const {
-  if (given_ || cell.empty()) return HasName(cell);
-  return !absl::ascii_isdigit(static_cast<unsigned char>(cell.back())) &&
-         (IsAmong(kUsualNames, cell) || IsAmong(kUsualValues, cell));
+bool MissingValues::IsUsualValue(std::string_view cell) {
+  return IsAmong(kUsualNames, cell) || IsAmong(kUsualValues, cell);
 }
 
 }  // namespace tallymark::readers

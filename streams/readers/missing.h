@@ -21,13 +21,21 @@ class MissingValues {
 
   // For a column in which any text could be a class or a label. The usual ones are NA, NaN and
   // null.
-  bool HasName(std::string_view cell) const;
+  bool HasName(std::string_view cell) const {
+    return (given_ || cell.size() <= 4) && FindName(cell);
+  }
   // For any other column, where the usual ones also include n/a, ?, - and a spreadsheet's errors.
-  bool HasValue(std::string_view cell) const;
+  bool HasValue(std::string_view cell) const {
+    if (given_ || cell.empty()) return FindName(cell);
+    return (cell.back() < '0' || cell.back() > '9') && IsUsualValue(cell);
+  }
 
   const std::vector<double>& numbers() const { return numbers_; }
 
  private:
+  bool FindName(std::string_view cell) const;
+  static bool IsUsualValue(std::string_view cell);
+
   std::optional<std::vector<std::string>> given_;
   std::vector<double> numbers_;
   bool has_usual_names_ = true;

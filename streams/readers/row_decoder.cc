@@ -134,7 +134,8 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   }
   std::optional<Fault> time_fault = ReadTimeOf(record, row);
   const Settings& settings = like_.settings();
-  const bool is_ignored = values_[0].column && settings.Ignores(record.cells[*values_[0].column]);
+  const bool is_ignored =
+      settings.ignore && values_[0].column && settings.Ignores(record.cells[*values_[0].column]);
   if (schema_.halves) {
     const bool truth = is_ignored || !IsMissing(values_[0].type, record.cells[*values_[0].column]);
     const bool prediction = !IsMissing(values_[1].type, record.cells[*values_[1].column]);

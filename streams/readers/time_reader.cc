@@ -1,6 +1,5 @@
 #include "readers/time_reader.h"
 
-#include <charconv>
 #include <utility>
 
 #include "tallymark/errors.h"
@@ -56,15 +55,7 @@ absl::StatusOr<absl::Time> TimeReader::Read(std::string_view cell) {
                 "; say which they are, with `time_format` %Y%m%d or `time_unit` s"));
 }
 
-bool TimeReader::ReadKnown(std::string_view cell, int64_t& time) const {
-  uint64_t whole = 0;
-  const auto [after, error] = std::from_chars(cell.begin(), cell.end(), whole);
-  if (numbers_ == Form::kUnix && microseconds_ > 0 && error == std::errc() && after == cell.end() &&
-      !__builtin_mul_overflow(whole, microseconds_, &time)) {
-    // No date is so small a number, and neither a date nor a wrong unit gives 1973 to 5138.
-    if (whole < 10'000'000 || (time >= 100'000'000'000'000 && time < 100'000'000'000'000'000))
-      return true;
-  }
+bool TimeReader::ParseKnown(std::string_view cell, int64_t& time) const {
   const absl::StatusOr<absl::Time> read = Parse(cell);
   if (!read.ok()) return false;
   time = absl::ToUnixMicros(*read);

@@ -1,6 +1,7 @@
 #ifndef TALLYMARK_READERS_TIME_READER_H_
 #define TALLYMARK_READERS_TIME_READER_H_
 
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -29,11 +30,21 @@ class TimeReader {
   absl::StatusOr<absl::Time> Read(std::string_view cell);
 
   // Gives what Read would, in microseconds, if that would succeed and learn nothing.
-  bool ReadKnown(std::string_view cell, int64_t& time) const;
+  bool ReadKnown(std::string_view cell, int64_t& time) const {
+    uint64_t whole = 0;
+    const auto [after, error] = std::from_chars(cell.begin(), cell.end(), whole);
+    // No date is so small a number, and neither a date nor a wrong unit gives 1973 to 5138.
+    const bool is_plain =
+        numbers_ == Form::kUnix && microseconds_ > 0 && error == std::errc() &&
+        after == cell.end() && !__builtin_mul_overflow(whole, microseconds_, &time) &&
+        (whole < 10'000'000 || (time >= 100'000'000'000'000 && time < 100'000'000'000'000'000));
+    return is_plain || ParseKnown(cell, time);
+  }
 
  private:
   enum class Form { kOther, kDate, kUnix };
 
+  bool ParseKnown(std::string_view cell, int64_t& time) const;
   Form FormOf(std::string_view cell) const;
   absl::StatusOr<absl::Time> Parse(std::string_view cell) const;
 

@@ -57,7 +57,9 @@ def test_typed_columns_give_the_bytes_of_python():
         unused=pa.array([[{"a": b"\xff"}]] * rows),
     )
     options = {"weight": "w", "by": ["k", "f"], "time": "t", "window": "1d"}
-    expected = tallymark.evaluate("data.parquet", tallymark.Binary(), "y", "out.p", **options)
+    expected = tallymark.evaluate(
+        "data.parquet", tallymark.Binary(), truth="y", prediction="out.p", **options
+    )
     flags = "--task binary --truth y --score out.p --weight w --by k,f --time t --window 1d"
     assert state(f"data.parquet {flags}") == expected.to_bytes()
 
