@@ -6,6 +6,7 @@
 #include <array>
 
 #include "readers/transcoder.h"
+#include "tallymark/class_columns.h"
 #include "tallymark/times.h"
 
 namespace tallymark {
@@ -158,7 +159,8 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
 
 // Scores of several classes take a column each. They replace their one entry in the schema, in the
 // order of the classes' names, as a row has them.
-absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task, Schema& schema) {
+absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task, Schema& schema,
+                         const FileHooks& hooks) {
   const std::vector<std::string> columns = classes_option.Read(*schema.values.back())->list();
   OptionValue& classes = of_task.try_emplace(Cat(classes_option.name), columns).first->second;
   TALLYMARK_ASSIGN_OR_RETURN(names, classes_option.Read(classes));
@@ -173,14 +175,16 @@ absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task
     return Refused(Cat("`classes` lists ", names.list().size(), ", but `score` names ",
                        text::Counted(columns.size(), "column")));
   }
+  const ClassColumns matched = MatchClassColumns(columns, names.list());
+  if (matched.warning && hooks.on_warning) hooks.on_warning(*matched.warning);
   schema.values.pop_back();
-  for (const ScoreOrder order(names.list()); const size_t place : order.places())
+  for (const ScoreOrder order(matched.classes); const size_t place : order.places())
     schema.values.emplace_back(columns[place]);
   return absl::OkStatus();
 }
 
 absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOptions of_task,
-                                               Schema& schema) {
+                                               Schema& schema, const FileHooks& hooks) {
   TALLYMARK_ASSIGN_OR_RETURN(task, ChooseTask(own, schema));
   if (own.contains(kPred.name) && OptionOf(*task, "score_kind") != nullptr) {
     for (const char* name : {"score_kind", "classes"}) {
@@ -189,7 +193,7 @@ absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOpt
     }
     of_task["score_kind"] = Name(ScoreKind::kLabel);
   } else if (task->columns.back().type == ColumnType::kClassScores) {
-    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema));
+    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema, hooks));
   }
   TALLYMARK_ASSIGN_OR_RETURN(like, AnyAccumulator::Create(task->name, of_task));
   TALLYMARK_RETURN_IF_ERROR(like.CheckUsed(of_task));
@@ -281,7 +285,7 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   schema.weight = Given(kWeight, own);
   schema.time = Given(kTime, own);
   schema.id = Given(kId, own);
-  TALLYMARK_ASSIGN_OR_RETURN(like, MakeAccumulator(own, std::move(options), schema));
+  TALLYMARK_ASSIGN_OR_RETURN(like, MakeAccumulator(own, std::move(options), schema, hooks));
   TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
   TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));

@@ -42,6 +42,14 @@ class Multiclass(CommandTest):
         self.assertRegex(out, r"accuracy +0.5\n")
         self.assertIn('"0.83" counts as a class', warning)
 
+    def test_score_columns_follow_their_names_or_else_their_order(self):
+        for columns in ("prob_dog,prob_cat", "P(Dog),P(Cat)", "second,first"):
+            data = self.file(f"y,{columns}\ncat,0.25,0.75\n")
+            args = ["eval", data, *SCORES[:-1], columns]
+            result = self.json(*args, "--classes", "cat,dog")
+            self.assertEqual(result["metrics"]["accuracy"], columns != "second,first")
+            self.assert_refused(args, '"cat"', "--classes")
+
     def test_one_class_has_no_auc(self):
         data = self.file("y,cat,dog,2\ncat,1,0,0\n")
         self.assertIsNone(
