@@ -256,6 +256,11 @@ Breakdown<AnyAccumulator> Tally::Slices() const {
   return state != nullptr ? state->BreakDown(copy) : held_->Pooled().BreakDown(copy);
 }
 
+Breakdown<AnyAccumulator> Tally::SlicesOnce() const {
+  const AnyWindows* windows = held_->windows();
+  return windows != nullptr ? held_->With(windows->TotalOnce()).Slices() : Slices();
+}
+
 std::optional<Window<Tally>> Tally::Current() const {
   if (!watermark()) return std::nullopt;
   return held_->With(held_->windows()->Current());

@@ -122,6 +122,15 @@ TEST(SameBytes, Paired) {
   ExpectFrozen("paired-binary", PairedBinary(), Spread::kDirty);
 }
 
+TEST(SameBytes, IgnoredAndClippedRows) {
+  ExpectFrozen("multiclass-ignore", *Multiclass::Create({.ignore = 3}), Spread::kDirty);
+  const std::vector<Row> rows = {{1, 0.75},       {-100, 0.5}, {1, 1.00001},
+                                 {0, -0x1p-1050}, {0, 7},      {0, 0.875}};
+  const Binary empty = *Binary::Create({.ignore = -100, .clip = true});
+  const std::string frozen = FrozenState("binary-ignore-clip", WithBatch(empty, rows).Serialize());
+  InEveryMode([&] { EXPECT_TRUE(WithBatch(empty, rows).Serialize() == frozen); });
+}
+
 TEST(SameBytes, SubnormalFloatsSurviveFlushToZero) {
   const std::vector<float> truths = {0x1p-140F, -0x1.8p-130F, 1};
   const std::vector<float> predictions = {0, 0x1p-149F, 2};

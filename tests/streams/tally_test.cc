@@ -213,6 +213,52 @@ TEST(Tally, ComparesSliceBySlice) {
   EXPECT_EQ(compared.slices[1].second.rows_a, 0);
 }
 
+TEST(Tally, KeepsSlicesAndPanesThatHaveOnlyIgnoredRows) {
+  const Binary like = *Binary::Create({.ignore = -100, .clip = true});
+  const Tally empty =
+      *Tally::Create(like, {.by = {"k"}, .window = absl::Seconds(5), .step = absl::Seconds(1)});
+  Tally whole = empty;
+  Tally merged = empty;
+  for (int second = 0; second < 12; ++second) {
+    Tally part = empty;
+    for (Tally* tally : {&whole, &part}) {
+      EXPECT_TRUE(tally->Add({-100, 0.5}, {"pad", absl::FromUnixSeconds(second)}));
+      if (second % 2 == 0) tally->Add({1, 1.001}, {"eu", absl::FromUnixSeconds(second)});
+    }
+    ASSERT_TRUE(Succeeds(merged.Merge(*Tally::Parse(part.Serialize()))));
+  }
+  EXPECT_TRUE(SameBytes(merged, whole));
+  EXPECT_EQ(whole.rejected().ignored, 12);
+  EXPECT_EQ(whole.Total().Compute().clipped, 6);
+  const Result result = *whole.Compute();
+  EXPECT_EQ(result.whole.reports.slices[1].second.ignored, 12);
+  const Report& from_4_to_9 = (*result.windows)[8].reports.total;
+  EXPECT_EQ(from_4_to_9.ignored, 5);
+  EXPECT_EQ(from_4_to_9.clipped, 3);
+  EXPECT_THAT(Warnings(result), testing::IsEmpty());
+}
+
+TEST(Warnings, TellOfTimesInTheWrongUnit) {
+  const auto of = [](std::initializer_list<int64_t> numbers, const InputHints& hints = {}) {
+    Tally tally = *Tally::Create(Regression(), {.window = absl::Hours(24)});
+    for (const int64_t number : numbers)
+      tally.Add({1, 2}, {.time = absl::UnixEpoch() + number * hints.time_unit});
+    return text::Join(Warnings(*tally.Compute(), hints));
+  };
+  using testing::HasSubstr;
+  constexpr int64_t kNow = 1'714'521'600;
+  for (const absl::Duration unit :
+       {absl::Milliseconds(1), absl::Microseconds(1), absl::Nanoseconds(1)}) {
+    EXPECT_THAT(of({kNow}, {unit}), HasSubstr("`time_unit`"));
+  }
+  EXPECT_THAT(of({20240501}, {absl::Milliseconds(1)}), HasSubstr("`time_format`"));
+  EXPECT_THAT(of({20240501}), HasSubstr("`time_format` '%Y%m%d'"));
+  EXPECT_THAT(of({202405011230}), HasSubstr("`time_format` '%Y%m%d%H%M'"));
+  EXPECT_THAT(of({20240501}, {.has_time_format = false}), HasSubstr("as in 2024-05-01"));
+  EXPECT_THAT(of({kNow, kNow * 1000}, {absl::Milliseconds(1)}), HasSubstr("others in 2024"));
+  EXPECT_EQ(of({kNow}) + of({1, 2, 3}), "");
+}
+
 TEST(Warnings, TellOfRejectedRowsUnlessTheReaderHas) {
   Tally tally = *Tally::Create(Binary(), {});
   tally.Add({2, 0.5});

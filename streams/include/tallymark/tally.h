@@ -164,7 +164,7 @@ class Tally {
 
   template <class T, class Function>
   Breakdown<T> ReadSlices(const Function& read) const {
-    const Breakdown<AnyAccumulator> parts = Slices();
+    const Breakdown<AnyAccumulator> parts = SlicesOnce();
     Breakdown<T> read_parts = {read(parts.total).value(), parts.keys};
     read_parts.slices.reserve(parts.slices.size());
     for (const auto& [key, slice] : parts.slices)
@@ -183,6 +183,8 @@ class Tally {
   static SectionOf<T> ReadWindow(const Window<Tally>& window, const Function& read) {
     return {window.state.ReadSlices<T>(read), Period{window.start, window.end}};
   }
+  // Slices(), as Windowed::TotalOnce reads them.
+  Breakdown<AnyAccumulator> SlicesOnce() const;
   // Fails if ForEachWindow would.
   absl::Status CheckListing() const;
   // Without a limit. It stops at the first failure.

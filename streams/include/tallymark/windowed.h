@@ -148,6 +148,14 @@ class Windowed {
     return total;
   }
 
+  // The same, for a reader that will not soon ask again. It keeps nothing for the next read, and so
+  // needs no memory for each pane.
+  State TotalOnce() const {
+    State total = *past_;
+    ForEachPane([&](const State& pane) { internal::MergeChecked(total, pane); });
+    return total;
+  }
+
   // The sums of Total(), slice by slice if it has slices. It is faster, since it merges no
   // histograms.
   Breakdown<Sums> TotalSums() const {

@@ -186,3 +186,27 @@ class Usage(CommandTest):
                 list(self.json("eval", data, *flags, "--metrics", names)["metrics"]),
                 [metric["name"]],
             )
+
+
+class IgnoreAndClip(CommandTest):
+    def test_each_format_shows_the_counts(self):
+        data = self.file("k,y,p\na,1,1.00001\na,0,-1e-7\nb,-100,0.5\nb,1,0.25\n")
+        args = ["eval", data, *BINARY, "--by", "k", "--ignore", "-100", "--clip"]
+        table, said = self.run_command(*args, "--save", "state")
+        self.assertEqual(said, "")
+        self.assertIn("3 rows; 1 ignored; 2 clipped", table)
+        self.assertRegex(table, r'slice +rows +ignored +clipped .*\nk="a" +2 +0 +2 ')
+        result = self.json(*args)
+        self.assertEqual((result["ignored"], result["clipped"], result["rejected"]), (1, 2, {}))
+        self.assertEqual(result["metrics"]["brier"], 0.75**2 / 3)
+        rows = csv.DictReader(io.StringIO(self.run_command(*args, "--format", "csv")[0]))
+        counts = [(row["ignored"], row["clipped"]) for row in rows]
+        self.assertEqual(counts, [("1", "2"), ("0", "2"), ("1", "0")])
+        page = self.run_command("report", "state", "--output", "-")[0]
+        self.assertIn("1 ignored · 2 clipped", page)
+
+    def test_a_refused_probability_names_both_ways_out(self):
+        args = ["eval", self.file("y,p\n1,1.00001\n"), *BINARY]
+        self.assert_refused(args, "--clip", "--threshold from 0.5 to 0")
+        args = ["eval", self.file("y,p\n1,7\n"), *BINARY, "--clip"]
+        self.assert_refused(args, "within 0.01", "--score-kind logit")

@@ -60,10 +60,12 @@ class Frozen(CommandTest):
             "metrics": [body.name() for _ in range(body.uint())],
             "rows": body.uint(),
             "rejected": body.map(body.uint),
-            "statistics": body.map(lambda: Reader(body.bytes())),
         }
+        counts = {"ignore": "ignored", "clip": "clipped"}
+        counts = {count: body.uint() for name, count in counts.items() if name in state["options"]}
+        state |= counts | {"statistics": body.map(lambda: Reader(body.bytes()))}
         report = self.json("merge", FROZEN / f"{name}.state")
-        for field in ("task", "rows", "rejected"):
+        for field in ("task", "rows", "rejected", *counts):
             self.assertEqual(state[field], report[field])
         self.assertEqual(state["metrics"], sorted(report["metrics"]))
         return state, report["metrics"]
@@ -95,6 +97,12 @@ class Frozen(CommandTest):
             area += positive * (negatives + negative / 2)
             negatives += negative
         self.assertEqual(float(area / negatives / (cells[0] + cells[2])), metrics["roc_auc"])
+
+    def test_ignored_and_clipped_rows_follow_the_specification(self):
+        state, _ = self.read("binary-ignore-clip")
+        self.assertEqual(state["options"]["ignore"].name(), "-100")
+        self.assertEqual(state["options"]["clip"].uint(), 1)
+        self.assertEqual([state[count] for count in ("rows", "ignored", "clipped")], [4, 1, 2])
 
     def test_each_state_keeps_its_figures_and_its_bytes(self):
         expected = json.loads((FROZEN / "figures.json").read_text())

@@ -83,6 +83,20 @@ class Limits(CommandTest):
         data = self.table("t,y,p", ((i, 1, 2) for i in range(10**6 + 1)))
         self.assert_refused(["eval", data, *timed, "1s", "--skip-bad"], "1000000 panes")
 
+    @unittest.skipIf(SANITIZED, "a million slices take minutes")
+    def test_an_id_as_the_key_of_windows(self):
+        self.megabytes = 1500
+        data = self.table("id,t,y,p", ((i, i, 1, 2) for i in range(1_200_000)))
+        args = ["eval", data, *MAE, "--by", "id", "--time", "t", "--window", "1m"]
+        self.assert_refused(args, "1000000 slices", '--by "id" is an id')
+
+    def test_output_is_written_as_it_is_made(self):
+        self.megabytes = 150
+        data = self.table("t,y,p", ((1_700_000_000 + i, 1, 2) for i in range(15_000)))
+        args = ["eval", data, *REGRESSION, "--metrics", "all", "--time", "t", "--window", "1s"]
+        for form in ("table", "csv", "json"):
+            self.assertIn("2023-11-15T02:23:20Z", self.run_command(*args, "--format", form)[0])
+
     def test_a_small_state_cannot_ask_for_countless_windows(self):
         flags = [*REGRESSION, "--time", "t", "--window", "1d", "--step", "1s"]
         data = self.file("t,y,p\n1,1,2\n")
