@@ -88,7 +88,7 @@ void WarnOfJoin(const JoinCounts& join, Lines& warnings) {
         "some predictions share an id, and each of them was counted with its label");
   if (join.predictions.received > 0 && join.labels.received > 0 && join.labels.matched == 0) {
     warnings.emplace_back(
-        "no label has the id of a prediction; ids are compared as text, so 1 and 1.0 differ");
+        "no label has the id of a prediction; ids are compared as text, so 7 and 007 differ");
   }
 }
 

@@ -56,10 +56,11 @@ size_t Partition::AddTo(AnyWindows& windows, size_t first, size_t end) {
   return accepted;
 }
 
-size_t Partition::NextClosingRow(const AnyWindows& windows, size_t first, absl::Time limit) const {
+size_t Partition::NextClosingRow(const AnyWindows& windows, size_t first, absl::Time limit,
+                                 size_t most) const {
   const Micros last =
       absl::ToUnixMicros(std::min(limit, NextClose(windows) - absl::Microseconds(1)));
-  const std::span<const Micros> times = events_.times;
+  const std::span<const Micros> times = events_.times.first(std::min(most, events_.times.size()));
   while (first < times.size() && times[first] <= last) ++first;
   return first;
 }

@@ -29,8 +29,9 @@ class Partition {
   size_t AddTo(AnyWindows& windows, size_t first, size_t end);
 
   // The first row from `first` on that would close a window, or whose time is after `limit`. If
-  // there is none, it is the number of rows.
-  size_t NextClosingRow(const AnyWindows& windows, size_t first, absl::Time limit) const;
+  // there is none, it is the number of rows, or `most` if that is less.
+  size_t NextClosingRow(const AnyWindows& windows, size_t first, absl::Time limit,
+                        size_t most = SIZE_MAX) const;
 
   AnyRow RowAt(size_t row) const;
   // It is good until the next call.

@@ -16,6 +16,9 @@ using text::Cat;
 
 namespace {
 
+// A batch may go this far past the limit on parts before it is refused.
+constexpr size_t kRowsBetweenChecks = size_t{1} << 15;
+
 absl::Status Invalid(std::string_view message) { return absl::InvalidArgumentError(Cat(message)); }
 
 absl::Status NotForLastRows(std::string_view what) {
@@ -176,13 +179,24 @@ absl::StatusOr<size_t> Tally::AddBatch(const Events& events) {
       accepted += Add(partition.RowAt(row), {partition.KeyAt(row)}) ? 1 : 0;
     return accepted;
   }
+  // Only a batch that could pass the limit needs a way back.
+  TALLYMARK_ASSIGN_OR_RETURN(room, held_->Room(rows));
+  const std::unique_ptr<Held> before = rows > room ? std::make_unique<Held>(*held_) : nullptr;
   AnyWindows& windows = *held_->windows();
   for (size_t first = 0; first < rows;) {
     if (internal::IsValidTime(events.times[first]))
       windows.AdvanceTo(absl::FromUnixMicros(events.times[first]));
-    const size_t end = partition.NextClosingRow(windows, first + 1, absl::InfiniteFuture());
+    const size_t most = first + std::max<size_t>(room, kRowsBetweenChecks);
+    const size_t end = partition.NextClosingRow(windows, first + 1, absl::InfiniteFuture(), most);
     accepted += partition.AddTo(windows, first, end);
     first = end;
+    if (before == nullptr) continue;
+    const absl::StatusOr<uint64_t> left = held_->Room();
+    if (!left.ok()) {
+      *held_ = std::move(*before);
+      return left.status();
+    }
+    room = *left;
   }
   return accepted;
 }

@@ -51,8 +51,8 @@ struct Tally::Held {
   // optional.
   absl::StatusOr<size_t> CountRows(const Events& events, bool needs_times) const;
   // How many more rows are sure to keep its panes and their slices within the limit, or the failure
-  // of Tally::CheckSize.
-  absl::StatusOr<uint64_t> Room();
+  // of Tally::CheckSize. It counts anew only if it would otherwise give fewer than `wanted`.
+  absl::StatusOr<uint64_t> Room(uint64_t wanted = 1);
 
   Layout layout;
   internal::AnyState blank;  // a pane without rows

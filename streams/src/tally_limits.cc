@@ -20,10 +20,10 @@ size_t SlicesIn(const internal::AnyState& state) {
 }  // namespace
 
 // A row makes at most one part, so they need counting only once that many more rows have come.
-absl::StatusOr<uint64_t> Tally::Held::Room() {
+absl::StatusOr<uint64_t> Tally::Held::Room(uint64_t wanted) {
   if (windows() == nullptr) return kMaxRows;
   const uint64_t seen = internal::RowsSeen(*windows());
-  if (seen < fits_until) return fits_until - seen;
+  if (seen + wanted <= fits_until) return fits_until - seen;
 
   const auto* slices = blank.slices();
   const size_t limit =

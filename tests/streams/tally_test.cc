@@ -238,6 +238,20 @@ TEST(Tally, KeepsSlicesAndPanesThatHaveOnlyIgnoredRows) {
   EXPECT_THAT(Warnings(result), testing::IsEmpty());
 }
 
+TEST(Tally, RefusesABatchThatPassesTheLimitAndAddsNoneOfIt) {
+  Tally tally = *Tally::Create({{"task", "regression"}, {"metrics", "mae"}, {"window", "1ms"}});
+  tally.Add({1, 2}, {.time = absl::UnixEpoch()});
+  const Tally before = tally;
+  const std::vector<double> ones(kMaxOpenPanes + 1, 1);
+  std::vector<int64_t> times(ones.size());
+  EXPECT_EQ(*Tally(tally).AddBatch({{ones, ones}, {}, {}, times}), ones.size());
+  for (size_t row = 0; row < times.size(); ++row) times[row] = static_cast<int64_t>(1000 * row);
+  EXPECT_TRUE(FailsWith(tally.AddBatch({{ones, ones}, {}, {}, times}),
+                        StatusCode::kResourceExhausted, "longer `window`"));
+  EXPECT_TRUE(SameBytes(tally, before));
+  EXPECT_TRUE(Succeeds(tally.CheckSize()));
+}
+
 TEST(Warnings, TellOfTimesInTheWrongUnit) {
   const auto of = [](std::initializer_list<int64_t> numbers, const InputHints& hints = {}) {
     Tally tally = *Tally::Create(Regression(), {.window = absl::Hours(24)});

@@ -85,7 +85,8 @@ class Tally {
   // row without a time is rejected as missing. A key or a time that it has no use for is ignored.
   bool Add(const AnyRow& row, const Place& place = {});
   // The same for each row in turn, but many times as fast. Returns how many were accepted. It fails
-  // with kInvalidArgument, and adds nothing, if the columns do not fit the tally or each other.
+  // with kInvalidArgument, and adds nothing, if the columns do not fit the tally or each other. It
+  // also adds nothing, and fails as CheckSize does, if the rows would take it past that limit.
   absl::StatusOr<size_t> AddBatch(const Events& events);
   // Fails with kResourceExhausted, and names the likely mistake, if its panes of time, or their
   // slices, are more than kMaxOpenPanes and more than `max_slices`. Add and Merge take any number,

@@ -38,8 +38,9 @@ class Warnings(CommandTest):
             self.assert_all_warn("differ only in spaces", rows, [*REGRESSION, "--by", "k"])
 
     def test_times_in_1970(self):
-        self.assert_all_warn("--time-format '%Y%m%d'", [(1, 2, "", 20240501)], REGRESSION)
-        self.assert_all_warn("--time-unit", [(1, 2, "", NOW)], REGRESSION, "--time-unit", "ms")
+        self.assert_all_warn("--time-format '%Y%m'", [(1, 2, "", 202405)], REGRESSION)
+        self.assert_all_warn("spreadsheet", [(1, 2, "", 45413)], REGRESSION)
+        self.assert_all_warn("--time-unit", [(1, 2, "", 28_000_000)], REGRESSION)
 
     def test_ordinary_rows_give_none(self):
         self.assertEqual(
