@@ -26,8 +26,8 @@ apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$sc
 "${apt[@]}" update || true
 cd "$2"
 "${apt[@]}" source --download-only --only-source "${sources[@]}" || {
-  echo "Do not pass this wheel on without its sources. apt drops a version once it is" \
-    "superseded, so update the libraries and build again:" >&2
+  echo "Do not pass this wheel on without its sources. If apt cannot find a version," \
+    "it is superseded, so update the libraries and build again:" >&2
   echo "  sudo apt-get update && sudo apt-get install --only-upgrade ${packages[*]}" >&2
   exit 1
 }
