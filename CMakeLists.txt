@@ -18,6 +18,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+# In the environment of environment.yml, its libraries come before the system's.
+if(PROJECT_IS_TOP_LEVEL AND DEFINED ENV{TALLYMARK_NO_APT})
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
+
 if(TALLYMARK_BUILD_PYTHON)
   set(TALLYMARK_BUILD_CLI ON)
 endif()

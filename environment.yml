@@ -2,6 +2,7 @@
 name: tallymark
 channels: [conda-forge, nodefaults]
 dependencies:
+  - binutils
   - cli11
   - cmake
   - cpp-httplib
