@@ -22,7 +22,7 @@ set_tests_properties(example.config PROPERTIES
 
 # tests/streams/cli/test_prometheus.py runs this one.
 add_executable(example_service service.cc)
-target_link_libraries(example_service PRIVATE tallymark::prometheus PkgConfig::httplib)
+target_link_libraries(example_service PRIVATE tallymark::prometheus tallymark_httplib)
 
 # tests/streams/cli/test_mpi.py runs this one.
 if(TALLYMARK_BUILD_MPI)

@@ -1,6 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
 include(httplib.cmake)
-add_library(PkgConfig::httplib ALIAS tallymark_httplib)  # as docs/examples names it
 
 # All but main, so that the fuzzers can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)

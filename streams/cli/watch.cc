@@ -24,7 +24,9 @@ absl::StatusOr<std::unique_ptr<Server>> Serve(const std::optional<std::string>& 
                                               Monitor& monitor) {
   if (!address) return nullptr;
   // The rows may be old ones, so a scrape must not move the watermark to the present.
-  TALLYMARK_ASSIGN_OR_RETURN(collector, PrometheusCollector::Create(monitor, {.clock = nullptr}));
+  TALLYMARK_ASSIGN_OR_RETURN(
+      collector, PrometheusCollector::Create(
+                     monitor, {.clock = nullptr, .await_checkpoint = absl::Seconds(5)}));
   return Server::Start(
       *address, [collector] { return PrometheusText(collector->Collect()); },
       [&monitor] { return monitor.Snapshot().Serialize(); });

@@ -152,6 +152,20 @@ std::vector<prometheus::MetricFamily> Exposition::Families(std::string_view pref
   return std::move(page).Finish();
 }
 
+void CounterStarts::Apply(Breakdown<Sums>& sums) {
+  const std::lock_guard lock(mutex_);
+  decltype(shown_)::value_type now(sums.slices.size());
+  const auto show = [&](const SliceKey& key, Sums& of_slice) {
+    now.insert(key);
+    if (!shown_ || shown_->contains(key)) return;
+    of_slice.rows = 0;
+    for (auto& [name, total] : of_slice.totals) total = 0;
+  };
+  for (auto& [key, of_slice] : sums.slices) show(key, of_slice);
+  if (sums.overflow) show({}, *sums.overflow);
+  shown_ = std::move(now);
+}
+
 std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families) {
   return prometheus::TextSerializer().Serialize(families);
 }

@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -11,6 +13,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
 
 namespace tallymark::internal {
 
@@ -34,11 +37,13 @@ class CheckpointFile {
   // A save is then due at once, so that a restart seldom reports the window again.
   void NoteClosedWindow() { unsaved_ = urgent_ = true; }
   bool IsDue() const;
+  // Makes a save due at once, and waits until one has the rows that were noted, or for this long.
+  void Await(absl::Duration patience);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  absl::Status Write(const Serializer& serialize);
+  absl::Status Write(const Serializer& serialize, uint64_t number);
 
   const std::filesystem::path path_;
   std::atomic<bool> unsaved_ = false;
@@ -47,6 +52,11 @@ class CheckpointFile {
   std::atomic<Clock::time_point> saved_at_ = Clock::now();
   std::atomic<Clock::duration> save_took_ = Clock::duration();
   std::mutex mutex_;
+  // Saves are numbered. These have a lock of their own, since mutex_ is held during a save.
+  std::mutex numbers_mutex_;
+  std::condition_variable written_;
+  uint64_t last_begun_ = 0;
+  uint64_t last_written_ = 0;
   // It comes last, so that its destructor waits for the save while the rest is still there.
   std::future<absl::Status> background_;
 };

@@ -1,31 +1,15 @@
-// The path of a row through a monitor, and the reading of its windows.
+// A Monitor passes each call on to the backend that keeps its rows.
 
 #include "tallymark/monitor.h"
 
-#include <bit>
-
-#include "absl/cleanup/cleanup.h"
-#include "monitor_core.h"
-#include "partition.h"
+#include "monitor_backend.h"
 #include "tallymark/times.h"
 
 namespace tallymark {
 
-using internal::AnyState;
-using internal::AnyWindows;
-using text::Cat;
-
-namespace {
-
-// A time that is out of range is left for the windows to reject.
-bool IsValid(absl::Time time) { return internal::IsValidTime(absl::ToUnixMicros(time)); }
-
-// The time of such a row is not to be trusted with the watermark.
-bool IsGarbled(Rejection fault) { return fault != Rejection::kMissing; }
-
-}  // namespace
-
 std::string AddResult::Why() const {
+  using text::Cat;
+  if (dropped) return "the store takes no rows, and this process holds all that it may";
   if (!rejection) return "";
   if (rejection == Rejection::kLate)
     return Cat("the windows of ", TimeText(time), " have closed; see `lateness`");
@@ -36,332 +20,67 @@ std::string AddResult::Why() const {
   return Cat("the row was rejected as ", Name(*rejection));
 }
 
-Monitor::Core::Reading Monitor::Core::Read() const {
-  const Lock lock(mutex);
-  if (!options.last) return {rows, JoinCountsNow()};
-  // The last rows themselves would take long to copy, and a reader needs only their state.
-  return {{TallyOf(rows.held().Pooled()), rows.all}, std::nullopt};
-}
-
-std::optional<JoinCounts> Monitor::Core::JoinCountsNow() const {
-  return join ? std::optional(join->counts()) : std::nullopt;
-}
-
-LabelJoin::Sink Monitor::Core::JoinSink() {
-  return [this](const Prediction& prediction, double truth) {
-    const AnyRow row({truth, prediction.value}, prediction.weight);
-    if (!windows()->Add(prediction.time, prediction.key, row)) late_pair_ = prediction.time;
-  };
-}
-
-std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& time, Lock& lock) {
-  if (checkpoint) checkpoint->NoteRows();
-  if (!time) {
-    AdvanceTo(hooks.clock(), lock);
-    // The watermark is later than the present if the system's clock has been set back.
-    return windows()->clock();
-  }
-  if (*time <= windows()->clock() || !IsValid(*time)) return time;
-  if (*time > hooks.clock() + max_ahead) {
-    windows()->Reject(Rejection::kFuture);
-    return std::nullopt;
-  }
-  AdvanceTo(*time, lock);
-  return time;
-}
-
-void Monitor::Core::AdvanceTo(absl::Time time, Lock& lock) {
-  // The join goes first, since a prediction that takes the default label belongs in the windows.
-  if (join) join->AdvanceTo(time);
-  // They close one by one, so that a long gap does not hold all its windows in memory.
-  while (std::optional<Window<AnyState>> window = windows()->CloseNext(time)) {
-    rows.closed = window;
-    Report(std::move(window->state), Period{window->start, window->end}, lock);
-  }
-  windows()->AdvanceTo(time);
-}
-
-void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& lock) {
-  if (const auto shown = period ? finished.find(period->end) : finished.end();
-      shown != finished.end() && shown->second == state.rows())
-    return;
-  if (hooks.on_window || (hooks.on_alert && !alerts.empty()))
-    closed_.push_back({std::move(state), period, rows.tally.rejected(), JoinCountsNow()});
-  warnings_due |= std::has_single_bit(++closed_count_);
-  Deliver(lock);
-  if (checkpoint) checkpoint->NoteClosedWindow();
-}
-
-// If another call is running the hooks, on this thread or another, it takes these windows too.
-void Monitor::Core::Deliver(Lock& lock) {
-  if (deliverer_) return;
-  deliverer_ = std::this_thread::get_id();
-  const absl::Cleanup done = [&] {
-    if (!lock) lock.lock();  // a hook has thrown
-    deliverer_.reset();
-    delivered_.notify_all();
-  };
-  while (!closed_.empty() || warnings_due) {
-    std::optional<Closed> next;
-    if (closed_.empty()) {
-      warnings_due = false;
-    } else {
-      next = std::move(closed_.front());
-      closed_.pop_front();
-    }
-    lock.unlock();
-    next ? Announce(*next) : Warn();
-    lock.lock();
-  }
-}
-
-bool Monitor::Core::HooksRunElsewhere() const {
-  return deliverer_ && deliverer_ != std::this_thread::get_id();
-}
-
-void Monitor::Core::AwaitHooks(Lock& lock) {
-  delivered_.wait(lock, [this] { return !HooksRunElsewhere(); });
-  Deliver(lock);  // any that were left when a hook threw
-}
-
-void Monitor::Core::Announce(const Closed& closed) const {
-  WindowReport report = {
-      {ReportBySlice(closed.state), closed.period}, closed.rejected, closed.join};
-  report.alerts = alerts.Check(report.window);
-  if (hooks.on_window) hooks.on_window(report);
-  if (!hooks.on_alert) return;
-  for (const Alert& alert : report.alerts) hooks.on_alert(alert);
-}
-
-void Monitor::Core::Warn() {
-  if (!hooks.on_warning) return;
-  const auto [now, counts] = Read();
-  const AnyState all = options.last ? now.all : now.held().Pooled();
-  const Result result = {{ReportBySlice(all)}, std::nullopt, counts, now.tally.watermark()};
-  for (const std::string& warning : Warnings(result, hooks.hints)) {
-    if (warned_.insert(warning).second) hooks.on_warning(warning);
-  }
-}
-
-bool Monitor::Core::Closes(const std::optional<absl::Time>& time) const {
-  return time > windows()->clock() && *time >= internal::NextClose(*windows());
-}
-
-AddResult Monitor::Core::Reject(Rejection reason, const Place& place, Lock& lock) {
-  if (checkpoint) checkpoint->NoteRows();
-  if (options.last) {
-    rows.tally.Reject(reason);
-    rows.all.Reject(place.key, reason);
-  } else if (IsGarbled(reason) && place.time > windows()->clock()) {
-    windows()->Reject(reason);
-  } else if (place.time && !Admit(place.time, lock)) {
-    return {Rejection::kFuture, *place.time};
-  } else {
-    internal::RejectIn(*windows(), reason, place);
-  }
-  return {reason};
-}
-
-// Why a row cannot be taken, whatever its time.
-std::optional<Rejection> Monitor::Core::Check(const AnyRow& row, const SliceView& key) const {
-  if (!options.by.empty() && key.values().size() != options.by.size()) return Rejection::kMalformed;
-  return blank.like().Check(row);
-}
-
-AddResult Monitor::Core::Add(const AnyRow& row, const Place& place, Lock& lock) {
-  const std::optional<Rejection> fault = Check(row, place.key);
-  if (options.last) {
-    if (fault) return Reject(*fault, place, lock);
-    if (checkpoint) checkpoint->NoteRows();
-    rows.tally.Add(row, place);
-    rows.all.Add(place.key, row);
-    if (++rows.unreported >= options.every.value_or(*options.last)) ReportLast(lock);
-    return {};
-  }
-  if (fault && IsGarbled(*fault) && Closes(place.time)) return Reject(*fault, place, lock);
-  const std::optional<absl::Time> time = Admit(place.time, lock);
-  if (!time) return {Rejection::kFuture, *place.time};
-  if (windows()->Add(*time, place.key, row)) return {};
-  // The windows count a row that has no window as such, whatever its values are.
-  if (!IsValid(*time)) return {Rejection::kInvalidTime};
-  const auto grid = *internal::WindowGrid::Create(windows()->options());
-  if (grid.Expiry(absl::ToUnixMicros(*time)) <= absl::ToUnixMicros(windows()->clock()))
-    return {Rejection::kLate, *time};
-  return {fault};
-}
-
-void Monitor::Core::ReportLast(Lock& lock) {
-  if (std::exchange(rows.unreported, 0) > 0) Report(rows.held().Pooled(), std::nullopt, lock);
-}
-
-AddResult Monitor::Core::AddHalf(std::optional<Rejection> fault, const Place& place,
-                                 absl::FunctionRef<void(absl::Time)> add) {
-  Lock lock(mutex);
-  if (!join) fault = Rejection::kMalformed;
-  if (fault && (options.last || (IsGarbled(*fault) && Closes(place.time))))
-    return Reject(*fault, place, lock);
-  const std::optional<absl::Time> time = Admit(place.time, lock);
-  if (!time) return {Rejection::kFuture, *place.time};
-  if (!IsValid(*time)) fault = Rejection::kInvalidTime;
-  if (fault) {
-    internal::RejectIn(*windows(), *fault, {place.key, time});
-    return {fault};
-  }
-  late_pair_.reset();
-  add(*time);
-  return late_pair_ ? AddResult{Rejection::kLate, *late_pair_} : AddResult();
-}
-
-Monitor::Monitor(std::unique_ptr<Core> core) : core_(std::move(core)) {}
+Monitor::Monitor(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
 Monitor::Monitor(Monitor&& other) noexcept = default;
 Monitor& Monitor::operator=(Monitor&& other) noexcept = default;
 Monitor::~Monitor() = default;
 
-AddResult Monitor::Add(const AnyRow& row, const Place& place) {
-  Core::Lock lock(core_->mutex);
-  return core_->Add(row, place, lock);
-}
-
+AddResult Monitor::Add(const AnyRow& row, const Place& place) { return backend_->Add(row, place); }
 absl::StatusOr<size_t> Monitor::AddBatch(const Events& events) {
-  const Tally::Held& blank = *core_->blank.held_;
-  TALLYMARK_ASSIGN_OR_RETURN(rows, blank.CountRows(events, /*needs_times=*/false));
-  Events timed = events;
-  internal::Partition partition(timed, blank.blank, like());
-  size_t accepted = 0;
-  Core::Lock lock(core_->mutex);
-  if (options().last) {
-    for (size_t row = 0; row < rows; ++row)
-      accepted += core_->Add(partition.RowAt(row), {partition.KeyAt(row)}, lock) ? 1 : 0;
-    return accepted;
-  }
-  std::vector<int64_t> present;
-  if (events.times.empty() && rows > 0) {
-    present.assign(rows, absl::ToUnixMicros(*core_->Admit(std::nullopt, lock)));
-    timed.times = present;
-  }
-  for (size_t first = 0; first < rows;) {
-    // Only the first row of a run can close a window, so it is checked as a single row is.
-    const Place place = {partition.KeyAt(first), absl::FromUnixMicros(timed.times[first])};
-    const std::optional<Rejection> fault = core_->Check(partition.RowAt(first), place.key);
-    const bool is_garbled = fault && IsGarbled(*fault) && core_->Closes(place.time);
-    if (is_garbled) core_->Reject(*fault, place, lock);
-    if (is_garbled || !core_->Admit(place.time, lock)) {
-      ++first;
-      continue;
-    }
-    AnyWindows& windows = *core_->windows();
-    const absl::Time limit = std::max(core_->hooks.clock() + core_->max_ahead, windows.clock());
-    const size_t end = partition.NextClosingRow(windows, first + 1, limit);
-    accepted += partition.AddTo(windows, first, end);
-    first = end;
-  }
-  return accepted;
+  return backend_->AddBatch(events);
 }
-
 AddResult Monitor::Reject(Rejection reason, const Place& place) {
-  Core::Lock lock(core_->mutex);
-  return core_->Reject(reason, place, lock);
+  return backend_->Reject(reason, place);
 }
 
-// Zero is valid in any column, so it stands in for the half that has yet to come.
 AddResult Monitor::AddPrediction(std::string_view id, double prediction, const Place& place,
                                  double weight) {
-  const SliceKey key(place.key);
-  return core_->AddHalf(core_->Check(AnyRow({0, prediction}, weight), place.key), place,
-                        [&](absl::Time time) {
-                          core_->join->AddPrediction(id, {time, prediction, key, weight});
-                        });
+  return backend_->AddPrediction(id, AnyRow({prediction}, weight), place);
+}
+AddResult Monitor::AddPrediction(std::string_view id, const AnyRow& prediction,
+                                 const Place& place) {
+  return backend_->AddPrediction(id, prediction, place);
+}
+AddResult Monitor::AddLabel(std::string_view id, double truth, std::optional<absl::Time> time,
+                            LabelMode mode) {
+  return backend_->AddLabel(id, truth, time, mode);
+}
+AddResult Monitor::AddLabel(std::string_view id, std::string_view truth,
+                            std::optional<absl::Time> time, LabelMode mode) {
+  return backend_->AddLabel(id, truth, time, mode);
 }
 
-AddResult Monitor::AddLabel(std::string_view id, double truth, std::optional<absl::Time> time) {
-  return core_->AddHalf(like().Check({truth, 0}), {.time = time},
-                        [&](absl::Time when) { core_->join->AddLabel(id, when, truth); });
+void Monitor::AdvanceTo(absl::Time time) { backend_->AdvanceTo(time); }
+void Monitor::Advance() { backend_->AdvanceTo(backend_->setup.hooks.clock()); }
+void Monitor::Finish() { backend_->Finish(); }
+void Monitor::CheckForWarnings() { backend_->CheckForWarnings(); }
+absl::Status Monitor::Flush() { return backend_->Flush(); }
+std::optional<StoreStatus> Monitor::store_status() const { return backend_->store_status(); }
+
+Tally Monitor::Current() const { return backend_->Current(); }
+std::optional<PeriodRows> Monitor::CurrentWindow() const { return backend_->CurrentWindow(); }
+Tally Monitor::Total() const { return backend_->Total(); }
+Tally Monitor::Snapshot() const { return backend_->Snapshot(); }
+absl::StatusOr<History> Monitor::ReadHistory(const HistoryOptions& options) const {
+  return backend_->ReadHistory(options);
 }
-
-void Monitor::AdvanceTo(absl::Time time) {
-  Core::Lock lock(core_->mutex);
-  if (!options().last) core_->AdvanceTo(time, lock);
-}
-
-void Monitor::Advance() {
-  Core::Lock lock(core_->mutex);
-  if (!options().last) core_->AdvanceTo(core_->hooks.clock(), lock);
-}
-
-void Monitor::Finish() {
-  Core::Lock lock(core_->mutex);
-  if (options().last) {
-    core_->ReportLast(lock);
-  } else {
-    // Else the last windows would hold only the predictions that got a label.
-    if (options().default_label) core_->join->AdvanceTo(absl::InfiniteFuture());
-    const AnyWindows open = *core_->windows();
-    open.ForEachOpenWindow([&](Window<AnyState> window) {
-      const uint64_t rows = window.state.rows();
-      core_->Report(std::move(window.state), Period{window.start, window.end}, lock);
-      core_->finished[window.end] = rows;
-    });
-  }
-  core_->warnings_due = true;
-  core_->AwaitHooks(lock);
-}
-
-void Monitor::CheckForWarnings() {
-  Core::Lock lock(core_->mutex);
-  core_->warnings_due = true;
-  core_->Deliver(lock);
-}
-
-Tally Monitor::Current() const {
-  const Core::Rows now = core_->Read().rows;
-  return core_->TallyOf(options().last ? now.held().Pooled()
-                                       : now.held().windows()->Current().state);
-}
-
-Tally Monitor::Total() const {
-  const Core::Rows now = core_->Read().rows;
-  return core_->TallyOf(options().last ? now.all : now.held().Pooled());
-}
-
-Tally Monitor::Snapshot() const { return core_->Read().rows.tally; }
-
-std::optional<absl::Time> Monitor::watermark() const {
-  const Core::Lock lock(core_->mutex);
-  return core_->rows.tally.watermark();
-}
-
-std::optional<JoinCounts> Monitor::join_counts() const {
-  const Core::Lock lock(core_->mutex);
-  return core_->JoinCountsNow();
-}
-
-const AnyAccumulator& Monitor::like() const { return core_->blank.like(); }
-const MonitorOptions& Monitor::options() const { return core_->options; }
-
+std::optional<absl::Time> Monitor::watermark() const { return backend_->watermark(); }
+std::optional<JoinCounts> Monitor::join_counts() const { return backend_->join_counts(); }
+const AnyAccumulator& Monitor::like() const { return backend_->setup.blank.like(); }
+const MonitorOptions& Monitor::options() const { return backend_->setup.options; }
 absl::StatusOr<Monitor::View> Monitor::Look(std::span<const absl::Duration> spans,
                                             absl::Duration delay) const {
-  const auto [now, join] = core_->Read();
-  View view = {.windows = {}, .sums = {}, .join = join};
-  if (options().last) {
-    if (!spans.empty() || delay != absl::ZeroDuration())
-      return absl::InvalidArgumentError("spans and a delay are for time windows, not `last`");
-    view.windows.emplace_back(Cat("last_", *options().last), ReportBySlice(now.held().Pooled()));
-    view.sums = now.all.BreakDown([](const AnyAccumulator& each) { return each.ComputeSums(); });
-    return view;
-  }
-  const AnyWindows& windows = *now.held().windows();
-  const WindowOptions grid = windows.options();
-  for (const absl::Duration span : spans.empty() ? std::span(&grid.window, 1) : spans) {
-    TALLYMARK_ASSIGN_OR_RETURN(window, windows.Current(span, delay));
-    view.windows.emplace_back(DurationText(span), ReportBySlice(window.state));
-  }
-  // A window without rows may have closed since the last one with any.
-  const bool is_latest =
-      now.closed && windows.clock() < now.closed->end + *grid.step + grid.lateness;
-  view.windows.emplace_back(DurationText(grid.window) + "_closed",
-                            ReportBySlice(is_latest ? now.closed->state : now.held().blank));
-  view.sums = windows.TotalSums();
-  return view;
+  return backend_->Look(spans, delay);
 }
+
+absl::Status Monitor::SaveCheckpoint(const Bookmark& bookmark) {
+  return backend_->SaveCheckpoint(bookmark, /*in_background=*/false);
+}
+absl::Status Monitor::StartCheckpoint(const Bookmark& bookmark) {
+  return backend_->SaveCheckpoint(bookmark, /*in_background=*/true);
+}
+bool Monitor::CheckpointIsDue() const { return backend_->CheckpointIsDue(); }
+void Monitor::AwaitCheckpoint(absl::Duration patience) { backend_->AwaitCheckpoint(patience); }
+const Bookmark& Monitor::bookmark() const { return backend_->bookmark; }
 
 }  // namespace tallymark

@@ -11,14 +11,15 @@
 #include <thread>
 
 #include "checkpoint_file.h"
+#include "file_claim.h"
+#include "monitor_backend.h"
 #include "tally_held.h"
-#include "tallymark/monitor.h"
 
 namespace tallymark {
 
-// The inside of a Monitor. It stays in one place, since the label join refers to it. monitor.cc has
-// the path of a row, and monitor_setup.cc has its options and checkpoints.
-class Monitor::Core {
+// A monitor in memory. It stays in one place, since the label join refers to it. monitor_core.cc
+// has the path of a row, and monitor_setup.cc has its options and checkpoints.
+class Monitor::Core final : public Monitor::Backend {
  public:
   using Lock = std::unique_lock<std::mutex>;
 
@@ -38,18 +39,40 @@ class Monitor::Core {
     std::optional<JoinCounts> join;
   };
 
-  Core(Tally blank_tally, MonitorOptions monitor_options, MonitorHooks monitor_hooks,
-       AlertRules rules);
+  explicit Core(Setup made);
+
+  AddResult Add(const AnyRow& row, const Place& place) override;
+  absl::StatusOr<size_t> AddBatch(const Events& events) override;
+  AddResult Reject(Rejection reason, const Place& place) override;
+  AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
+                          const Place& place) override;
+  AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
+                     LabelMode mode) override;
+  void AdvanceTo(absl::Time time) override;
+  void Finish() override;
+  void CheckForWarnings() override;
+  absl::Status Flush() override { return absl::OkStatus(); }
+  std::optional<StoreStatus> store_status() const override { return std::nullopt; }
+  Tally Current() const override;
+  std::optional<PeriodRows> CurrentWindow() const override;
+  Tally Total() const override;
+  Tally Snapshot() const override { return Read().rows.tally; }
+  absl::StatusOr<History> ReadHistory(const HistoryOptions& asked) const override;
+  std::optional<absl::Time> watermark() const override;
+  std::optional<JoinCounts> join_counts() const override;
+  absl::StatusOr<View> Look(std::span<const absl::Duration> spans,
+                            absl::Duration delay) const override;
+  absl::Status SaveCheckpoint(const Bookmark& place, bool in_background) override;
+  bool CheckpointIsDue() const override { return checkpoint && checkpoint->IsDue(); }
+  void AwaitCheckpoint(absl::Duration patience) override;
 
   // These take the lock themselves, or need none.
   Reading Read() const;
-  std::optional<Rejection> Check(const AnyRow& row, const SliceView& key) const;
   // Unless one half of a row has a fault, has `add` give it to the join with its time.
   AddResult AddHalf(std::optional<Rejection> fault, const Place& place,
                     absl::FunctionRef<void(absl::Time)> add);
   LabelJoin::Sink JoinSink();
   absl::Status OpenCheckpoint();
-  absl::Status SaveCheckpoint(const Bookmark& place, bool in_background);
 
   // These need the lock. Those that are given it release it while they run the hooks.
 
@@ -74,12 +97,10 @@ class Monitor::Core {
   Tally TallyOf(internal::AnyState state) const { return blank.held_->With(std::move(state)); }
 
   // These never change once the monitor is made.
-  const Tally blank;
-  const MonitorOptions options;
-  const MonitorHooks hooks;
-  const AlertRules alerts;
-  const absl::Duration max_ahead;
-  Bookmark bookmark;
+  const Tally& blank = setup.blank;
+  const MonitorOptions& options = setup.options;
+  const MonitorHooks& hooks = setup.hooks;
+  std::unique_ptr<internal::FileClaim> claim;
   std::optional<internal::CheckpointFile> checkpoint;  // it has a lock of its own
 
   mutable std::mutex mutex;  // for the rest

@@ -47,8 +47,8 @@ absl::Status CheckTogether(const MonitorOptions& o) {
 absl::Status CheckJoinable(const AnyAccumulator& like, const MonitorOptions& options) {
   if (like.Check({0, 0})) {
     return absl::InvalidArgumentError(
-        Cat("`wait` joins a label to one predicted number, so it cannot serve the task ",
-            like.task().name));
+        Cat("`wait` joins a label to one predicted number, so the task ", like.task().name,
+            " needs a `store`"));
   }
   if (options.default_label && like.Check({*options.default_label, 0})) {
     return absl::InvalidArgumentError(
@@ -81,37 +81,44 @@ std::string JoinOptionsText(const std::optional<LabelJoin>& join) {
              DurationText(lateness), default_label ? Cat(" `default_label` ", *default_label) : "");
 }
 
-void EncodeBookmark(const Bookmark& place, Encoder& out) {
+}  // namespace
+
+void internal::EncodeBookmark(const Bookmark& place, Encoder& out) {
   for (const uint64_t field : {place.offset, place.lines, uint64_t{place.after_cr}, place.head_size,
                                place.head_checksum, place.tail_checksum})
     out.Unsigned(field);
   out.Bytes(place.other);
 }
 
-Bookmark DecodeBookmark(Decoder& in) {
+Bookmark internal::DecodeBookmark(Decoder& in) {
   return {in.Unsigned(), in.Unsigned(), in.Unsigned() != 0,     in.Unsigned(),
           in.Unsigned(), in.Unsigned(), std::string(in.Bytes())};
 }
 
-}  // namespace
-
-Monitor::Core::Core(Tally blank_tally, MonitorOptions monitor_options, MonitorHooks monitor_hooks,
-                    AlertRules rules)
-    : blank(std::move(blank_tally)),
-      options(std::move(monitor_options)),
-      hooks(std::move(monitor_hooks)),
-      alerts(std::move(rules)),
-      max_ahead(options.max_ahead.value_or(internal::DefaultMaxAhead())),
-      rows{blank.Empty(), blank.held_->blank} {}
-
-absl::StatusOr<Monitor> Monitor::Create(const AnyAccumulator& like, const MonitorOptions& options,
-                                        MonitorHooks hooks) {
+absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
+    const AnyAccumulator& like, const MonitorOptions& options, MonitorHooks hooks) {
   TALLYMARK_RETURN_IF_ERROR(CheckTogether(options));
   if (!hooks.clock) return absl::InvalidArgumentError("a monitor needs a clock");
   TALLYMARK_ASSIGN_OR_RETURN(blank, BlankTally(like, options));
   TALLYMARK_ASSIGN_OR_RETURN(rules,
                              AlertRules::Parse(options.alerts, like, options.min_rows.value_or(1)));
-  auto core = std::make_unique<Core>(std::move(blank), options, std::move(hooks), std::move(rules));
+  return Setup{std::move(blank), options, std::move(hooks), std::move(rules),
+               options.max_ahead.value_or(internal::DefaultMaxAhead())};
+}
+
+std::optional<Rejection> Monitor::Backend::Setup::Check(const AnyRow& row,
+                                                        const SliceView& key) const {
+  if (!options.by.empty() && key.values().size() != options.by.size()) return Rejection::kMalformed;
+  return blank.like().Check(row);
+}
+
+Monitor::Core::Core(Setup made)
+    : Backend(std::move(made)), rows{blank.Empty(), blank.held_->blank} {}
+
+absl::StatusOr<Monitor> Monitor::Create(const AnyAccumulator& like, const MonitorOptions& options,
+                                        MonitorHooks hooks) {
+  TALLYMARK_ASSIGN_OR_RETURN(setup, Backend::Setup::Create(like, options, std::move(hooks)));
+  auto core = std::make_unique<Core>(std::move(setup));
   if (options.wait) {
     TALLYMARK_RETURN_IF_ERROR(CheckJoinable(like, options));
     const JoinOptions joined = {
@@ -137,6 +144,8 @@ absl::Status Monitor::Core::OpenCheckpoint() {
     return absl::InvalidArgumentError(
         "`checkpoint` works only with the library's own metrics, since no others can be read back");
   }
+  TALLYMARK_ASSIGN_OR_RETURN(taken, internal::FileClaim::Take(*options.checkpoint));
+  claim = std::move(taken);
   const std::filesystem::path& path = checkpoint.emplace(*options.checkpoint).path();
   const absl::StatusOr<std::string> bytes = ReadStateFile(path);
   // Saving now shows at once whether the file can be written.
@@ -158,7 +167,7 @@ absl::Status Monitor::Core::Restore(std::string_view bytes) {
   Decoder in(body);
   TALLYMARK_ASSIGN_OR_RETURN(state, Tally::Parse(in.Bytes()));
   TALLYMARK_RETURN_IF_ERROR(options.last ? RestoreLast(state, in) : RestoreWindows(state, in));
-  bookmark = DecodeBookmark(in);
+  bookmark = internal::DecodeBookmark(in);
   return in.Finish();
 }
 
@@ -204,7 +213,7 @@ absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_backgr
         out.Bytes(now.tally.Serialize());
         out.Bytes(joined);
       }
-      EncodeBookmark(place, out);
+      internal::EncodeBookmark(place, out);
       return Seal({internal::kCheckpointKind, std::move(out).Finish()});
     };
   };
@@ -218,16 +227,8 @@ absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_backgr
   }
 }
 
-absl::Status Monitor::SaveCheckpoint(const Bookmark& bookmark) {
-  return core_->SaveCheckpoint(bookmark, /*in_background=*/false);
+void Monitor::Core::AwaitCheckpoint(absl::Duration patience) {
+  if (checkpoint) checkpoint->Await(patience);
 }
-
-absl::Status Monitor::StartCheckpoint(const Bookmark& bookmark) {
-  return core_->SaveCheckpoint(bookmark, /*in_background=*/true);
-}
-
-bool Monitor::CheckpointIsDue() const { return core_->checkpoint && core_->checkpoint->IsDue(); }
-
-const Bookmark& Monitor::bookmark() const { return core_->bookmark; }
 
 }  // namespace tallymark

@@ -67,6 +67,26 @@ struct JoinCounts {
   std::optional<double> coverage() const;
 };
 
+// How many of the predictions of some time have their labels.
+struct LabelCoverage {
+  uint64_t predictions = 0;  // without duplicates
+  uint64_t labeled = 0;      // without those that took the default label
+  // Whether labels may still come. The first to come are seldom a fair sample of them all.
+  bool provisional = false;
+
+  // It is absent until there is a prediction.
+  std::optional<double> share() const {
+    if (predictions == 0) return std::nullopt;
+    return static_cast<double>(labeled) / static_cast<double>(predictions);
+  }
+  LabelCoverage& operator+=(const LabelCoverage& other) {
+    predictions += other.predictions;
+    labeled += other.labeled;
+    provisional |= other.provisional;
+    return *this;
+  }
+};
+
 // Pairs predictions with labels that arrive later, or first, by id.
 //
 // The clock is the latest time given to any member. Check times from outside:

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,6 +17,7 @@
 #include "absl/time/clock.h"
 #include "tallymark/alerts.h"
 #include "tallymark/diagnostics.h"
+#include "tallymark/history.h"
 #include "tallymark/tally.h"
 
 namespace tallymark {
@@ -88,10 +90,27 @@ struct MonitorHooks {
 struct AddResult {
   std::optional<Rejection> rejection = std::nullopt;
   absl::Time time = {};  // of a row that is late or too far ahead
+  bool dropped = false;  // whether it found no room while a store took no rows
 
-  explicit operator bool() const { return !rejection; }
+  explicit operator bool() const { return !rejection && !dropped; }
   // The reason as a sentence, or nothing if the row was taken.
   std::string Why() const;
+};
+
+// What a label does if its id already has one.
+enum class LabelMode {
+  kKeepFirst,  // it is counted as a duplicate
+  kReplace,    // it corrects the first one, which needs a store
+};
+
+// How a monitor's rows are getting to its store.
+struct StoreStatus {
+  // The failure of the latest attempt to send or to read, or OK.
+  absl::Status error = {};
+  // The rows, predictions and labels that this process has yet to send.
+  uint64_t held = 0;
+  // Those for which a process found no room, as far as this one knows.
+  uint64_t dropped = 0;
 };
 
 // A source's place in its input. A checkpoint keeps it, so that the source can go on from the very
@@ -120,11 +139,13 @@ struct Bookmark {
 // Windows close as the watermark, the latest time given so far, passes them. A row without a time
 // gets the present one. While no rows come, call Advance now and then so that windows still close;
 // each scrape of a PrometheusCollector does.
+//
+// Create makes a monitor in memory, and store.h makes one that many processes share.
 class Monitor {
  public:
   // Each window and slice gets the options of `like`. Fails with kInvalidArgument for options that
   // are out of range or do not go together. It also fails if the checkpoint cannot be read or
-  // written, or was made with other options.
+  // written, is in use by another process, or was made with other options.
   static absl::StatusOr<Monitor> Create(const AnyAccumulator& like, const MonitorOptions& options,
                                         MonitorHooks hooks = {});
   // The options are "task", those of that task, and those of MonitorOptions.
@@ -132,7 +153,8 @@ class Monitor {
 
   Monitor(Monitor&& other) noexcept;
   Monitor& operator=(Monitor&& other) noexcept;
-  // It waits for a checkpoint that is being written, but does not take one.
+  // It waits for a checkpoint that is being written, but does not take one. With a store, it tries
+  // to send the rows that it holds.
   ~Monitor();
 
   // Adds a row whose truth is known, as in Add({truth, prediction}). A row with a bad value may be
@@ -151,7 +173,20 @@ class Monitor {
   AddResult AddPrediction(std::string_view id, double prediction, const Place& place = {},
                           double weight = 1);
   AddResult AddLabel(std::string_view id, double truth,
-                     std::optional<absl::Time> time = std::nullopt);
+                     std::optional<absl::Time> time = std::nullopt,
+                     LabelMode mode = LabelMode::kKeepFirst);
+  // The same for any task, with a store. The prediction is a row without its first column, and the
+  // truth may be the name of a class.
+  AddResult AddPrediction(std::string_view id, const AnyRow& prediction, const Place& place = {});
+  AddResult AddLabel(std::string_view id, std::string_view truth,
+                     std::optional<absl::Time> time = std::nullopt,
+                     LabelMode mode = LabelMode::kKeepFirst);
+
+  // When it returns OK, the store, if there is one, has all the rows of this process. Otherwise the
+  // monitor still holds them, and keeps trying.
+  absl::Status Flush();
+  // It has no value without a store.
+  std::optional<StoreStatus> store_status() const;
 
   // Moves the watermark on to this time, or to the present. An earlier time changes nothing.
   void AdvanceTo(absl::Time time);
@@ -166,11 +201,15 @@ class Monitor {
 
   // The rows of the window that the watermark is in, or the last rows. Call Compute on it.
   Tally Current() const;
+  // The same with its times and labels. There is none with `last`, or before any time.
+  std::optional<PeriodRows> CurrentWindow() const;
   // Every row there has been, in open windows or closed.
   Tally Total() const;
   // The open windows and all earlier rows, which merge with those of other monitors. With `last`,
   // it is Current().
   Tally Snapshot() const;
+  // Any span of a store's rows. A monitor in memory has the times of its open windows only.
+  absl::StatusOr<History> ReadHistory(const HistoryOptions& options = {}) const;
   // The latest time given so far, if there has been one.
   std::optional<absl::Time> watermark() const;
   std::optional<JoinCounts> join_counts() const;
@@ -184,6 +223,9 @@ class Monitor {
     std::vector<std::pair<std::string, Breakdown<Report>>> windows;
     Breakdown<Sums> sums;  // over every row there has been
     std::optional<JoinCounts> join;
+    std::map<std::string, LabelCoverage> labels = {};  // of those windows, with a label join
+    std::optional<absl::Time> newest_row = std::nullopt;
+    std::optional<StoreStatus> store = std::nullopt;
   };
   // The spans and the delay are as in Windowed::Current. With no spans, it shows the window.
   absl::StatusOr<View> Look(std::span<const absl::Duration> spans = {},
@@ -197,14 +239,20 @@ class Monitor {
   // Whether it is time for one. That is about once a second while rows come, and at once when a
   // window has closed, but never so often that saving takes more than a tenth of the time.
   bool CheckpointIsDue() const;
+  // Makes one due at once, and waits until another thread has saved the rows so far, or for this
+  // long. What was read before the call then survives a crash.
+  void AwaitCheckpoint(absl::Duration patience);
   // That of the checkpoint from which this monitor resumed.
   const Bookmark& bookmark() const;
 
+  // The library's own, and not for users.
+  class Backend;
+
  private:
   class Core;
-  explicit Monitor(std::unique_ptr<Core> core);
+  explicit Monitor(std::unique_ptr<Backend> backend);
 
-  std::unique_ptr<Core> core_;
+  std::unique_ptr<Backend> backend_;
 };
 
 }  // namespace tallymark

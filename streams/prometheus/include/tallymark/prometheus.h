@@ -9,12 +9,14 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/time/clock.h"
 #include "tallymark/breakdown.h"
 #include "tallymark/label_join.h"
@@ -55,6 +57,20 @@ struct Exposition {
   std::vector<prometheus::MetricFamily> Families(std::string_view prefix = "tallymark") const;
 };
 
+// Prometheus takes the first sample of a series as its starting point, so rate() misses all that a
+// counter has when it first appears. This shows a slice that is new since the last scrape with
+// counters of zero, and its rows follow with the next one. Thread-safe.
+class CounterStarts {
+ public:
+  // Give it the sums of each scrape. Those of the first stay as they are.
+  void Apply(Breakdown<Sums>& sums);
+
+ private:
+  std::mutex mutex_;
+  // The slices of the last scrape, where the overflow has a key without values.
+  std::optional<absl::flat_hash_set<SliceKey, SliceKey::Hash, SliceKey::Equal>> shown_;
+};
+
 // The text format, for a service that has its own HTTP server.
 std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families);
 
@@ -71,6 +87,9 @@ struct CollectorOptions {
   std::function<absl::Time()> clock = absl::Now;
   // Starts each family's name. Collectors on one page need different ones.
   std::string prefix = "tallymark";
+  // How long a scrape waits for a Monitor's checkpoint to have the rows that it shows. Its counters
+  // then do not fall after a crash, which Prometheus would take for a reset to zero.
+  absl::Duration await_checkpoint = absl::ZeroDuration();
 };
 
 // Shows the windows of a Monitor or of a Recorder, for a prometheus::Exposer or PrometheusText.
@@ -92,7 +111,8 @@ class PrometheusCollector final : public prometheus::Collectable {
     if (options.spans.empty()) options.spans = {empty.options().window};
     for (const absl::Duration span : options.spans)
       TALLYMARK_RETURN_IF_ERROR(empty.Current(span, options.delay).status());
-    return std::make_shared<PrometheusCollector>([&recorder, options] {
+    const auto starts = std::make_shared<CounterStarts>();
+    return std::make_shared<PrometheusCollector>([&recorder, options, starts] {
       Exposition exposition;
       const absl::Time now = options.clock();
       if (options.join != nullptr) {
@@ -105,6 +125,7 @@ class PrometheusCollector final : public prometheus::Collectable {
           exposition.AddWindow(*windowed.Current(span, options.delay));
         exposition.sums = windowed.TotalSums();
       });
+      starts->Apply(exposition.sums);
       return exposition.Families(options.prefix);
     });
   }

@@ -1,0 +1,78 @@
+#ifndef TALLYMARK_SRC_MONITOR_BACKEND_H_
+#define TALLYMARK_SRC_MONITOR_BACKEND_H_
+
+#include <variant>
+
+#include "tallymark/monitor.h"
+
+namespace tallymark {
+
+// Where a Monitor keeps its rows: in memory, or in a store. A member without a comment means what
+// it does in monitor.h.
+class Monitor::Backend {
+ public:
+  // A number, or the name of a class.
+  using Truth = std::variant<double, std::string_view>;
+
+  // What a monitor is made from. None of it ever changes.
+  struct Setup {
+    Tally blank;  // with the monitor's windows, which stay open for the wait and the lateness
+    MonitorOptions options;
+    MonitorHooks hooks;
+    AlertRules alerts;
+    absl::Duration max_ahead;
+
+    // Fails with kInvalidArgument for options that are out of range or do not go together.
+    static absl::StatusOr<Setup> Create(const AnyAccumulator& like, const MonitorOptions& options,
+                                        MonitorHooks hooks);
+
+    // Why a row cannot be taken, whatever its time.
+    std::optional<Rejection> Check(const AnyRow& row, const SliceView& key) const;
+  };
+
+  explicit Backend(Setup made) : setup(std::move(made)) {}
+  virtual ~Backend() = default;
+
+  static Monitor Wrap(std::unique_ptr<Backend> backend) { return Monitor(std::move(backend)); }
+
+  virtual AddResult Add(const AnyRow& row, const Place& place) = 0;
+  virtual absl::StatusOr<size_t> AddBatch(const Events& events) = 0;
+  virtual AddResult Reject(Rejection reason, const Place& place) = 0;
+  virtual AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
+                                  const Place& place) = 0;
+  virtual AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
+                             LabelMode mode) = 0;
+
+  virtual void AdvanceTo(absl::Time time) = 0;
+  virtual void Finish() = 0;
+  virtual void CheckForWarnings() = 0;
+  virtual absl::Status Flush() = 0;
+  virtual std::optional<StoreStatus> store_status() const = 0;
+
+  virtual Tally Current() const = 0;
+  virtual std::optional<PeriodRows> CurrentWindow() const = 0;
+  virtual Tally Total() const = 0;
+  virtual Tally Snapshot() const = 0;
+  virtual absl::StatusOr<History> ReadHistory(const HistoryOptions& options) const = 0;
+  virtual std::optional<absl::Time> watermark() const = 0;
+  virtual std::optional<JoinCounts> join_counts() const = 0;
+  virtual absl::StatusOr<View> Look(std::span<const absl::Duration> spans,
+                                    absl::Duration delay) const = 0;
+
+  virtual absl::Status SaveCheckpoint(const Bookmark& place, bool in_background) = 0;
+  virtual bool CheckpointIsDue() const = 0;
+  virtual void AwaitCheckpoint(absl::Duration patience) = 0;
+
+  const Setup setup;
+  Bookmark bookmark;  // it never changes once the monitor is made
+};
+
+namespace internal {
+
+void EncodeBookmark(const Bookmark& place, Encoder& out);
+Bookmark DecodeBookmark(Decoder& in);
+
+}  // namespace internal
+}  // namespace tallymark
+
+#endif  // TALLYMARK_SRC_MONITOR_BACKEND_H_
