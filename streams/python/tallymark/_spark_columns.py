@@ -40,7 +40,7 @@ def _follow(frame: DataFrame, path: Path) -> Column:
             raise ValueError(
                 f"there is no column {path.name!r}: {kind.simpleString()} has no {step!r}"
             )
-    return column.alias(path.name) if path.steps else column
+    return column.alias(path.name)
 
 
 def _indexed(field: Any) -> list[str]:
@@ -116,7 +116,7 @@ def _order_of_vectors(
 
 
 def select(frame: DataFrame, job: Job, like: Accumulator, truth: str) -> DataFrame:
-    """The job's columns. Spark ML's vectors have a score for each label, in order of its index."""
+    """The job's columns, in its order. A vector's scores are in the order of the label's index."""
     paths = {path.name: path for path in job.paths(frame.columns)}
     columns = {name: _follow(frame, path) for name, path in paths.items()}
     vectors = [f.name for f in frame.select(*columns.values()).schema if _is_vector(f.dataType)]
@@ -137,4 +137,5 @@ def select(frame: DataFrame, job: Job, like: Accumulator, truth: str) -> DataFra
             columns[name] = functions.when(
                 scores.isNotNull() & (functions.size(scores) != size), refusal
             ).otherwise(scores[places[0]] if is_binary else functions.struct(*named))
-    return frame.select(*(column.alias(name) for name, column in columns.items()))
+    # They are numbered, since mapInArrow takes no name with a dot.
+    return frame.select(*(column.alias(f"_{at}") for at, column in enumerate(columns.values())))

@@ -40,7 +40,9 @@ def evaluate(
     job = Job(like, truth, prediction, **options)
 
     def summarize(batches: Iterable[Any]) -> Iterator[Any]:
-        yield _batch(job.run(batches))
+        yield _batch(
+            job.run(dict(zip(job.columns, batch.columns, strict=True)) for batch in batches)
+        )
 
     def merge(batches: Iterable[Any]) -> Iterator[Any]:
         cells = (cell for batch in batches for cell in batch["state"])
