@@ -147,6 +147,10 @@ void WarnOfRows(const Report& report, const InputHints& hints, Lines& warnings) 
     warnings.push_back(Cat("rows were rejected: ", text::Join(reasons),
                            of_labels ? "; labels are 0 and 1 unless `positive` is given" : ""));
   }
+  if (report.rejected[Rejection::kInvalidProbability] > 0) {
+    const Settings settings = {.task = report.task, .clip = report.clipped.has_value()};
+    warnings.back() += Cat("; a probability is from 0 to 1, and ", ProbabilityAdvice(settings));
+  }
   const auto lacks_positives = [](const Report::Entry& entry) {
     return entry.note.find("no row is positive") != std::string::npos;
   };

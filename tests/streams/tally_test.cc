@@ -280,6 +280,8 @@ TEST(Warnings, TellOfRejectedRowsUnlessTheReaderHas) {
   EXPECT_THAT(Warnings(*tally.Compute()),
               testing::ElementsAre(testing::HasSubstr("rejected: 1 as unknown_label;")));
   EXPECT_THAT(Warnings(*tally.Compute(), {.rows_were_reported = true}), testing::IsEmpty());
+  tally.Add({1, 1.00001});
+  EXPECT_THAT(Warnings(*tally.Compute()), testing::ElementsAre(testing::HasSubstr("`clip`")));
 }
 
 }  // namespace
