@@ -86,7 +86,7 @@ struct Batch {
 constexpr size_t kBriefValues = size_t{1} << 21;
 constexpr size_t kBriefTimedValues = size_t{1} << 16;
 
-// Adds the batch to a tally that no other thread sees, and handles signals about ten times a
+// Adds the batch to a tally that no other thread sees, and handles signals about three times a
 // second. It gives up if `is_in_vain` says so.
 std::optional<size_t> AddInSteps(const Batch& batch, Tally& tally,
                                  absl::FunctionRef<bool()> is_in_vain) {
@@ -100,7 +100,7 @@ std::optional<size_t> AddInSteps(const Batch& batch, Tally& tally,
       const WithoutGil unlocked;
       const Clock::time_point start = Clock::now();
       accepted += batch.AddTo(tally, first, count);
-      const double spare = std::chrono::duration<double>(0.1) / (Clock::now() - start);
+      const double spare = std::chrono::duration<double>(0.3) / (Clock::now() - start);
       step = static_cast<size_t>(static_cast<double>(count) * std::min(spare, 16.0)) + 1;
     }
     first += count;
