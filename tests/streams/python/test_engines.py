@@ -25,7 +25,6 @@ from pyspark.ml.feature import StringIndexer
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
-from pyspark.sql.connect.session import SparkSession as ConnectSession
 
 BINARY = "--task binary --truth y --score p --bins 200"
 JOBS = {
@@ -256,6 +255,8 @@ def test_a_vector_whose_order_nothing_shows(spark):
 
 
 def test_spark_connect(spark, connect_port, single_pass, tmp_path, monkeypatch):
+    from pyspark.sql.connect.session import SparkSession as ConnectSession
+
     pq.write_table(pa.table(ROWS), file := tmp_path / "rows.parquet")
     expected = tallymark.spark.evaluate(spark.read.parquet(str(file)), tallymark.Binary(), **NAMES)
     monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
