@@ -39,8 +39,7 @@ TEST_F(Files, NameTheLineAndTheOption) {
   Tally tally(reader.like());
   const std::vector paths = {FileWith("y,p\n1,0.5\n0,\"7\"\n")};
   EXPECT_TRUE(FailsWith(reader.ReadInto(tally, paths), StatusCode::kInvalidArgument,
-                        ":3: column \"p\": \"7\" is not a probability from 0 to 1; for other "
-                        "scores pass `score_kind`"));
+                        ":3: column \"p\": \"7\" is not a probability from 0 to 1; `clip`"));
   Tally other = *Tally::Create(Regression(), {});
   EXPECT_TRUE(
       FailsWith(reader.ReadInto(other, paths), StatusCode::kInvalidArgument, "differ in task"));
