@@ -1,3 +1,5 @@
+// Reads alert rules from their text.
+
 #include "tallymark/alerts.h"
 
 #include <algorithm>
@@ -5,83 +7,269 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "alerts_rules.h"
 #include "tallymark/errors.h"
+#include "tallymark/tally.h"
 #include "tallymark/times.h"
 
 namespace tallymark {
 
+using internal::AlertCondition;
+using internal::AlertRule;
 using text::Cat;
 
 namespace {
+
+constexpr double kLongestStreak = 100'000;
 
 std::string Stripped(std::string_view text) {
   return std::string(absl::StripAsciiWhitespace({text.data(), text.size()}));
 }
 
-std::optional<double> FigureOf(const std::string& name, const Report& report) {
+bool IsCount(std::string_view name) { return name == "rows" || name == "rejected"; }
+
+template <class... Pieces>
+absl::Status BadRule(std::string_view rule, const Pieces&... why) {
+  return absl::InvalidArgumentError(Cat("`alerts`: ", text::Quoted(rule, SIZE_MAX), " ", why...));
+}
+
+// A comma within parentheses is part of a path.
+std::vector<std::string_view> ComparisonsIn(std::string_view rule) {
+  std::vector<std::string_view> pieces;
+  size_t start = 0;
+  int depth = 0;
+  for (size_t i = 0; i < rule.size(); ++i) {
+    depth += (rule[i] == '(' ? 1 : 0) - (rule[i] == ')' ? 1 : 0);
+    if (rule[i] != ',' || depth > 0) continue;
+    pieces.push_back(rule.substr(start, i - start));
+    start = i + 1;
+  }
+  pieces.push_back(rule.substr(start));
+  return pieces;
+}
+
+// A limit such as "1.25 * ago(1d) + 3", in its parts.
+struct LimitText {
+  double factor = 1;
+  std::string function = {};  // none for a plain number
+  std::string argument = {};
+  double offset = 0;
+};
+
+std::optional<LimitText> SplitLimit(std::string_view limit) {
+  const auto number = [](std::string_view digits) {
+    return text::ReadNumber(Stripped(digits)).value_or(NAN);
+  };
+  const size_t open = limit.find('(');
+  const size_t close = limit.rfind(')');
+  if (open == std::string_view::npos || close == std::string_view::npos || close < open) {
+    const double plain = number(limit);
+    return std::isnan(plain) ? std::nullopt : std::optional(LimitText{.offset = plain});
+  }
+  LimitText parts = {.argument = Stripped(limit.substr(open + 1, close - open - 1))};
+  std::string_view before = limit.substr(0, open);
+  if (const size_t star = before.find('*'); star != std::string_view::npos) {
+    parts.factor = number(before.substr(0, star));
+    before.remove_prefix(star + 1);
+  }
+  parts.function = Stripped(before);
+  std::string after = Stripped(limit.substr(close + 1));
+  if (after.starts_with('*')) {
+    const size_t sign = std::min(after.find_first_of("+-"), after.size());
+    parts.factor *= number(after.substr(1, sign - 1));
+    after.erase(0, sign);
+  }
+  if (after.starts_with('+') || after.starts_with('-')) {
+    parts.offset = (after.front() == '-' ? -1 : 1) * number(after.substr(1));
+    after.clear();
+  }
+  const bool is_known = parts.function == "ago" || parts.function == "saved";
+  if (!is_known || !after.empty() || !std::isfinite(parts.factor + parts.offset))
+    return std::nullopt;
+  return parts;
+}
+
+class RuleReader {
+ public:
+  RuleReader(const AnyAccumulator& like, std::optional<TallyOptions> layout, uint64_t min_rows)
+      : sample_(like.Empty().Compute()), layout_(std::move(layout)) {
+    parsed_.min_rows = min_rows;
+    if (layout_ && layout_->window) parsed_.step = layout_->step.value_or(*layout_->window);
+  }
+
+  absl::StatusOr<std::shared_ptr<const AlertRules::Parsed>> Read(
+      const std::vector<std::string>& texts) && {
+    for (const std::string& each : texts) {
+      TALLYMARK_ASSIGN_OR_RETURN(rule, ReadRule(each));
+      parsed_.empty_windows_wanted = std::max(parsed_.empty_windows_wanted, EmptyWindowsFor(rule));
+      parsed_.rules.push_back(std::move(rule));
+    }
+    return std::make_shared<const AlertRules::Parsed>(std::move(parsed_));
+  }
+
+ private:
+  absl::StatusOr<AlertRule> ReadRule(const std::string& whole) {
+    AlertRule rule = {whole};
+    std::string_view rest = whole;
+    if (const size_t last = rest.rfind(" for ");
+        last != std::string_view::npos && rest.find(')', last) == std::string_view::npos) {
+      const std::vector<std::string> words =
+          absl::StrSplit(whole.substr(last + 5), ' ', absl::SkipEmpty());
+      const bool is_count = words.size() == 1 ||
+                            (words.size() == 2 && (words[1] == "windows" || words[1] == "window"));
+      const double count = is_count ? text::ReadNumber(words[0]).value_or(0) : 0;
+      if (!(count >= 1 && count <= kLongestStreak) || count != std::trunc(count)) {
+        return BadRule(whole, "must end with a count of windows from 1 to ",
+                       text::Rounded(kLongestStreak), ", as in 'rmse>3 for 5 windows'");
+      }
+      rule.windows = static_cast<uint64_t>(count);
+      rest = rest.substr(0, last);
+    }
+    for (const std::string_view piece : ComparisonsIn(rest)) {
+      TALLYMARK_ASSIGN_OR_RETURN(condition, ReadCondition(piece));
+      rule.conditions.push_back(std::move(condition));
+    }
+    return rule;
+  }
+
+  absl::StatusOr<AlertCondition> ReadCondition(std::string_view piece) {
+    const size_t sign = std::min(piece.find_first_of("<>"), piece.size());
+    const bool or_equal =
+        piece.substr(sign).starts_with("<=") || piece.substr(sign).starts_with(">=");
+    const std::optional<LimitText> limit =
+        SplitLimit(piece.substr(std::min(sign + (or_equal ? 2 : 1), piece.size())));
+    if (!limit) {
+      return BadRule(piece,
+                     "is not a comparison such as 'rmse>3', 'rmse>1.2*ago(1d)' or "
+                     "'rmse>saved(FILE)+0.5'");
+    }
+    AlertCondition condition = {Stripped(piece.substr(0, sign)), piece[sign] == '>', or_equal,
+                                limit->offset, limit->factor};
+    if (const absl::Status known = sample_.Get(condition.name).status();
+        !IsCount(condition.name) && absl::IsNotFound(known))
+      return absl::InvalidArgumentError(Cat("`alerts`: ", text::Message(known), "; see `metrics`"));
+    if (limit->function == "ago") TALLYMARK_RETURN_IF_ERROR(ReadAgo(piece, *limit, condition));
+    if (limit->function == "saved") TALLYMARK_RETURN_IF_ERROR(ReadSaved(piece, *limit, condition));
+    return condition;
+  }
+
+  absl::Status ReadAgo(std::string_view piece, const LimitText& limit, AlertCondition& condition) {
+    condition.ago = ReadDuration(limit.argument);
+    if (condition.ago <= absl::ZeroDuration() || condition.ago > absl::Hours(24 * 366))
+      return BadRule(piece, "needs a duration of up to a year, as in ago(1d) or ago(1w)");
+    if (layout_ && !parsed_.step) return BadRule(piece, "needs time windows; see `window`");
+    if (parsed_.step && *condition.ago % *parsed_.step != absl::ZeroDuration()) {
+      return BadRule(piece, "must look back a multiple of ", DurationText(*parsed_.step),
+                     ", which is the time between windows");
+    }
+    parsed_.earlier_names.insert(condition.BaselineName());
+    parsed_.longest_ago = std::max(parsed_.longest_ago, *condition.ago);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSaved(std::string_view piece, const LimitText& limit,
+                         AlertCondition& condition) const {
+    if (limit.argument.empty()) return BadRule(piece, "needs the path of a saved state");
+    const absl::StatusOr<Tally> state = Tally::Load(limit.argument);
+    TALLYMARK_RETURN_IF_ERROR(text::InContext("`alerts`", state.status()));
+    TALLYMARK_ASSIGN_OR_RETURN(result, state->WithoutWindows().Compute());
+    const Breakdown<Report>& reports = result.whole.reports;
+    const std::string name = condition.BaselineName();
+    if (reports.total.TaskName() != sample_.TaskName()) {
+      return BadRule(piece, "names a state of the task ", reports.total.TaskName(), ", and not ",
+                     sample_.TaskName());
+    }
+    if (layout_ && !layout_->by.empty() && !reports.keys.empty() && layout_->by != reports.keys) {
+      return BadRule(piece, "names a state that is sliced by ",
+                     text::Quoted(text::Join(reports.keys)), ", but `by` is ",
+                     text::Quoted(text::Join(layout_->by)));
+    }
+    if (const absl::Status has = reports.total.Get(name).status(); !IsCount(name) && !has.ok())
+      return BadRule(piece, "finds no baseline in that state: ", text::Message(has));
+    if (!parsed_.FigureOf(name, reports.total))
+      return BadRule(piece, "names a state with fewer rows than `min_rows`");
+    condition.saved = parsed_.FiguresOf({name}, result.whole);
+    return absl::OkStatus();
+  }
+
+  // A gap may begin at an hour that was quiet the day before too, so a rule that looks back must
+  // follow it that much longer.
+  uint64_t EmptyWindowsFor(const AlertRule& rule) const {
+    int64_t longer = 0;
+    for (const AlertCondition& each : rule.conditions) {
+      if (!IsCount(each.name) || (each.has_baseline() ? each.above : !each.Holds(0, 0))) return 0;
+      if (each.ago && parsed_.step) longer = std::max(longer, *each.ago / *parsed_.step);
+    }
+    return rule.windows + static_cast<uint64_t>(longer);
+  }
+
+  const Report sample_;
+  const std::optional<TallyOptions> layout_;
+  AlertRules::Parsed parsed_;
+};
+
+}  // namespace
+
+std::string internal::PartId(const Part& part) {
+  Encoder out;
+  out.Bytes(part.scope);
+  part.key.Encode(out);
+  return std::move(out).Finish();
+}
+
+std::string AlertCondition::BaselineName() const {
+  for (const std::string_view suffix : {kLowerSuffix, kUpperSuffix}) {
+    if (name.ends_with(suffix)) return name.substr(0, name.size() - suffix.size());
+  }
+  return name;
+}
+
+bool AlertCondition::Holds(double value, double baseline) const {
+  const double limit = factor * baseline + offset;
+  return value == limit ? or_equal : above ? value > limit : value < limit;
+}
+
+std::optional<double> AlertRules::Parsed::FigureOf(const std::string& name,
+                                                   const Report& report) const {
   if (name == "rows") return static_cast<double>(report.rows);
+  if (name == "rejected") return static_cast<double>(report.rejected.total());
+  if (report.rows < min_rows) return std::nullopt;
   const absl::StatusOr<double> value = report.Get(name);
   return value.ok() ? std::optional(*value) : std::nullopt;
 }
 
-}  // namespace
-
-absl::StatusOr<AlertRules::Condition> AlertRules::ParseCondition(std::string_view text,
-                                                                 const Report& sample) {
-  const size_t sign = std::min(text.find_first_of("<>"), text.size());
-  const bool or_equal = text.substr(sign).starts_with("<=") || text.substr(sign).starts_with(">=");
-  const std::string_view number = text.substr(std::min(sign + (or_equal ? 2 : 1), text.size()));
-  const double limit = text::ReadNumber(Stripped(number)).value_or(NAN);
-  if (std::isnan(limit)) {
-    return absl::InvalidArgumentError(
-        Cat("`alerts`: ", text::Quoted(text), " is not a comparison such as 'rmse>3'"));
+internal::Figures AlertRules::Parsed::FiguresOf(const std::set<std::string>& names,
+                                                const Section& section) const {
+  internal::Figures figures;
+  for (const Part& part : PartsOf(section)) {
+    for (const std::string& name : names) {
+      if (const std::optional<double> value = FigureOf(name, *part.report))
+        figures[{internal::PartId(part), name}] = *value;
+    }
   }
-  const std::string name = Stripped(text.substr(0, sign));
-  if (const absl::Status known = sample.Get(name).status();
-      name != "rows" && absl::IsNotFound(known))
-    return absl::InvalidArgumentError(Cat("`alerts`: ", text::Message(known), "; see `metrics`"));
-  return Condition{name, text[sign] == '>', or_equal, limit};
+  return figures;
 }
 
 absl::StatusOr<AlertRules> AlertRules::Parse(const std::vector<std::string>& rules,
                                              const AnyAccumulator& like, uint64_t min_rows) {
-  const Report sample = like.Empty().Compute();
+  TALLYMARK_ASSIGN_OR_RETURN(parsed, RuleReader(like, std::nullopt, min_rows).Read(rules));
   AlertRules alerts;
-  alerts.min_rows_ = min_rows;
-  for (const std::string& text : rules) {
-    Rule& rule = alerts.rules_.emplace_back(Rule{text, {}});
-    for (const absl::string_view piece : absl::StrSplit(text, ',')) {
-      TALLYMARK_ASSIGN_OR_RETURN(comparison, ParseCondition({piece.data(), piece.size()}, sample));
-      rule.comparisons.push_back(comparison);
-    }
-  }
+  alerts.parsed_ = std::move(parsed);
+  return alerts;
+}
+
+absl::StatusOr<AlertRules> AlertRules::Parse(const std::vector<std::string>& rules,
+                                             const Tally& like, uint64_t min_rows) {
+  TALLYMARK_ASSIGN_OR_RETURN(parsed, RuleReader(like.like(), like.options(), min_rows).Read(rules));
+  AlertRules alerts;
+  alerts.parsed_ = std::move(parsed);
   return alerts;
 }
 
 std::vector<Alert> AlertRules::Check(const Section& window) const {
-  std::vector<Alert> alerts;
-  for (const Part& part : PartsOf(window)) {
-    const Report& report = *part.report;
-    const auto holds = [&](const Condition& comparison) {
-      const std::optional<double> value = FigureOf(comparison.name, report);
-      if (!value || *value == comparison.limit) return value && comparison.or_equal;
-      return (*value > comparison.limit) == comparison.above;
-    };
-    for (const Rule& rule : rules_) {
-      if (report.rows < min_rows_ ||
-          !std::all_of(rule.comparisons.begin(), rule.comparisons.end(), holds))
-        continue;
-      const std::string& name = rule.comparisons.front().name;
-      const double value = *FigureOf(name, report);
-      alerts.push_back(
-          {rule.text, name, value, report.rows, part.scope, part.key, window.period,
-           Cat(rule.text, ": ", name, " is ", text::Rounded(value), " over ",
-               text::Counted(report.rows, "row"), part.scope == "total" ? "" : " of ",
-               text::PartName(window, part),
-               window.period ? Cat(" in the window to ", TimeText(window.period->end)) : "")});
-    }
-  }
-  return alerts;
+  return AlertTracker(*this).Check(window);
 }
+
+bool AlertRules::empty() const { return !parsed_ || parsed_->rules.empty(); }
 
 }  // namespace tallymark

@@ -100,8 +100,8 @@ absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
   TALLYMARK_RETURN_IF_ERROR(CheckTogether(options));
   if (!hooks.clock) return absl::InvalidArgumentError("a monitor needs a clock");
   TALLYMARK_ASSIGN_OR_RETURN(blank, BlankTally(like, options));
-  TALLYMARK_ASSIGN_OR_RETURN(rules,
-                             AlertRules::Parse(options.alerts, like, options.min_rows.value_or(1)));
+  TALLYMARK_ASSIGN_OR_RETURN(
+      rules, AlertRules::Parse(options.alerts, blank, options.min_rows.value_or(1)));
   return Setup{std::move(blank), options, std::move(hooks), std::move(rules),
                options.max_ahead.value_or(internal::DefaultMaxAhead())};
 }
