@@ -25,21 +25,21 @@ std::string Identifier(std::string_view text) {
              : name;
 }
 
-// Apart from each other, from our own labels, and from those of Prometheus.
-std::vector<std::string> LabelNames(const std::vector<std::string>& keys) {
-  std::set<std::string> taken = {"scope", "window", "job", "instance", "le", "quantile"};
-  std::vector<std::string> names;
-  for (const std::string& key : keys) {
-    std::string& name = names.emplace_back(Identifier(key));
-    while (!taken.insert(name).second) name.insert(0, "key_");
-  }
-  return names;
+// A label's name that is not yet taken.
+std::string NewName(std::string_view wanted, std::set<std::string>& taken) {
+  std::string name = Identifier(wanted);
+  while (!taken.insert(name).second) name.insert(0, "key_");
+  return name;
 }
 
 // Calls visit(labels, value) for each slice and the overflow.
 template <class T, class Visit>
-void ForEachSlice(const Breakdown<T>& breakdown, Visit visit) {
-  const std::vector<std::string> names = LabelNames(breakdown.keys);
+void ForEachSlice(const Breakdown<T>& breakdown, const Labels& constant, Visit visit) {
+  std::set<std::string> taken = {"scope", "window", "job", "instance", "le", "quantile"};
+  for (const auto& label : constant) taken.insert(label.name);
+  std::vector<std::string> names;
+  names.reserve(breakdown.keys.size());
+  for (const std::string& key : breakdown.keys) names.push_back(NewName(key, taken));
   for (const auto& [key, value] : breakdown.slices) {
     Labels labels = {{"scope", "slice"}};
     for (size_t i = 0; i < names.size(); ++i)
@@ -51,7 +51,13 @@ void ForEachSlice(const Breakdown<T>& breakdown, Visit visit) {
 
 class Page {
  public:
-  explicit Page(std::string_view prefix) : prefix_(prefix) {}
+  Page(std::string_view prefix, const ConstantLabels& constant) : prefix_(prefix) {
+    std::set<std::string> taken = {"scope", "window", "reason", "side", "fate", "le", "quantile"};
+    for (const auto& [name, value] : constant)
+      constant_.push_back({NewName(name, taken), internal::AsUtf8(value)});
+  }
+
+  const Labels& constant() const { return constant_; }
 
   void Gauge(std::string_view name, std::string_view help, const Labels& labels, double value) {
     Series(name, help, MetricType::Gauge, labels).gauge.value = value;
@@ -78,11 +84,13 @@ class Page {
       family = {full_name, internal::Printable(help), type, {}};
       std::replace(family.help.begin(), family.help.end(), '\\', '/');
     }
-    family.metric.emplace_back().label = labels;
+    Labels& all = family.metric.emplace_back().label = constant_;
+    all.insert(all.end(), labels.begin(), labels.end());
     return family.metric.back();
   }
 
   std::string_view prefix_;
+  Labels constant_;
   std::map<std::string, prometheus::MetricFamily> families_;
 };
 
@@ -104,7 +112,9 @@ void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page
     }
   };
   add({{"scope", "total"}}, reports.total);
-  ForEachSlice(reports, add);
+  ForEachSlice(reports, page.constant(), add);
+  page.Gauge("window_rejected_rows", "Rows of the window that were rejected.", {{"window", window}},
+             static_cast<double>(reports.total.rejected.total()));
 }
 
 void AddCounters(const Breakdown<Sums>& all, Page& page) {
@@ -115,7 +125,7 @@ void AddCounters(const Breakdown<Sums>& all, Page& page) {
   };
   // No total beside the slices, so that a sum over series counts each row once.
   if (all.keys.empty()) add({{"scope", "total"}}, all.total);
-  ForEachSlice(all, add);
+  ForEachSlice(all, page.constant(), add);
   for (size_t reason = 0; reason < kRejectionNames.size(); ++reason) {
     page.Counter("rejected_rows", "Rows rejected, by reason.",
                  {{"reason", std::string(kRejectionNames[reason])}},
@@ -142,13 +152,48 @@ void AddJoin(const JoinCounts& counts, Page& page) {
   }
 }
 
+void AddCoverage(const std::string& window, const LabelCoverage& coverage, Page& page) {
+  const Labels labels = {{"window", window}};
+  page.Gauge("window_provisional", "1 while labels may still come for the window.", labels,
+             coverage.provisional ? 1 : 0);
+  if (const std::optional<double> share = coverage.share()) {
+    page.Gauge("window_label_coverage", "The share of the window's predictions that have a label.",
+               labels, *share);
+  }
+}
+
+void AddStore(const StoreStatus& store, Page& page) {
+  page.Gauge("store_up", "1 if the latest use of the store succeeded.", {},
+             store.error.ok() ? 1 : 0);
+  page.Gauge("store_held_rows", "Rows that this process has yet to send to the store.", {},
+             static_cast<double>(store.held));
+  page.Counter("store_dropped_rows", "Rows that found no room while the store took none.", {},
+               static_cast<double>(store.dropped));
+}
+
 }  // namespace
 
-std::vector<prometheus::MetricFamily> Exposition::Families(std::string_view prefix) const {
-  Page page(prefix);
+Exposition Exposition::Of(Monitor::View view, absl::Time now) {
+  Exposition exposition = {std::move(view.windows), std::move(view.sums), view.join,
+                           std::move(view.labels),  std::nullopt,         std::move(view.store)};
+  if (view.newest_row)
+    exposition.newest_row_age = std::max(now - *view.newest_row, absl::ZeroDuration());
+  return exposition;
+}
+
+std::vector<prometheus::MetricFamily> Exposition::Families(std::string_view prefix,
+                                                           const ConstantLabels& constant) const {
+  Page page(prefix, constant);
   for (const auto& [window, reports] : windows) AddGauges(internal::AsUtf8(window), reports, page);
   AddCounters(sums, page);
   if (join) AddJoin(*join, page);
+  for (const auto& [window, coverage] : labels)
+    AddCoverage(internal::AsUtf8(window), coverage, page);
+  if (newest_row_age) {
+    page.Gauge("newest_row_age_seconds", "How long ago the newest row or prediction was.", {},
+               absl::ToDoubleSeconds(*newest_row_age));
+  }
+  if (store) AddStore(*store, page);
   return std::move(page).Finish();
 }
 
@@ -167,7 +212,15 @@ void CounterStarts::Apply(Breakdown<Sums>& sums) {
 }
 
 std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families) {
-  return prometheus::TextSerializer().Serialize(families);
+  std::vector<prometheus::MetricFamily> merged;
+  std::map<std::string_view, size_t> places;
+  for (const prometheus::MetricFamily& family : families) {
+    const auto [place, is_new] = places.try_emplace(family.name, merged.size());
+    if (is_new) merged.push_back({family.name, family.help, family.type, {}});
+    std::vector<prometheus::ClientMetric>& series = merged[place->second].metric;
+    series.insert(series.end(), family.metric.begin(), family.metric.end());
+  }
+  return prometheus::TextSerializer().Serialize(merged);
 }
 
 }  // namespace tallymark

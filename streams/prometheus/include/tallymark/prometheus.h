@@ -8,6 +8,7 @@
 #include <prometheus/metric_family.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -20,6 +21,7 @@
 #include "absl/time/clock.h"
 #include "tallymark/breakdown.h"
 #include "tallymark/label_join.h"
+#include "tallymark/monitor.h"
 #include "tallymark/recorder.h"
 #include "tallymark/report.h"
 #include "tallymark/times.h"
@@ -27,9 +29,10 @@
 
 namespace tallymark {
 
-class Monitor;
-
 inline constexpr const char* kPrometheusContentType = "text/plain; version=0.0.4; charset=utf-8";
+
+// Labels that every series has, such as monitor="ctr".
+using ConstantLabels = std::map<std::string, std::string>;
 
 // All that one scrape shows, as plain values.
 struct Exposition {
@@ -38,6 +41,11 @@ struct Exposition {
   // Counters, over all rows since the start.
   Breakdown<Sums> sums;
   std::optional<JoinCounts> join = std::nullopt;
+  std::map<std::string, LabelCoverage> labels = {};  // by the value of the `window` label
+  std::optional<absl::Duration> newest_row_age = std::nullopt;
+  std::optional<StoreStatus> store = std::nullopt;
+
+  static Exposition Of(Monitor::View view, absl::Time now = absl::Now());
 
   // Each of these takes an accumulator, or a Sliced of them.
   template <class State>
@@ -53,8 +61,9 @@ struct Exposition {
     sums = BreakDown(state, [](const auto& accumulator) { return accumulator.ComputeSums(); });
   }
 
-  // Any text is safe as the prefix, or as the name or value of a slice's key.
-  std::vector<prometheus::MetricFamily> Families(std::string_view prefix = "tallymark") const;
+  // Any text is safe as the prefix, or as the name or value of a label or of a slice's key.
+  std::vector<prometheus::MetricFamily> Families(std::string_view prefix = "tallymark",
+                                                 const ConstantLabels& constant = {}) const;
 };
 
 // Prometheus takes the first sample of a series as its starting point, so rate() misses all that a
@@ -71,7 +80,8 @@ class CounterStarts {
   std::optional<absl::flat_hash_set<SliceKey, SliceKey::Hash, SliceKey::Equal>> shown_;
 };
 
-// The text format, for a service that has its own HTTP server.
+// The text format, for a service that has its own HTTP server. Families of one name are merged, so
+// the families of several collectors can be put end to end.
 std::string PrometheusText(const std::vector<prometheus::MetricFamily>& families);
 
 struct CollectorOptions {
@@ -85,11 +95,13 @@ struct CollectorOptions {
   // Each scrape advances the windows to this time, so that they close while no rows come. For a
   // Monitor that replays old rows, set it to null.
   std::function<absl::Time()> clock = absl::Now;
-  // Starts each family's name. Collectors on one page need different ones.
+  // Starts each family's name. Collectors on one page need different prefixes, or, for
+  // PrometheusText, different `labels`.
   std::string prefix = "tallymark";
   // How long a scrape waits for a Monitor's checkpoint to have the rows that it shows. Its counters
   // then do not fall after a crash, which Prometheus would take for a reset to zero.
   absl::Duration await_checkpoint = absl::ZeroDuration();
+  ConstantLabels labels = {};
 };
 
 // Shows the windows of a Monitor or of a Recorder, for a prometheus::Exposer or PrometheusText.
@@ -126,7 +138,7 @@ class PrometheusCollector final : public prometheus::Collectable {
         exposition.sums = windowed.TotalSums();
       });
       starts->Apply(exposition.sums);
-      return exposition.Families(options.prefix);
+      return exposition.Families(options.prefix, options.labels);
     });
   }
 
