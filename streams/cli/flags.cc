@@ -154,6 +154,7 @@ void DescribeWatch(Flags& flags) {
       ->expected(1)
       ->allow_extra_args(false);
   flags.AddInput();
+  flags.Add(FileReader::DeclaredForFollow(), "Options");
   flags.Add(MonitorOptions::Declared(), "Windows, slices, labels and alerts");
   flags.AddOwn("--listen", flags.arguments().listen, "[HOST:]PORT",
                "Serve /metrics and /state, on loopback unless a host is given.");

@@ -76,6 +76,10 @@ constexpr OptionInfo kThreads = {.name = "threads",
                                  .default_value = 1.0,
                                  .min = 1,
                                  .max = 256};
+constexpr OptionInfo kFollow = {
+    .name = "follow",
+    .type = OptionType::kFlag,
+    .help = "At the end of the file, wait for more rows, through rotation and truncation."};
 
 // Every task has these two columns, or may have. Any other column is an option of its own name.
 constexpr std::string_view kTruthColumn = "truth";
@@ -275,11 +279,16 @@ OptionList FileReader::DeclaredForReadInto() {
   return kAll;
 }
 
+OptionList FileReader::DeclaredForFollow() {
+  static constexpr std::array kAll = {&readers::kFollow};
+  return kAll;
+}
+
 absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks hooks) {
   using namespace readers;
   std::vector<const OptionInfo*> declared = OfTasks().all;
   declared.insert(declared.end(), DeclaredForReadInto().begin(), DeclaredForReadInto().end());
-  declared.push_back(&kParquetConverter);
+  declared.insert(declared.end(), {&kFollow, &kParquetConverter});
   TALLYMARK_ASSIGN_OR_RETURN(own, ReadOptions(TakeOptions(options, declared), declared));
   Schema schema;
   schema.weight = Given(kWeight, own);
@@ -292,7 +301,8 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   return FileReader(std::make_shared<const Input>(
       Input{like, dialect, schema, default_label, Given(kLabels, own),
             ValueOf(kParquetConverter, own).list(), ValueOf(kSkipBad, own).flag(),
-            static_cast<size_t>(ValueOf(kThreads, own).number()), std::move(hooks)}));
+            static_cast<size_t>(ValueOf(kThreads, own).number()), ValueOf(kFollow, own).flag(),
+            std::move(hooks)}));
 }
 
 const AnyAccumulator& FileReader::like() const { return input_->like; }

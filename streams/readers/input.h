@@ -22,6 +22,7 @@ struct Input {
   std::vector<std::string> converter;  // the command that reads Parquet, if there is one
   bool skip_bad;
   size_t threads;
+  bool follow;
   FileHooks hooks;
 
   void Warn(const std::string& warning) const {

@@ -47,8 +47,9 @@ class FileReader {
  public:
   // The options that name the task and the columns, and say how the file is written.
   static OptionList Declared();
-  // The further options that only ReadInto uses.
+  // The further options that only ReadInto uses, and that only Follow does.
   static OptionList DeclaredForReadInto();
+  static OptionList DeclaredForFollow();
 
   // It takes those options, and those of the task. The columns that are named choose the task's
   // variant and kind of score, so that `versus` gives a paired task. Fails with kInvalidArgument.
