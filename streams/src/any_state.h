@@ -2,6 +2,7 @@
 #define TALLYMARK_SRC_ANY_STATE_H_
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,6 +20,7 @@ class AnyState {
  public:
   using Row = AnyRow;
   using Slices = Sliced<AnyAccumulator>;
+  static constexpr bool kRejectedRowsMakeWindows = true;
 
   explicit AnyState(AnyAccumulator whole) : held_(std::move(whole)) {}
   explicit AnyState(Slices sliced) : held_(std::move(sliced)) {}
@@ -49,6 +51,15 @@ class AnyState {
   void Compact();
   uint64_t rows() const;
   Rejections rejected() const;
+
+  // As Tally::Replace.
+  absl::Status Replace(const AnyState& removed, const AnyState& added);
+  // Merges a state that has the same task and options, and any `max_slices`. Its keys must include
+  // those of this one, and are at these places.
+  void MergeByKeys(const AnyState& other, std::span<const size_t> places);
+  // There must be no more slices than that.
+  void SetMaxSlices(size_t max_slices);
+  size_t slice_count() const { return slices() != nullptr ? slices()->slice_count() : 0; }
 
   // Each is null unless the state has that layout.
   Slices* slices() { return std::get_if<Slices>(&held_); }

@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "absl/numeric/int128.h"
 #include "absl/strings/str_format.h"
 #include "tallymark/text.h"
+#include "tallymark/times.h"
 
 namespace tallymark::text {
 
@@ -48,6 +50,22 @@ std::string JoinText(const JoinCounts& counts) {
   return Cat("label coverage ", Rounded(counts.coverage()),
              " (predictions: ", outcomes(counts.predictions), "; labels: ", outcomes(counts.labels),
              ")");
+}
+
+std::string CoverageText(const LabelCoverage& labels) {
+  std::string text =
+      Cat(labels.labeled, " of ", Counted(labels.predictions, "prediction"), " labeled");
+  // It is rounded down, so that 100% means all.
+  if (labels.share())
+    text += absl::StrFormat(
+        " (%g%%)",
+        static_cast<double>(absl::uint128(labels.labeled) * 1000 / labels.predictions) / 10);
+  return labels.provisional ? text + ", provisional" : text;
+}
+
+std::string LocalTimeText(absl::Time time, absl::TimeZone zone) {
+  if (zone == absl::UTCTimeZone()) return TimeText(time);
+  return absl::FormatTime("%E4Y-%m-%dT%H:%M:%E*S%Ez", time, zone);
 }
 
 }  // namespace tallymark::text

@@ -299,7 +299,7 @@ std::optional<absl::Time> Tally::earliest() const {
 size_t Tally::part_count() const {
   if (const AnyWindows* windows = held_->windows()) return windows->pane_count();
   const AnyState* state = held_->timeless();
-  return state != nullptr && state->slices() != nullptr ? state->slices()->slice_count() : 0;
+  return state != nullptr ? state->slice_count() : 0;
 }
 
 const AnyAccumulator& Tally::like() const { return held_->like; }

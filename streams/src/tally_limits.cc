@@ -13,10 +13,6 @@ constexpr size_t kBytesForEachMore = 4;
 // The bytes of any accumulator are more than this.
 constexpr size_t kFewestBytes = 32;
 
-size_t SlicesIn(const internal::AnyState& state) {
-  return state.slices() != nullptr ? state.slices()->slice_count() : 0;
-}
-
 }  // namespace
 
 // A row makes at most one part, so they need counting only once that many more rows have come.
@@ -33,7 +29,7 @@ absl::StatusOr<uint64_t> Tally::Held::Room(uint64_t wanted) {
   if (slices != nullptr) {
     parts = 0;
     windows()->ForEachPane(
-        [&](const internal::AnyState& pane) { parts += std::max<size_t>(SlicesIn(pane), 1); });
+        [&](const internal::AnyState& pane) { parts += std::max<size_t>(pane.slice_count(), 1); });
   }
   if (parts <= limit) {
     fits_until = seen + (limit - parts);
@@ -89,7 +85,7 @@ absl::Status Tally::CheckListing() const {
   const WindowOptions grid = windows->options();
   const auto overlap = static_cast<size_t>(absl::Ceil(grid.window, *grid.step) / *grid.step);
   size_t parts = 0;
-  windows->ForEachPane([&](const internal::AnyState& pane) { parts += 1 + SlicesIn(pane); });
+  windows->ForEachPane([&](const internal::AnyState& pane) { parts += 1 + pane.slice_count(); });
   if (overlap * parts <= kAlwaysListed + parts * kFewestBytes / kBytesForEachMore)
     return absl::OkStatus();
   return ForEachWindow([](const Window<Tally>& /*window*/) {});

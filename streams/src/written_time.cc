@@ -35,6 +35,8 @@ class TimeParser {
     return absl::FromCivil(day, absl::UTCTimeZone()) + clock_.value_or(absl::ZeroDuration());
   }
 
+  bool has_zone() const { return has_zone_; }
+
  private:
   void Require(bool condition) { ok_ &= condition; }
 
@@ -157,10 +159,10 @@ class TimeParser {
 
   absl::Duration Offset() {
     SkipAny(" ");
-    bool is_given = Take({"Z", "UTC", "GMT"});
+    has_zone_ = Take({"Z", "UTC", "GMT"});
     absl::Duration offset;
     if (const bool is_west = Take({"-", "\u2212"}); is_west || Take({"+"})) {
-      is_given = true;
+      has_zone_ = true;
       offset = absl::Hours(Digits() == 3 ? Number(1, 1) : Number(1, 2));
       for (const absl::Duration unit : {absl::Minutes(1), absl::Seconds(1)}) {
         const int field = Take({":"}) || Digits() > 0 ? Number(2, 2) : 0;
@@ -175,13 +177,14 @@ class TimeParser {
     const bool is_name = (rest_.starts_with('[') && rest_.ends_with(']')) ||
                          (rest_.starts_with('(') && rest_.ends_with(')')) ||
                          (rest_.size() >= 3 && Run(absl::ascii_isupper) == rest_.size());
-    if (is_given && is_name) rest_ = {};
+    if (has_zone_ && is_name) rest_ = {};
     return offset;
   }
 
   std::string_view rest_;
   bool ok_ = true;
   bool has_day_ = true;
+  bool has_zone_ = false;
   std::optional<absl::Duration> clock_;  // from the date's midnight in UTC
 };
 
@@ -189,6 +192,11 @@ class TimeParser {
 
 std::optional<absl::Time> ReadWrittenTime(std::string_view text) {
   return TimeParser(text).Parse();
+}
+
+bool HasWrittenZone(std::string_view text) {
+  TimeParser parser(text);
+  return parser.Parse() && parser.has_zone();
 }
 
 }  // namespace tallymark::internal

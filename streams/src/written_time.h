@@ -12,6 +12,9 @@ namespace tallymark::internal {
 // any other that starts with the year, or one that names the month in English.
 std::optional<absl::Time> ReadWrittenTime(std::string_view text);
 
+// Whether such a text gives its zone or offset.
+bool HasWrittenZone(std::string_view text);
+
 }  // namespace tallymark::internal
 
 #endif  // TALLYMARK_SRC_WRITTEN_TIME_H_

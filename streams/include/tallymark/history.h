@@ -18,6 +18,7 @@ struct HistoryOptions {
   std::optional<std::string> from = std::nullopt;
   std::optional<std::string> to = std::nullopt;
   // The windows to divide it into, such as "1h", "1d", "1w" or "1mo". Without it there are none.
+  // Weeks start on Monday, but "7d" counts from 1 January 1970, a Thursday, as a Tally does.
   std::optional<std::string> window = std::nullopt;
   // The time zone of the windows, such as "Europe/Paris". The default is UTC.
   std::optional<std::string> tz = std::nullopt;
@@ -45,6 +46,9 @@ struct History {
   std::optional<absl::Time> newest = std::nullopt;
   // The windows' length, if they are those of a Tally with that `window`.
   std::optional<absl::Duration> fixed_window = std::nullopt;
+  // The part of the total that is in no window, because it has no time.
+  std::optional<Tally> timeless = std::nullopt;
+  absl::TimeZone zone = absl::UTCTimeZone();
 
   Result Compute() const;
   // The state to save. It has the windows if they are fixed ones, and is otherwise the total.
@@ -70,6 +74,7 @@ class HistoryBuilder {
   // Adds rejected rows that have no time. Only a span that is open at both ends has them.
   absl::Status AddTimeless(const Tally& rows);
 
+  // Where the panes together have more slices than `max_slices`, that cap is raised to hold them.
   History Finish() &&;
 
  private:

@@ -30,6 +30,7 @@ template <class T>
 struct SectionOf {
   Breakdown<T> reports;
   std::optional<Period> period = std::nullopt;
+  std::optional<LabelCoverage> labels = std::nullopt;  // if labels are joined by id
 };
 
 // What was read from a whole state.
@@ -40,6 +41,7 @@ struct ResultOf {
   std::optional<JoinCounts> join = std::nullopt;                    // if labels were joined by id
   std::optional<absl::Time> watermark = std::nullopt;               // the latest time of a row
   std::optional<absl::Time> earliest = std::nullopt;                // the start of the oldest pane
+  absl::TimeZone zone = absl::UTCTimeZone();  // in which people are shown its times
 };
 
 // The same, but each window is read only when it is visited, so that memory does not grow with
@@ -107,6 +109,12 @@ std::vector<std::string> RowRemarks(const Report& report);
 
 // The label coverage, and what became of the predictions and the labels.
 std::string JoinText(const JoinCounts& counts);
+
+// Such as "120 of 400 predictions labeled (30%), provisional".
+std::string CoverageText(const LabelCoverage& labels);
+
+// The time in ISO 8601 with the zone's offset, such as "2024-05-01T00:00:00+02:00".
+std::string LocalTimeText(absl::Time time, absl::TimeZone zone);
 
 }  // namespace text
 }  // namespace tallymark

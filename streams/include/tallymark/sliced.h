@@ -17,6 +17,9 @@
 #include "tallymark/slice_options.h"
 
 namespace tallymark {
+namespace internal {
+class AnyState;
+}  // namespace internal
 
 // A state for each slice of the rows, such as a model version or a segment.
 //
@@ -183,6 +186,7 @@ class Sliced {
   }
 
  private:
+  friend class internal::AnyState;
   friend class internal::Running<Sliced>;
   using Slice = std::pair<const SliceKey, State>;
 

@@ -141,8 +141,9 @@ class Tally {
   // The accumulators of those.
   Breakdown<AnyAccumulator> Slices() const;
 
-  // Visits the open windows that have rows, in order. One row can be in 100,000 windows, so this
-  // fails with kResourceExhausted once they are out of proportion to the size of the state.
+  // Visits the open windows that have rows, if only rejected ones, in order. One row can be in
+  // 100,000 windows, so this fails with kResourceExhausted once they are out of proportion to the
+  // size of the state.
   absl::Status ForEachWindow(absl::FunctionRef<void(Window<Tally>)> visit) const;
   // The window that the watermark is in. There is none without time windows, or before any time.
   std::optional<Window<Tally>> Current() const;
@@ -151,6 +152,29 @@ class Tally {
   // How many panes of time it holds or, without windows, how many slices. A copy costs about that.
   size_t part_count() const;
 
+  // The latest time that it has been given. There is none without time windows.
+  std::optional<absl::Time> watermark() const;
+
+  // A pane is the longest stretch of time that no window's edge divides. This visits those that
+  // have rows, in order. The rows have slices, if any, but no windows.
+  void ForEachPane(absl::FunctionRef<void(Period, const Tally& rows)> visit) const;
+  // The rows that are in no pane: those of closed windows, and rejected ones without a time.
+  // Without time windows, that is all of them.
+  Tally Paneless() const;
+  // Makes these rows, which have no windows, all that the pane at this time has, and moves the
+  // watermark on to `start`. If that pane has closed, or the time is not valid, they are merged
+  // into Paneless(). It fails as Merge does, and without time windows.
+  absl::Status SetPane(absl::Time start, const Tally& rows);
+
+  // Corrects the truths of some rows, in a tally without windows. `removed` has rows that it holds,
+  // and `added` has them again as they should be. Both may have any `max_slices`. A failure
+  // changes nothing, and is kNotFound if it is plain that the tally lacks those rows.
+  //
+  // The result has the bytes of one pass over the corrected rows, with two exceptions. It fails if
+  // it lowers the error that max_error shows, since the next largest is not known. And a coarsened
+  // histogram stays as coarse, though corrected errors or newly ignored rows might need fewer bins.
+  absl::Status Replace(const Tally& removed, const Tally& added);
+
   // An accumulator with its task and options, and no rows.
   const AnyAccumulator& like() const;
   TallyOptions options() const;
@@ -158,6 +182,7 @@ class Tally {
   AnyAccumulator* accumulator();
 
  private:
+  friend class HistoryBuilder;
   friend class Monitor;
   struct Held;
 
@@ -190,7 +215,6 @@ class Tally {
   absl::Status CheckListing() const;
   // Without a limit. It stops at the first failure.
   absl::Status VisitWindows(absl::FunctionRef<absl::Status(Window<Tally>)> visit) const;
-  std::optional<absl::Time> watermark() const;
   std::optional<absl::Time> earliest() const;
 
   std::unique_ptr<Held> held_;

@@ -172,11 +172,44 @@ class Windowed {
   WindowOptions options() const { return grid_.options(); }
   // How many panes are in memory.
   size_t pane_count() const { return panes_.map().size(); }
-  // Calls visit(const State&) for each of them.
+  // Calls visit(const State&) for each of them, in order.
   template <class Visit>
   void ForEachPane(Visit visit) const {
     for (const auto& [start, pane] : panes_.map()) visit(*pane.state);
   }
+  // The same with visit(absl::Time start, absl::Time end, const State&).
+  template <class Visit>
+  void ForEachPaneWithTimes(Visit visit) const {
+    for (const auto& [start, pane] : panes_.map())
+      visit(absl::FromUnixMicros(start), absl::FromUnixMicros(start + grid_.pane()), *pane.state);
+  }
+  // The rows of closed windows, and the rejections that belong to no window.
+  const State& paneless() const { return *past_; }
+
+  // Makes these rows all that the pane at this time has, and moves the clock on to that time. If
+  // the time is late or out of range, they are merged into paneless(). It fails as Merge does.
+  absl::Status SetPane(absl::Time time, State rows) {
+    TALLYMARK_RETURN_IF_ERROR(internal::SameOptions(*past_, rows));
+    TALLYMARK_RETURN_IF_ERROR(
+        internal::CheckRowLimit(internal::RowsSeen(*this) + internal::RowsSeen(rows)));
+    counts_.Include(rows);
+    const Micros micros = absl::ToUnixMicros(time);
+    if (!internal::IsValidTime(micros) || grid_.Expiry(micros) <= clock_) {
+      internal::MergeChecked(past_.Mutable(), rows);
+      return absl::OkStatus();
+    }
+    Advance(micros);
+    const Micros start = grid_.PaneStart(micros);
+    if (const auto old = panes_.map().find(start); old != panes_.map().end())
+      counts_.Exclude(*old->second.state);
+    panes_.Erase(start);
+    if (internal::RowsSeen(rows) == 0) return absl::OkStatus();
+    rows.Compact();
+    panes_.Share(start, {internal::SharedValue(std::move(rows))}, clock_);
+    next_expiry_ = std::min(next_expiry_, grid_.Expiry(start));
+    return absl::OkStatus();
+  }
+
   // The start of the oldest of them, if there is one.
   std::optional<absl::Time> earliest() const {
     if (panes_.map().empty()) return std::nullopt;
@@ -329,12 +362,21 @@ class Windowed {
     return window;
   }
 
+  // A State may ask that rows which were left out count too.
+  static bool HasRows(const State& pane) {
+    if constexpr (requires { requires State::kRejectedRowsMakeWindows; }) {
+      return internal::RowsSeen(pane) > 0;
+    } else {
+      return pane.rows() > 0;
+    }
+  }
+
   // The first window with rows that ends from `end` on and before `limit`. It leaps over gaps.
   std::optional<Window<State>> FirstWindow(Micros end, Micros limit, ReadSeries::Kind kind) const {
     if (end >= limit) return std::nullopt;
     const auto& panes = panes_.map();
     auto pane = panes.lower_bound(end - grid_.window());
-    while (pane != panes.end() && pane->first < limit && pane->second.state->rows() == 0) ++pane;
+    while (pane != panes.end() && pane->first < limit && !HasRows(*pane->second.state)) ++pane;
     if (pane == panes.end()) return std::nullopt;
     end = std::max(end, grid_.FirstEnd(pane->first));
     if (end >= limit) return std::nullopt;

@@ -40,6 +40,10 @@ class RunningState {
   static void Seal(State& state);
   // Empties its histograms.
   static void KeepSums(State& state);
+  // Merges `added` and subtracts `removed`. Unlike State::Subtract, it takes a coarsened histogram,
+  // and a maximum that is sure to stand. It fails with kNotFound if the state lacks those rows.
+  // After any failure the state is of no use.
+  static absl::Status Replace(State& state, const State& removed, const State& added);
 
  private:
   struct Upkeep;

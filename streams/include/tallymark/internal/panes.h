@@ -78,6 +78,10 @@ class Panes {
     return Open(pane, clock);
   }
 
+  // Takes out the pane with this start, if there is one.
+  void Erase(Micros start) {
+    if (map_.erase(start) > 0) log_.Record(start);
+  }
   void EraseOldest() { map_.erase(map_.begin()); }
 
   // Compacts the panes that, at this time, are unlikely to be written to soon.
