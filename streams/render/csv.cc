@@ -48,8 +48,14 @@ std::string CellText(const Sheet::Cell& cell) {
   return number ? Cat(*number) : "";
 }
 
-std::string Header(const Section& section, bool timed) {
-  Cells cells = PlaceHeadings(section.reports.keys, timed);
+// The columns that only some tables have.
+struct Layout {
+  bool timed;
+  bool labeled;
+};
+
+std::string Header(const Section& section, Layout layout) {
+  Cells cells = PlaceHeadings(section.reports.keys, layout.timed);
   cells.insert(cells.end(), {"rows", "rejected"});
   if (section.reports.total.ignored) cells.emplace_back("ignored");
   if (section.reports.total.clipped) cells.emplace_back("clipped");
@@ -61,15 +67,16 @@ std::string Header(const Section& section, bool timed) {
     }
   }
   cells.emplace_back("notes");
+  if (layout.labeled) cells.insert(cells.end(), {"label_coverage", "provisional"});
   return Line(cells);
 }
 
 // `notes` go on the total's line.
-std::string Lines(const Section& section, bool timed, Cells notes = {}) {
+std::string Lines(const Section& section, Layout layout, Cells notes = {}) {
   std::string text;
   for (const Part& part : PartsOf(section)) {
     const Report* report = part.report;
-    Cells cells = Place(section, part, timed);
+    Cells cells = Place(section, part, layout.timed);
     cells.insert(cells.end(), {Cat(report->rows), Cat(report->rejected.total())});
     if (report->ignored) cells.push_back(Cat(*report->ignored));
     if (report->clipped) cells.push_back(Cat(*report->clipped));
@@ -85,6 +92,12 @@ std::string Lines(const Section& section, bool timed, Cells notes = {}) {
       if (!entry.note.empty()) notes.push_back(Cat(entry.info.name, ": ", entry.note));
     }
     cells.push_back(Join(std::exchange(notes, {}), " | "));
+    if (layout.labeled) {
+      // Coverage is known only for all slices together, but each of them may yet change.
+      const LabelCoverage labels = section.labels.value_or(LabelCoverage());
+      cells.insert(cells.end(), {part.scope == "total" ? CellText(labels.share()) : "",
+                                 labels.provisional ? "true" : "false"});
+    }
     text += Line(cells);
   }
   return text;
@@ -118,21 +131,22 @@ std::string Lines(const Sheets& sheets, bool timed) {
 
 absl::Status WriteCsv(const LazyResult& result, TextSink sink) {
   const Result& head = result.head;
-  const bool timed = head.windows.has_value();
+  const Layout layout = {head.windows.has_value(), head.whole.labels.has_value()};
   TALLYMARK_RETURN_IF_ERROR(
-      sink(Header(head.whole, timed) +
-           Lines(head.whole, timed, head.join ? Cells{JoinText(*head.join)} : Cells())));
-  return result.for_each_window([&](const Section& window) { return sink(Lines(window, timed)); });
+      sink(Header(head.whole, layout) +
+           Lines(head.whole, layout, head.join ? Cells{JoinText(*head.join)} : Cells())));
+  return result.for_each_window([&](const Section& window) { return sink(Lines(window, layout)); });
 }
 
 std::string AsCsv(const StreamedWindow& update) {
-  const bool timed = update.window.period.has_value();
+  const Layout layout = {update.window.period.has_value(), update.window.labels.has_value()};
   Cells notes;
   for (const Alert& alert : update.alerts) notes.push_back(Cat("alert: ", alert.message));
   if (update.rejected.total() > 0)
     notes.push_back(Cat("rejected so far: ", RejectionsText(update.rejected)));
   if (update.join) notes.push_back(JoinText(*update.join));
-  return (update.is_first ? Header(update.window, timed) : "") + Lines(update.window, timed, notes);
+  return (update.is_first ? Header(update.window, layout) : "") +
+         Lines(update.window, layout, notes);
 }
 
 absl::Status WriteCsv(const Curves& curves, TextSink sink) {

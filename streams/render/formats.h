@@ -40,6 +40,10 @@ struct ListedMetric {
   bool is_default;
 };
 
+inline constexpr std::string_view kProvisionalWarning =
+    "Labels may still come for what is marked provisional. The first to come are seldom a fair "
+    "sample, so its figures may be far from their final values.";
+
 // A row for each metric, and for each figure of drift.
 Sheets SheetsOf(const Breakdown<Comparison>& compared);
 

@@ -33,6 +33,13 @@ Json ToJson(const JoinCounts& counts) {
           {"labels", side_json(counts.labels)}};
 }
 
+Json ToJson(const LabelCoverage& labels) {
+  return {{"predictions", labels.predictions},
+          {"labeled", labels.labeled},
+          {"coverage", Number(labels.share())},
+          {"provisional", labels.provisional}};
+}
+
 void AddClasses(const ClassTable& table, Json& json) {
   json["classes"] = json["confusion"] = Json::array();
   for (const ClassTable::Class& each : table.classes) {
@@ -137,6 +144,7 @@ void Add(const SectionOf<T>& section, Json& json) {
     json["start"] = TimeText(section.period->start);
     json["end"] = TimeText(section.period->end);
   }
+  if (section.labels) json["labels"] = ToJson(*section.labels);
   Add(section.reports, json);
 }
 

@@ -48,6 +48,12 @@ std::string IntervalText(const MetricValue& value, std::string_view space) {
              "]");
 }
 
+// Such as "120/400 provisional".
+std::string ShortCoverageText(const std::optional<LabelCoverage>& labels) {
+  if (!labels) return "";
+  return Cat(labels->labeled, "/", labels->predictions, labels->provisional ? " provisional" : "");
+}
+
 std::string Listed(const Report& report) {
   Grid grid;
   for (const Report::Entry& entry : report.metrics) {
@@ -168,22 +174,30 @@ absl::Status WriteTable(const LazyResult& result, TextSink sink) {
   }
   TALLYMARK_RETURN_IF_ERROR(sink(
       Cat(Listed(whole.reports.total), Classes(whole.reports.total.classes),
+          whole.labels ? Cat("\n", CoverageText(*whole.labels), "\n") : "",
           result.head.join ? Cat("\n", JoinText(*result.head.join), "\n") : "", slices.Take())));
 
   const bool sliced = !whole.reports.keys.empty();
-  Across windows(sliced ? Cells{"start", "end", "slice"} : Cells{"start", "end"});
+  Cells headings = {"start", "end"};
+  if (sliced) headings.emplace_back("slice");
+  if (whole.labels) headings.emplace_back("labeled");
+  Across windows(std::move(headings));
   const auto add = [&](const Section& window) {
     for (const Part& part : PartsOf(window)) {
-      Cells names = {TimeText(window.period->start), TimeText(window.period->end)};
+      Cells names = {LocalTimeText(window.period->start, result.head.zone),
+                     LocalTimeText(window.period->end, result.head.zone)};
       if (sliced) names.push_back(part.scope == "total" ? "(total)" : PartName(window, part));
+      if (whole.labels)
+        names.push_back(part.scope == "total" ? ShortCoverageText(window.labels) : "");
       windows.Add(std::move(names), *part.report);
     }
     return windows.lines() >= kLinesInATable ? sink(windows.Take()) : absl::OkStatus();
   };
   TALLYMARK_RETURN_IF_ERROR(result.for_each_window(add));
   const bool starred = slices.has_notes() || windows.has_notes();
-  return sink(windows.Take() +
-              (starred ? "\n* has a note, which the JSON and CSV formats show\n" : ""));
+  return sink(
+      windows.Take() + (starred ? "\n* has a note, which the JSON and CSV formats show\n" : "") +
+      (whole.labels && whole.labels->provisional ? Cat("\n", kProvisionalWarning, "\n") : ""));
 }
 
 std::string AsTable(const StreamedWindow& update) {
@@ -199,6 +213,8 @@ std::string AsTable(const StreamedWindow& update) {
     if (part.report->clipped) words.push_back(Cat("clipped=", *part.report->clipped));
     for (const Report::Entry& entry : part.report->metrics)
       words.push_back(Cat(entry.info.name, "=", Rounded(entry.value), IntervalText(entry, "")));
+    if (part.scope == "total" && window.labels)
+      words.push_back(Cat("labeled=", ShortCoverageText(window.labels)));
     if (part.scope == "total" && update.join)
       words.push_back(Cat("label_coverage=", Rounded(update.join->coverage())));
     if (part.scope == "total" && update.rejected.total() > 0)

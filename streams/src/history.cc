@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "history_calendar.h"
 #include "tally_held.h"
+#include "tallymark/internal/calendar.h"
 #include "tallymark/times.h"
 
 namespace tallymark {

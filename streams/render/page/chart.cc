@@ -41,6 +41,17 @@ class Plot {
     return path.empty() ? Html() : Html::Element("path", {{"class", css_class}, {"d", path}});
   }
 
+  // It has a margin, so that it shows behind the last point alone.
+  Html Shade(double from) const {
+    constexpr double kMargin = 5;
+    const double left = X(from) - kMargin;
+    return Html::Element("rect", {{"class", "provisional"},
+                                  {"x", Pixels(left)},
+                                  {"y", Pixels(kTop)},
+                                  {"width", Pixels(kRight + kMargin - left)},
+                                  {"height", Pixels(kBottom - kTop)}});
+  }
+
   Html Axes() const {
     Html html;
     for (const auto& [y, label] : chart_.y.ticks) {
@@ -94,7 +105,8 @@ Axis Axis::Around(std::string title, double low, double high) {
 
 Html Draw(const Chart& chart) {
   const Plot plot(chart);
-  Html drawing = plot.Axes() + plot.Path("guide", chart.guide);
+  Html drawing = chart.provisional_from ? plot.Shade(*chart.provisional_from) : Html();
+  drawing += plot.Axes() + plot.Path("guide", chart.guide);
   for (const auto& [x, low, high] : chart.whiskers)
     drawing += plot.Path("whisker", {{x, low}, {x, high}});
   Html legend;

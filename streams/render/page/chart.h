@@ -3,6 +3,7 @@
 
 // Line charts, as inline SVG.
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -37,6 +38,7 @@ struct Chart {
   std::vector<Point> guide = {};                                       // a dashed line
   std::vector<Whisker> whiskers = {};
   std::vector<Point> dots = {};
+  std::optional<double> provisional_from = std::nullopt;  // the x from which it is shaded
 };
 
 // There are colours for this many lines.

@@ -87,10 +87,15 @@ double Seconds(const Section& window) {
   return absl::ToDoubleSeconds(window.period->start - absl::UnixEpoch());
 }
 
-Axis TimeAxis(const std::vector<Section>& windows) {
-  Axis axis = {"Start of window (UTC)", Seconds(windows.front()), Seconds(windows.back()), {}};
-  const bool whole_days = std::ranges::all_of(
-      windows, [](const Section& window) { return std::fmod(Seconds(window), 86400) == 0; });
+Axis TimeAxis(const std::vector<Section>& windows, absl::TimeZone zone) {
+  Axis axis = {Cat("Start of window (", zone.name(), ")"),
+               Seconds(windows.front()),
+               Seconds(windows.back()),
+               {}};
+  const bool whole_days = std::ranges::all_of(windows, [&](const Section& window) {
+    const absl::Time start = window.period->start;
+    return absl::FromCivil(absl::ToCivilDay(start, zone), zone) == start;
+  });
   const char* format = whole_days                   ? "%E4Y-%m-%d"
                        : axis.high - axis.low < 600 ? "%H:%M:%E*S"
                                                     : "%m-%d %H:%M";
@@ -99,25 +104,27 @@ Axis TimeAxis(const std::vector<Section>& windows) {
     const double share = (Seconds(*window) - axis.low) / (axis.high - axis.low);
     if (axis.ticks.empty() || share == 1 || (share > 0.3 && share < 0.6)) {
       axis.ticks.emplace_back(Seconds(*window),
-                              absl::FormatTime(format, window->period->start, absl::UTCTimeZone()));
+                              absl::FormatTime(format, window->period->start, zone));
     }
   }
   axis.ticks.erase(std::unique(axis.ticks.begin(), axis.ticks.end()), axis.ticks.end());
   return axis;
 }
 
-// read(report) gives a MetricValue.
+// read(window) gives a MetricValue.
 template <class Read>
-Html TimeChart(const std::vector<Section>& windows, std::string_view title, bool from_zero,
-               Read read) {
-  Chart chart = {std::string(title), "", TimeAxis(windows), {}, {{}}};
+Html TimeChart(const std::vector<Section>& windows, const Axis& times, std::string_view title,
+               bool from_zero, Read read) {
+  Chart chart = {std::string(title), "", times, {}, {{}}};
   std::vector<Point>& line = chart.lines[0].second;
   std::vector<double> shown;
   for (size_t i = 0; i < windows.size(); ++i) {
-    const MetricValue value = read(windows[i].reports.total);
+    const MetricValue value = read(windows[i]);
     const Point point = {Seconds(windows[i]), value.value.value_or(NAN)};
     if (i > 0 && windows[i].period->start > windows[i - 1].period->end) line.push_back({0, NAN});
     line.push_back(point);
+    if (!chart.provisional_from && windows[i].labels && windows[i].labels->provisional)
+      chart.provisional_from = point.x;
     if (!std::isfinite(point.y)) continue;
     shown.push_back(point.y);
     if (value.interval) {
@@ -137,6 +144,23 @@ Html TimeChart(const std::vector<Section>& windows, std::string_view title, bool
   return Draw(chart);
 }
 
+// Months, and days in some zones, differ in length.
+std::string LengthText(const std::vector<Section>& windows) {
+  const auto length = [](const Section& window) {
+    return window.period->end - window.period->start;
+  };
+  const auto [shortest, longest] = std::ranges::minmax_element(windows, {}, length);
+  const auto text = [](absl::Duration each) {
+    return DurationText(each > absl::Hours(48) && each % absl::Hours(24) != absl::ZeroDuration()
+                            ? absl::Floor(each + absl::Hours(12), absl::Hours(24))
+                            : each);
+  };
+  if (length(*shortest) == length(*longest)) return DurationText(length(*longest));
+  const std::string low = text(length(*shortest));
+  const std::string high = text(length(*longest));
+  return low == high ? low : Cat(low, " to ", high);
+}
+
 }  // namespace
 
 Html CurveCharts(const AnyAccumulator& accumulator, const Report& report) {
@@ -147,22 +171,30 @@ Html CurveCharts(const AnyAccumulator& accumulator, const Report& report) {
   return Titled("Curves", "", Tag("div", "charts", charts));
 }
 
-Html OverTime(const std::vector<Section>& windows, std::span<const Headline> headlines) {
+Html OverTime(const std::vector<Section>& windows, std::span<const Headline> headlines,
+              absl::TimeZone zone) {
   if (windows.empty()) return {};
+  const Axis times = TimeAxis(windows, zone);
   Html charts;
   for (const Headline& headline : headlines) {
-    charts +=
-        TimeChart(windows, headline.label, /*from_zero=*/false,
-                  [&](const Report& report) -> MetricValue { return *report.Find(headline.name); });
+    charts += TimeChart(windows, times, headline.label, /*from_zero=*/false,
+                        [&](const Section& window) -> MetricValue {
+                          return *window.reports.total.Find(headline.name);
+                        });
   }
-  charts += TimeChart(windows, "Rows", /*from_zero=*/true, [](const Report& report) {
-    return MetricValue{static_cast<double>(report.rows)};
+  charts += TimeChart(windows, times, "Rows", /*from_zero=*/true, [](const Section& window) {
+    return MetricValue{static_cast<double>(window.reports.total.rows)};
   });
-  const Period& first = *windows.front().period;
+  charts +=
+      TimeChart(windows, times, "Label coverage", /*from_zero=*/true, [](const Section& window) {
+        return MetricValue{window.labels ? window.labels->share() : std::nullopt};
+      });
+  const std::optional<LabelCoverage>& latest = windows.back().labels;
   return Titled(
       "Over time",
-      Cat(Counted(windows.size(), "window"), " of ", DurationText(first.end - first.start), ".",
-          windows.front().reports.total.confidence ? " Bars are confidence intervals." : ""),
+      Cat(Counted(windows.size(), "window"), " of ", LengthText(windows), ".",
+          windows.front().reports.total.confidence ? " Bars are confidence intervals." : "",
+          latest && latest->provisional ? " The shaded ones are provisional." : ""),
       Tag("div", "charts", charts));
 }
 

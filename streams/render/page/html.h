@@ -24,6 +24,9 @@ class Html {
 
   static Html Element(const char* name, Attributes attributes, const Html& content = {});
 
+  // One that has no end tag, such as an input.
+  static Html Void(const char* name, Attributes attributes);
+
   Html& operator+=(const Html& more) {
     markup_ += more.markup_;
     return *this;

@@ -93,12 +93,11 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
   if (const absl::StatusOr<double> prevalence = total.Get("prevalence"); prevalence.ok())
     facts.push_back(Cat(Percent(*prevalence), " positive"));
   if (result.windows && !result.windows->empty()) {
-    const auto text = [](absl::Time time) {
-      return absl::FormatTime("%E4Y-%m-%d %H:%M", time, absl::UTCTimeZone());
-    };
+    const auto text = [&](absl::Time time) { return MinuteText(time, result.zone); };
     facts.push_back(Cat("windows from ", text(result.windows->front().period->start), " to ",
-                        text(result.windows->back().period->end), " UTC"));
+                        text(result.windows->back().period->end), " ", result.zone.name()));
   }
+  if (result.whole.labels) facts.push_back(CoverageText(*result.whole.labels));
   if (rows != nullptr) AddOptionFacts(total, rows->settings(), facts);
   if (total.confidence) facts.push_back(Cat(100 * *total.confidence, "% confidence intervals"));
   return Join(facts, " · ");
@@ -120,27 +119,49 @@ Section Charted(const Section& window, std::span<const Headline> headlines) {
   Report kept = {.rows = total.rows, .rejected = {}, .metrics = {}, .confidence = total.confidence};
   kept.metrics.reserve(headlines.size());
   for (const Headline& headline : headlines) kept.metrics.push_back(*total.Find(headline.name));
-  return {{std::move(kept)}, window.period};
+  return {{std::move(kept)}, window.period, window.labels};
 }
 
-absl::StatusOr<std::string> WholePage(const Result& result, const AnyAccumulator* rows,
-                                      const PageOptions& options) {
+std::string TitleOf(const PageOptions& options) {
+  return options.title.value_or(kTitle.Default().text());
+}
+
+absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const PageOptions& options) {
+  Prepare(result.whole, {.spelling = options.spelling});
   const Report& total = result.whole.reports.total;
-  const std::string title = options.title.value_or(kTitle.Default().text());
   const uint64_t min_rows =
       options.min_rows.value_or(static_cast<uint64_t>(kMinRows.Default().number()));
   TALLYMARK_ASSIGN_OR_RETURN(headlines, ChooseHeadlines(total, options));
   // With the chart of rows, these fill the same grid as the cards.
   const auto charted = std::span(headlines).first(std::min(headlines.size(), kMostHeadlines - 1));
 
-  const Html body = Tag("header", Tag("h1", title) + Tag("p", Summary(result, rows))) +
-                    Cards(total, headlines) + Classification(rows, total) +
-                    (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
-                    (result.windows ? OverTime(*result.windows, charted) : Html()) +
-                    WorstSlices(result.whole, headlines, min_rows, options.spelling) +
-                    AllMetrics(total) + Tag("footer", "Made with Tallymark " TALLYMARK_VERSION);
+  return Tag("header", Tag("h1", TitleOf(options)) + Tag("p", Summary(result, rows))) +
+         Provisional(result) + Cards(total, headlines) + Classification(rows, total) +
+         (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
+         (result.windows ? OverTime(*result.windows, charted, result.zone) : Html()) +
+         WorstSlices(result.whole, headlines, min_rows, options.spelling) + AllMetrics(total) +
+         Tag("footer", "Made with Tallymark " TALLYMARK_VERSION);
+}
+
+}  // namespace
+
+absl::StatusOr<Html> Body(const History& history, const PageOptions& options) {
+  Result result =
+      History{.total = history.total, .labels = history.labels, .zone = history.zone}.Compute();
+  TALLYMARK_ASSIGN_OR_RETURN(headlines, ChooseHeadlines(result.whole.reports.total, options));
+  if (history.windows) {
+    result.windows.emplace();
+    // The page shows no slice of a window.
+    for (const auto& [period, state, labels] : *history.windows)
+      result.windows->push_back(Charted({{state.Total().Compute()}, period, labels}, headlines));
+  }
+  const AnyAccumulator rows = history.total.Total();
+  return BodyOf(std::move(result), &rows, options);
+}
+
+std::string Document(const std::string& title, const Html& body, const Html& more_head) {
   const Html head =
-      Html::Literal(kHead) + Tag("title", title) + Tag("style", Html::Literal(kStyle));
+      Html::Literal(kHead) + more_head + Tag("title", title) + Tag("style", Html::Literal(kStyle));
   return Cat(
       "<!DOCTYPE html>\n",
       Html::Element("html", {{"lang", "en"}}, Tag("head", head) + Tag("body", Tag("main", body)))
@@ -148,7 +169,6 @@ absl::StatusOr<std::string> WholePage(const Result& result, const AnyAccumulator
       "\n");
 }
 
-}  // namespace
 }  // namespace render::page
 
 OptionList PageOptions::Declared() {
@@ -183,8 +203,13 @@ absl::StatusOr<std::string> RenderPage(const Tally& tally, const PageOptions& op
 
 absl::StatusOr<std::string> RenderPage(Result result, const AnyAccumulator* rows,
                                        const PageOptions& options) {
-  render::Prepare(result.whole, {.spelling = options.spelling});
-  return render::page::WholePage(result, rows, options);
+  TALLYMARK_ASSIGN_OR_RETURN(body, render::page::BodyOf(std::move(result), rows, options));
+  return render::page::Document(render::page::TitleOf(options), body);
+}
+
+absl::StatusOr<std::string> RenderPage(const History& history, const PageOptions& options) {
+  TALLYMARK_ASSIGN_OR_RETURN(body, render::page::Body(history, options));
+  return render::page::Document(render::page::TitleOf(options), body);
 }
 
 }  // namespace tallymark

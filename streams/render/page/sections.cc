@@ -43,6 +43,10 @@ std::string IntervalText(const MetricValue& value) {
 
 std::string Percent(double share) { return absl::StrFormat("%.3g%%", 100 * share); }
 
+std::string MinuteText(absl::Time time, absl::TimeZone zone) {
+  return absl::FormatTime("%E4Y-%m-%d %H:%M", time, zone);
+}
+
 Html Titled(const std::string& title, const std::string& lead, const Html& content) {
   return Tag("section", Tag("h2", title) + (lead.empty() ? Html() : Tag("p", lead)) + content);
 }
@@ -70,6 +74,21 @@ Html Cards(const Report& report, std::span<const Headline> headlines) {
     cards += Tag("div", "card", card);
   }
   return Tag("div", "cards", cards);
+}
+
+Html Provisional(const Result& result) {
+  const auto is_provisional = [](const Section& section) {
+    return section.labels && section.labels->provisional;
+  };
+  if (!is_provisional(result.whole)) return {};
+  std::string which;
+  if (result.windows) {
+    const auto first = std::ranges::find_if(*result.windows, is_provisional);
+    if (first != result.windows->end())
+      which = Cat(" That goes for the totals, and for the windows from ",
+                  MinuteText(first->period->start, result.zone), " on.");
+  }
+  return Tag("p", "warning", Tag("strong", "Provisional. ") + kProvisionalWarning + which);
 }
 
 Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
@@ -146,12 +165,18 @@ Html Html::Literal(const char* markup) {
   return html;
 }
 
-Html Html::Element(const char* name, Attributes attributes, const Html& content) {
+Html Html::Void(const char* name, Attributes attributes) {
   Html html;
   html.markup_ = Cat("<", name);
   for (const auto& [key, value] : attributes)
     html.markup_ += Cat(" ", key, "=\"", Escaped(value), "\"");
-  html.markup_ += Cat(">", content.markup_, "</", name, ">");
+  html.markup_ += '>';
+  return html;
+}
+
+Html Html::Element(const char* name, Attributes attributes, const Html& content) {
+  Html html = Void(name, attributes);
+  html.markup_ += Cat(content.markup_, "</", name, ">");
   return html;
 }
 

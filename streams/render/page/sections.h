@@ -23,11 +23,19 @@ struct Headline {
 Html Cards(const Report& report, std::span<const Headline> headlines);
 Html Classification(const AnyAccumulator* accumulator, const Report& report);
 Html CurveCharts(const AnyAccumulator& accumulator, const Report& report);
-Html OverTime(const std::vector<Section>& windows, std::span<const Headline> headlines);
+Html OverTime(const std::vector<Section>& windows, std::span<const Headline> headlines,
+              absl::TimeZone zone);
+// The warning that labels may still come.
+Html Provisional(const Result& result);
 // By the first of the headlines.
 Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
                  const OptionSpelling& spelling);
 Html AllMetrics(const Report& report);
+
+// All of them, under their heading.
+absl::StatusOr<Html> Body(const History& history, const PageOptions& options);
+// A whole page. `more_head` is what its head has beside the usual.
+std::string Document(const std::string& title, const Html& body, const Html& more_head = {});
 
 // What they share.
 
@@ -36,6 +44,8 @@ std::string Figure(const std::optional<double>& value);
 // Such as "0.81 to 0.86"; empty without an interval.
 std::string IntervalText(const MetricValue& value);
 std::string Percent(double share);
+// Such as "2024-05-01 12:00".
+std::string MinuteText(absl::Time time, absl::TimeZone zone);
 
 Html Titled(const std::string& title, const std::string& lead, const Html& content);
 // The first cell of a row is its heading.

@@ -25,6 +25,16 @@ small { display: block; font-size: 12px; font-weight: normal; }
 figcaption, footer, .legend { font-size: 12.5px; }
 footer { margin-top: 24px; }
 .note { color: var(--warn); }
+.warning { padding: 10px 14px; color: var(--ink); background: var(--paper); overflow-wrap: anywhere;
+  border: 1px solid var(--warn); border-left-width: 5px; border-radius: 8px; }
+.provisional { fill: var(--warn); opacity: 0.13; }
+nav { margin-bottom: 18px; font-size: 14px; }
+nav div, form { display: flex; flex-wrap: wrap; align-items: end; gap: 6px; margin-bottom: 8px; }
+nav a, input, button { padding: 4px 10px; color: var(--ink); background: var(--paper); font: inherit;
+  border: 1px solid var(--rule); border-radius: 6px; text-decoration: none; overflow-wrap: anywhere; }
+nav a[aria-current=true], button { color: var(--paper); background: var(--accent); }
+nav span { min-width: 4.5em; padding: 5px 0; color: var(--faint); }
+input { width: 11em; }
 .cards, .charts, .panels { display: grid; gap: 12px; }
 .cards { grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); margin-top: 18px; }
 .charts { grid-template-columns: repeat(auto-fill, minmax(min(290px, 100%), 1fr)); }

@@ -75,6 +75,7 @@ struct PageOptions {
 // One HTML page that loads nothing and runs no script. Fails with kInvalidArgument if `rank_by`
 // cannot rank slices, and otherwise only as Tally::Compute does.
 absl::StatusOr<std::string> RenderPage(const Tally& tally, const PageOptions& options = {});
+absl::StatusOr<std::string> RenderPage(const History& history, const PageOptions& options = {});
 // The same for a result in hand. `rows` is the accumulator of its total, without which the page has
 // no curves or thresholds.
 absl::StatusOr<std::string> RenderPage(Result result, const AnyAccumulator* rows,

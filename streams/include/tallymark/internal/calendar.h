@@ -1,5 +1,5 @@
-#ifndef TALLYMARK_SRC_HISTORY_CALENDAR_H_
-#define TALLYMARK_SRC_HISTORY_CALENDAR_H_
+#ifndef TALLYMARK_INTERNAL_CALENDAR_H_
+#define TALLYMARK_INTERNAL_CALENDAR_H_
 
 // Times and windows by the clocks of a time zone.
 
@@ -43,4 +43,4 @@ class Calendar {
 
 }  // namespace tallymark::internal
 
-#endif  // TALLYMARK_SRC_HISTORY_CALENDAR_H_
+#endif  // TALLYMARK_INTERNAL_CALENDAR_H_

@@ -1,4 +1,4 @@
-#include "history_calendar.h"
+#include "tallymark/internal/calendar.h"
 
 #include <algorithm>
 #include <charconv>
