@@ -1,8 +1,6 @@
 #ifndef TALLYMARK_SRC_FILE_CLAIM_H_
 #define TALLYMARK_SRC_FILE_CLAIM_H_
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <memory>
 
@@ -11,7 +9,8 @@
 namespace tallymark::internal {
 
 // Keeps other processes from a checkpoint. Each save replaces the checkpoint, so the lock is on a
-// file beside it. The system releases it however the process ends.
+// file beside it. It lasts while the process has a claim to that checkpoint, and the system
+// releases it however the process ends.
 class FileClaim {
  public:
   // Fails with kFailedPrecondition if another process has the claim.
@@ -22,11 +21,10 @@ class FileClaim {
   ~FileClaim();
 
  private:
-  FileClaim(std::filesystem::path path, int file);
+  explicit FileClaim(std::filesystem::path path);
 
   const std::filesystem::path path_;
-  const int file_;
-  pid_t owner_ = 0;  // a child that is forked does not inherit the lock
+  const int process_;  // a child that is forked does not inherit the lock
 };
 
 }  // namespace tallymark::internal

@@ -1,20 +1,18 @@
-// The path of a row through a monitor in memory, and the reading of its windows.
+// The path of a row through a monitor in memory.
 
 #include "monitor_core.h"
 
-#include <bit>
-
-#include "absl/cleanup/cleanup.h"
-#include "partition.h"
-#include "tallymark/times.h"
+#include <algorithm>
 
 namespace tallymark {
 
-using internal::AnyState;
 using internal::AnyWindows;
 using text::Cat;
 
 namespace {
+
+// A batch may pass the limit on slices by this many.
+constexpr size_t kRowsBetweenSizeChecks = size_t{1} << 17;
 
 // A time that is out of range is left for the windows to reject.
 bool IsValid(absl::Time time) { return internal::IsValidTime(absl::ToUnixMicros(time)); }
@@ -24,22 +22,55 @@ bool IsGarbled(Rejection fault) { return fault != Rejection::kMissing; }
 
 }  // namespace
 
-Monitor::Core::Reading Monitor::Core::Read() const {
-  const Lock lock(mutex);
-  if (!options.last) return {rows, JoinCountsNow()};
-  // The last rows themselves would take long to copy, and a reader needs only their state.
-  return {{TallyOf(rows.held().Pooled()), rows.all}, std::nullopt};
-}
-
-std::optional<JoinCounts> Monitor::Core::JoinCountsNow() const {
-  return join ? std::optional(join->counts()) : std::nullopt;
-}
-
 LabelJoin::Sink Monitor::Core::JoinSink() {
   return [this](const Prediction& prediction, double truth) {
     const AnyRow row({truth, prediction.value}, prediction.weight);
-    if (!windows()->Add(prediction.time, prediction.key, row)) late_pair_ = prediction.time;
+    pair_time_ = prediction.time;
+    pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
   };
+}
+
+// Slices leave only with their panes, so full windows stay full until one closes.
+bool Monitor::Core::HasRoom() {
+  if (options.by.empty()) return true;
+  if (windows()->clock() < full_until_) return false;
+  const absl::Status size = rows.tally.CheckSize();
+  if (size.ok()) return true;
+  if (!full_until_) {
+    Notify(Cat("rows are rejected as malformed until windows close, since ", text::Message(size)));
+  }
+  full_until_ = internal::NextClose(*windows());
+  return false;
+}
+
+bool Monitor::Core::IsLate(absl::Time time) const {
+  return IsValid(time) &&
+         grid->Expiry(absl::ToUnixMicros(time)) <= absl::ToUnixMicros(windows()->clock());
+}
+
+void Monitor::Core::NoteLate(absl::Time time) {
+  Notify(late_.Note(windows()->clock() - time, internal::RowsSeen(*windows())));
+}
+
+void Monitor::Core::RejectAt(Rejection reason, const Place& place) {
+  internal::RejectIn(*windows(), reason, HasRoom() ? place : Place{.time = place.time});
+}
+
+AddResult Monitor::Core::Put(absl::Time time, const SliceView& key, const AnyRow& row,
+                             std::optional<Rejection> fault) {
+  if (!HasRoom()) {
+    RejectAt(fault.value_or(Rejection::kMalformed), {key, time});
+    return {fault.value_or(Rejection::kMalformed)};
+  }
+  if (windows()->Add(time, key, row)) {
+    if (time > rows.newest) rows.newest = time;
+    return {};
+  }
+  // The windows count a row that has no window as such, whatever its values are.
+  if (!IsValid(time)) return {Rejection::kInvalidTime};
+  if (!IsLate(time)) return {fault};
+  NoteLate(time);
+  return {Rejection::kLate, time};
 }
 
 std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& time, Lock& lock) {
@@ -58,79 +89,6 @@ std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& 
   return time;
 }
 
-void Monitor::Core::AdvanceTo(absl::Time time, Lock& lock) {
-  // The join goes first, since a prediction that takes the default label belongs in the windows.
-  if (join) join->AdvanceTo(time);
-  // They close one by one, so that a long gap does not hold all its windows in memory.
-  while (std::optional<Window<AnyState>> window = windows()->CloseNext(time)) {
-    rows.closed = window;
-    Report(std::move(window->state), Period{window->start, window->end}, lock);
-  }
-  windows()->AdvanceTo(time);
-}
-
-void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& lock) {
-  if (const auto shown = period ? finished.find(period->end) : finished.end();
-      shown != finished.end() && shown->second == state.rows())
-    return;
-  if (hooks.on_window || (hooks.on_alert && !setup.alerts.empty()))
-    closed_.push_back({std::move(state), period, rows.tally.rejected(), JoinCountsNow()});
-  warnings_due |= std::has_single_bit(++closed_count_);
-  Deliver(lock);
-  if (checkpoint) checkpoint->NoteClosedWindow();
-}
-
-// If another call is running the hooks, on this thread or another, it takes these windows too.
-void Monitor::Core::Deliver(Lock& lock) {
-  if (deliverer_) return;
-  deliverer_ = std::this_thread::get_id();
-  const absl::Cleanup done = [&] {
-    if (!lock) lock.lock();  // a hook has thrown
-    deliverer_.reset();
-    delivered_.notify_all();
-  };
-  while (!closed_.empty() || warnings_due) {
-    std::optional<Closed> next;
-    if (closed_.empty()) {
-      warnings_due = false;
-    } else {
-      next = std::move(closed_.front());
-      closed_.pop_front();
-    }
-    lock.unlock();
-    next ? Announce(*next) : Warn();
-    lock.lock();
-  }
-}
-
-bool Monitor::Core::HooksRunElsewhere() const {
-  return deliverer_ && deliverer_ != std::this_thread::get_id();
-}
-
-void Monitor::Core::AwaitHooks(Lock& lock) {
-  delivered_.wait(lock, [this] { return !HooksRunElsewhere(); });
-  Deliver(lock);  // any that were left when a hook threw
-}
-
-void Monitor::Core::Announce(const Closed& closed) const {
-  WindowReport report = {
-      {ReportBySlice(closed.state), closed.period}, closed.rejected, closed.join};
-  report.alerts = setup.alerts.Check(report.window);
-  if (hooks.on_window) hooks.on_window(report);
-  if (!hooks.on_alert) return;
-  for (const Alert& alert : report.alerts) hooks.on_alert(alert);
-}
-
-void Monitor::Core::Warn() {
-  if (!hooks.on_warning) return;
-  const auto [now, counts] = Read();
-  const AnyState all = options.last ? now.all : now.held().Pooled();
-  const Result result = {{ReportBySlice(all)}, std::nullopt, counts, now.tally.watermark()};
-  for (const std::string& warning : Warnings(result, hooks.hints)) {
-    if (warned_.insert(warning).second) hooks.on_warning(warning);
-  }
-}
-
 bool Monitor::Core::Closes(const std::optional<absl::Time>& time) const {
   return time > windows()->clock() && *time >= internal::NextClose(*windows());
 }
@@ -145,8 +103,9 @@ AddResult Monitor::Core::Reject(Rejection reason, const Place& place, Lock& lock
   } else if (place.time && !Admit(place.time, lock)) {
     return {Rejection::kFuture, *place.time};
   } else {
-    internal::RejectIn(*windows(), reason, place);
+    RejectAt(reason, place);
   }
+  DeliverNotices(lock);
   return {reason};
 }
 
@@ -157,23 +116,16 @@ AddResult Monitor::Core::Add(const AnyRow& row, const Place& place, Lock& lock) 
     if (checkpoint) checkpoint->NoteRows();
     rows.tally.Add(row, place);
     rows.all.Add(place.key, row);
+    rows.newest = hooks.clock();
     if (++rows.unreported >= options.every.value_or(*options.last)) ReportLast(lock);
     return {};
   }
   if (fault && IsGarbled(*fault) && Closes(place.time)) return Reject(*fault, place, lock);
   const std::optional<absl::Time> time = Admit(place.time, lock);
   if (!time) return {Rejection::kFuture, *place.time};
-  if (windows()->Add(*time, place.key, row)) return {};
-  // The windows count a row that has no window as such, whatever its values are.
-  if (!IsValid(*time)) return {Rejection::kInvalidTime};
-  const auto grid = *internal::WindowGrid::Create(windows()->options());
-  if (grid.Expiry(absl::ToUnixMicros(*time)) <= absl::ToUnixMicros(windows()->clock()))
-    return {Rejection::kLate, *time};
-  return {fault};
-}
-
-void Monitor::Core::ReportLast(Lock& lock) {
-  if (std::exchange(rows.unreported, 0) > 0) Report(rows.held().Pooled(), std::nullopt, lock);
+  const AddResult result = Put(*time, place.key, row, fault);
+  DeliverNotices(lock);
+  return result;
 }
 
 AddResult Monitor::Core::AddHalf(std::optional<Rejection> fault, const Place& place,
@@ -186,12 +138,25 @@ AddResult Monitor::Core::AddHalf(std::optional<Rejection> fault, const Place& pl
   if (!time) return {Rejection::kFuture, *place.time};
   if (!IsValid(*time)) fault = Rejection::kInvalidTime;
   if (fault) {
-    internal::RejectIn(*windows(), *fault, {place.key, time});
+    RejectAt(*fault, {place.key, time});
+    DeliverNotices(lock);
     return {fault};
   }
-  late_pair_.reset();
+  const JoinCounts::Side before = join->counts().predictions;
+  pair_result_ = {};
   add(*time);
-  return late_pair_ ? AddResult{Rejection::kLate, *late_pair_} : AddResult();
+  const JoinCounts::Side after = join->counts().predictions;
+  const auto pane_of = [&](absl::Time at) -> LabelCoverage& {
+    return rows.labels.At(absl::FromUnixMicros(grid->PaneStart(absl::ToUnixMicros(at))));
+  };
+  if (after.received - after.duplicate > before.received - before.duplicate && !IsLate(*time)) {
+    ++pane_of(*time).predictions;
+    if (time > rows.newest) rows.newest = time;
+  }
+  if (after.matched > before.matched && !IsLate(pair_time_)) ++pane_of(pair_time_).labeled;
+  const AddResult result = pair_result_;
+  DeliverNotices(lock);
+  return result;
 }
 
 AddResult Monitor::Core::Add(const AnyRow& row, const Place& place) {
@@ -226,13 +191,43 @@ absl::StatusOr<size_t> Monitor::Core::AddBatch(const Events& events) {
       ++first;
       continue;
     }
+    if (!HasRoom()) {
+      RejectAt(fault.value_or(Rejection::kMalformed), place);
+      ++first;
+      continue;
+    }
     AnyWindows& open = *windows();
     const absl::Time limit = std::max(hooks.clock() + setup.max_ahead, open.clock());
-    const size_t end = partition.NextClosingRow(open, first + 1, limit);
-    accepted += partition.AddTo(open, first, end);
+    const size_t end =
+        partition.NextClosingRow(open, first + 1, limit, first + kRowsBetweenSizeChecks);
+    const size_t taken = partition.AddTo(open, first, end);
+    NoteTimes(partition, timed.times, first, end, taken == end - first);
+    accepted += taken;
     first = end;
   }
+  DeliverNotices(lock);
   return accepted;
+}
+
+void Monitor::Core::NoteTimes(internal::Partition& partition, std::span<const int64_t> times,
+                              size_t first, size_t end, bool took_all) {
+  int64_t newest = rows.newest ? absl::ToUnixMicros(*rows.newest) : internal::kBeforeAnyTime;
+  const int64_t clock = absl::ToUnixMicros(windows()->clock());
+  const int64_t oldest_open =
+      grid->FirstOpenEnd(std::max(clock, internal::kFirstTime)) - grid->window();
+  // Backwards, since the newest row is then usually the first to be checked.
+  for (size_t row = end; row-- > first;) {
+    const int64_t time = times[row];
+    if (took_all) {
+      newest = std::max(newest, time);
+    } else if (time < oldest_open) {
+      if (internal::IsValidTime(time)) NoteLate(absl::FromUnixMicros(time));
+    } else if (time > newest && time <= clock &&
+               !setup.Check(partition.RowAt(row), partition.KeyAt(row))) {
+      newest = time;
+    }
+  }
+  if (newest != internal::kBeforeAnyTime) rows.newest = absl::FromUnixMicros(newest);
 }
 
 AddResult Monitor::Core::Reject(Rejection reason, const Place& place) {
@@ -254,95 +249,18 @@ AddResult Monitor::Core::AddPrediction(std::string_view id, const AnyRow& predic
 AddResult Monitor::Core::AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
                                   LabelMode mode) {
   const double* number = std::get_if<double>(&truth);
-  const std::optional<Rejection> fault = number != nullptr && mode == LabelMode::kKeepFirst
-                                             ? blank.like().Check({*number, 0})
-                                             : Rejection::kMalformed;
+  const bool needs_store = number == nullptr || mode == LabelMode::kReplace;
+  if (needs_store) {
+    const Lock lock(mutex);
+    if (!std::exchange(told_of_store_, true)) {
+      Notify(
+          "a label that replaces another, or that is a class's name, needs a `store`; this monitor "
+          "has none, and rejects such labels as malformed");
+    }
+  }
+  const std::optional<Rejection> fault =
+      needs_store ? Rejection::kMalformed : blank.like().Check({*number, 0});
   return AddHalf(fault, {.time = time}, [&](absl::Time at) { join->AddLabel(id, at, *number); });
-}
-
-void Monitor::Core::AdvanceTo(absl::Time time) {
-  Lock lock(mutex);
-  if (!options.last) AdvanceTo(time, lock);
-}
-
-void Monitor::Core::Finish() {
-  Lock lock(mutex);
-  if (options.last) {
-    ReportLast(lock);
-  } else {
-    // Else the last windows would hold only the predictions that got a label.
-    if (options.default_label) join->AdvanceTo(absl::InfiniteFuture());
-    const AnyWindows open = *windows();
-    open.ForEachOpenWindow([&](Window<AnyState> window) {
-      const uint64_t shown = window.state.rows();
-      Report(std::move(window.state), Period{window.start, window.end}, lock);
-      finished[window.end] = shown;
-    });
-  }
-  warnings_due = true;
-  AwaitHooks(lock);
-}
-
-void Monitor::Core::CheckForWarnings() {
-  Lock lock(mutex);
-  warnings_due = true;
-  Deliver(lock);
-}
-
-Tally Monitor::Core::Current() const {
-  const Rows now = Read().rows;
-  return TallyOf(options.last ? now.held().Pooled() : now.held().windows()->Current().state);
-}
-
-Tally Monitor::Core::Total() const {
-  const Rows now = Read().rows;
-  return TallyOf(options.last ? now.all : now.held().Pooled());
-}
-
-std::optional<PeriodRows> Monitor::Core::CurrentWindow() const {
-  std::optional<Window<Tally>> window = Snapshot().Current();
-  if (!window) return std::nullopt;
-  return PeriodRows{{window->start, window->end}, std::move(window->state)};
-}
-
-absl::StatusOr<History> Monitor::Core::ReadHistory(const HistoryOptions& /*asked*/) const {
-  return absl::FailedPreconditionError("history needs a `store`");
-}
-
-std::optional<absl::Time> Monitor::Core::watermark() const {
-  const Lock lock(mutex);
-  return rows.tally.watermark();
-}
-
-std::optional<JoinCounts> Monitor::Core::join_counts() const {
-  const Lock lock(mutex);
-  return JoinCountsNow();
-}
-
-absl::StatusOr<Monitor::View> Monitor::Core::Look(std::span<const absl::Duration> spans,
-                                                  absl::Duration delay) const {
-  const auto [now, counts] = Read();
-  View view = {.windows = {}, .sums = {}, .join = counts};
-  if (options.last) {
-    if (!spans.empty() || delay != absl::ZeroDuration())
-      return absl::InvalidArgumentError("spans and a delay are for time windows, not `last`");
-    view.windows.emplace_back(Cat("last_", *options.last), ReportBySlice(now.held().Pooled()));
-    view.sums = now.all.BreakDown([](const AnyAccumulator& each) { return each.ComputeSums(); });
-    return view;
-  }
-  const AnyWindows& windows = *now.held().windows();
-  const WindowOptions grid = windows.options();
-  for (const absl::Duration span : spans.empty() ? std::span(&grid.window, 1) : spans) {
-    TALLYMARK_ASSIGN_OR_RETURN(window, windows.Current(span, delay));
-    view.windows.emplace_back(DurationText(span), ReportBySlice(window.state));
-  }
-  // A window without rows may have closed since the last one with any.
-  const bool is_latest =
-      now.closed && windows.clock() < now.closed->end + *grid.step + grid.lateness;
-  view.windows.emplace_back(DurationText(grid.window) + "_closed",
-                            ReportBySlice(is_latest ? now.closed->state : now.held().blank));
-  view.sums = windows.TotalSums();
-  return view;
 }
 
 }  // namespace tallymark

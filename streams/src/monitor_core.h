@@ -12,13 +12,18 @@
 
 #include "checkpoint_file.h"
 #include "file_claim.h"
+#include "fork_guard.h"
 #include "monitor_backend.h"
+#include "monitor_notes.h"
+#include "partition.h"
 #include "tally_held.h"
 
 namespace tallymark {
 
 // A monitor in memory. It stays in one place, since the label join refers to it. monitor_core.cc
-// has the path of a row, and monitor_setup.cc has its options and checkpoints.
+// has the path of a row, monitor_closing.cc the windows that close and the hooks,
+// monitor_reading.cc the readers, monitor_setup.cc the options, and monitor_checkpoint.cc
+// checkpoints and forks.
 class Monitor::Core final : public Monitor::Backend {
  public:
   using Lock = std::unique_lock<std::mutex>;
@@ -29,6 +34,10 @@ class Monitor::Core final : public Monitor::Backend {
     internal::AnyState all;   // with `last`, every row there has been
     uint64_t unreported = 0;  // with `last`, the rows since the last report
     std::optional<Window<internal::AnyState>> closed = std::nullopt;  // the window that closed last
+    internal::PaneLabels labels = {};
+    std::optional<absl::Time> newest = std::nullopt;      // of a row or prediction that was taken
+    std::optional<absl::Time> first_time = std::nullopt;  // no gap comes before it
+    uint64_t empty_windows = 0;  // in a row, as far as the alerts have seen them
 
     Tally::Held& held() const { return *tally.held_; }
   };
@@ -82,7 +91,6 @@ class Monitor::Core final : public Monitor::Backend {
   AddResult Add(const AnyRow& row, const Place& place, Lock& lock);
   AddResult Reject(Rejection reason, const Place& place, Lock& lock);
   void AdvanceTo(absl::Time time, Lock& lock);
-  void Report(internal::AnyState state, std::optional<Period> period, Lock& lock);
   void ReportLast(Lock& lock);
   void Deliver(Lock& lock);
   // Returns once each window that has closed has been through the hooks, unless a hook calls it.
@@ -91,6 +99,8 @@ class Monitor::Core final : public Monitor::Backend {
   // Whether a watermark at this time would close a window.
   bool Closes(const std::optional<absl::Time>& time) const;
   std::optional<JoinCounts> JoinCountsNow() const;
+  // That of a window of these rows, if there is a label join.
+  std::optional<LabelCoverage> CoverageOf(const Rows& of, Period period) const;
 
   internal::AnyWindows* windows() const { return rows.held().windows(); }
   // A tally of these rows, which have the monitor's slices and options.
@@ -100,8 +110,10 @@ class Monitor::Core final : public Monitor::Backend {
   const Tally& blank = setup.blank;
   const MonitorOptions& options = setup.options;
   const MonitorHooks& hooks = setup.hooks;
+  const std::optional<internal::WindowGrid> grid;  // of time windows
   std::unique_ptr<internal::FileClaim> claim;
-  std::optional<internal::CheckpointFile> checkpoint;  // it has a lock of its own
+  // It has a lock of its own. The child of a fork has none.
+  std::unique_ptr<internal::CheckpointFile> checkpoint;
 
   mutable std::mutex mutex;  // for the rest
   Rows rows;
@@ -111,26 +123,70 @@ class Monitor::Core final : public Monitor::Backend {
   std::map<absl::Time, uint64_t> finished;
 
  private:
+  // Finish reports windows that may yet grow, so it checks them with a copy of the alerts' tracker.
+  using Trial = std::shared_ptr<std::optional<AlertTracker>>;
+
   // A window that has closed and waits for the hooks.
   struct Closed {
     internal::AnyState state;
     std::optional<Period> period;
     Rejections rejected;
     std::optional<JoinCounts> join;
+    std::optional<LabelCoverage> labels;
+    Trial trial;
+    bool was_shown;  // by Finish, so that only the tracker needs it
   };
+
+  // Adds a row at a time that has been admitted, or counts why not.
+  AddResult Put(absl::Time time, const SliceView& key, const AnyRow& row,
+                std::optional<Rejection> fault);
+  void RejectAt(Rejection reason, const Place& place);
+  // Whether the open windows are within the limit on their slices.
+  bool HasRoom();
+  bool IsLate(absl::Time time) const;
+  void NoteLate(absl::Time time);
+  // Notes the times of a batch's rows, which have been added.
+  void NoteTimes(internal::Partition& partition, std::span<const int64_t> times, size_t first,
+                 size_t end, bool took_all);
+  // Keeps a warning for the next delivery.
+  void Notify(std::optional<std::string> warning);
+  void DeliverNotices(Lock& lock) {
+    if (!notices_.empty()) Deliver(lock);
+  }
+  // The end of the next window that would be part of a gap, if it closed without rows.
+  absl::Time NextEnd() const;
+  void Report(internal::AnyState state, std::optional<Period> period, Lock& lock,
+              const Trial& trial = nullptr);
+  void ReportOpenWindows(Lock& lock);
+  void ContinueInChild();
 
   absl::Status Restore(std::string_view bytes);
   absl::Status RestoreWindows(const Tally& state, Decoder& in);
   absl::Status RestoreLast(const Tally& state, Decoder& in);
-  void Announce(const Closed& closed) const;
+  absl::Status RestoreNotes(Decoder& in);
+  void Announce(const Closed& closed);
   void Warn();
+  void WarnOnce(const std::string& warning);
 
-  std::optional<absl::Time> late_pair_;  // the time of the last pair that the windows refused
+  // The time of the join's latest pair, and what became of it.
+  absl::Time pair_time_;
+  AddResult pair_result_;
+  internal::LateRows late_;
+  std::optional<absl::Time> full_until_;  // once the windows have been full
+  bool told_of_store_ = false;
+  std::deque<std::string> notices_;
   std::deque<Closed> closed_;
   uint64_t closed_count_ = 0;
   std::optional<std::thread::id> deliverer_;  // the thread that is running the hooks
   std::condition_variable delivered_;
-  std::set<std::string> warned_;  // only that thread uses it
+
+  // That thread changes these without `mutex`. Whoever needs both locks takes `mutex` first.
+  std::mutex hooks_mutex_;
+  AlertTracker alerts_;
+  std::set<std::string> warned_;
+
+  const uint64_t empty_windows_wanted_ = alerts_.EmptyWindowsWanted();
+  internal::ForkGuard fork_guard_;
 };
 
 }  // namespace tallymark

@@ -1,16 +1,10 @@
-// Making a monitor from its options, and saving and restoring it. docs/reference/format.md
-// specifies the checkpoint.
+// Making a monitor from its options.
 
 #include "monitor_core.h"
 #include "named_options.h"
-#include "tallymark/state_file.h"
-#include "tallymark/times.h"
 
 namespace tallymark {
 
-using internal::AnyLastRows;
-using internal::AnyState;
-using internal::AnyWindows;
 using text::Cat;
 
 namespace {
@@ -74,26 +68,7 @@ absl::StatusOr<Tally> BlankTally(const AnyAccumulator& like, const MonitorOption
   return Tally::Create(like, layout);
 }
 
-std::string JoinOptionsText(const std::optional<LabelJoin>& join) {
-  if (!join) return "none";
-  const auto& [wait, max_pending, default_label, lateness] = join->options();
-  return Cat("`wait` ", DurationText(wait), " `max_pending` ", max_pending, " `lateness` ",
-             DurationText(lateness), default_label ? Cat(" `default_label` ", *default_label) : "");
-}
-
 }  // namespace
-
-void internal::EncodeBookmark(const Bookmark& place, Encoder& out) {
-  for (const uint64_t field : {place.offset, place.lines, uint64_t{place.after_cr}, place.head_size,
-                               place.head_checksum, place.tail_checksum})
-    out.Unsigned(field);
-  out.Bytes(place.other);
-}
-
-Bookmark internal::DecodeBookmark(Decoder& in) {
-  return {in.Unsigned(), in.Unsigned(), in.Unsigned() != 0,     in.Unsigned(),
-          in.Unsigned(), in.Unsigned(), std::string(in.Bytes())};
-}
 
 absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
     const AnyAccumulator& like, const MonitorOptions& options, MonitorHooks hooks) {
@@ -113,7 +88,15 @@ std::optional<Rejection> Monitor::Backend::Setup::Check(const AnyRow& row,
 }
 
 Monitor::Core::Core(Setup made)
-    : Backend(std::move(made)), rows{blank.Empty(), blank.held_->blank} {}
+    : Backend(std::move(made)),
+      grid(options.last
+               ? std::nullopt
+               : std::optional(*internal::WindowGrid::Create(blank.held_->windows()->options()))),
+      rows{blank.Empty(), blank.held_->blank},
+      alerts_(setup.alerts),
+      fork_guard_({.before = [this] { mutex.lock(), hooks_mutex_.lock(); },
+                   .in_parent = [this] { hooks_mutex_.unlock(), mutex.unlock(); },
+                   .in_child = [this] { ContinueInChild(); }}) {}
 
 absl::StatusOr<Monitor> Monitor::Create(const AnyAccumulator& like, const MonitorOptions& options,
                                         MonitorHooks hooks) {
@@ -137,98 +120,6 @@ absl::StatusOr<Monitor> Monitor::Create(NamedOptions options, MonitorHooks hooks
   TALLYMARK_ASSIGN_OR_RETURN(
       like, internal::AccumulatorFrom(std::move(options), MonitorOptions::Declared()));
   return Create(like, own, std::move(hooks));
-}
-
-absl::Status Monitor::Core::OpenCheckpoint() {
-  if (!AnyAccumulator::Parse(blank.like().Serialize()).ok()) {
-    return absl::InvalidArgumentError(
-        "`checkpoint` works only with the library's own metrics, since no others can be read back");
-  }
-  TALLYMARK_ASSIGN_OR_RETURN(taken, internal::FileClaim::Take(*options.checkpoint));
-  claim = std::move(taken);
-  const std::filesystem::path& path = checkpoint.emplace(*options.checkpoint).path();
-  const absl::StatusOr<std::string> bytes = ReadStateFile(path);
-  // Saving now shows at once whether the file can be written.
-  absl::Status status;
-  if (absl::IsNotFound(bytes.status()) || (bytes.ok() && bytes->empty())) {
-    status = SaveCheckpoint({}, /*in_background=*/false);
-  } else if (bytes.ok()) {
-    status = text::InContext(Cat("cannot resume from ", text::Printable(path.native())),
-                             Restore(*bytes));
-  } else {
-    status = bytes.status();
-  }
-  // kInvalidArgument is kept for the options, and it is the file that is at fault here.
-  return absl::IsInvalidArgument(status) ? absl::FailedPreconditionError(status.message()) : status;
-}
-
-absl::Status Monitor::Core::Restore(std::string_view bytes) {
-  TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(internal::kCheckpointKind, bytes));
-  Decoder in(body);
-  TALLYMARK_ASSIGN_OR_RETURN(state, Tally::Parse(in.Bytes()));
-  TALLYMARK_RETURN_IF_ERROR(options.last ? RestoreLast(state, in) : RestoreWindows(state, in));
-  bookmark = internal::DecodeBookmark(in);
-  return in.Finish();
-}
-
-absl::Status Monitor::Core::RestoreWindows(const Tally& state, Decoder& in) {
-  if (!state.options().window) return rows.tally.Merge(state);  // which says how they differ
-  const std::string wanted = JoinOptionsText(join);
-  join.reset();
-  if (const std::string_view bytes = in.Bytes(); !bytes.empty()) {
-    TALLYMARK_ASSIGN_OR_RETURN(restored, LabelJoin::Parse(bytes, JoinSink()));
-    join = std::move(restored);
-  }
-  if (JoinOptionsText(join) != wanted)
-    return internal::StatesDiffer("their label join", wanted, JoinOptionsText(join));
-  return rows.tally.Merge(state);
-}
-
-absl::Status Monitor::Core::RestoreLast(const Tally& state, Decoder& in) {
-  TALLYMARK_RETURN_IF_ERROR(blank.WithoutWindows().Merge(state));
-  TALLYMARK_ASSIGN_OR_RETURN(last, AnyLastRows::Parse(in.Bytes()));
-  if (last.size() != *options.last)
-    return internal::StatesDiffer("`last`", *options.last, last.size());
-  TALLYMARK_RETURN_IF_ERROR(rows.all.Empty().Merge(last.Current()));
-  rows.held().layout = std::move(last);
-  TALLYMARK_ASSIGN_OR_RETURN(all, AnyState::Parse(in.Bytes()));
-  rows.unreported = in.Unsigned();
-  return rows.all.Merge(all);
-}
-
-absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_background) {
-  if (!checkpoint)
-    return absl::FailedPreconditionError("the monitor was made without `checkpoint`");
-  const auto copy = [&]() -> internal::CheckpointFile::Serializer {
-    const Lock lock(mutex);
-    if (HooksRunElsewhere()) return nullptr;
-    return [now = rows, joined = join ? join->Serialize() : "", place] {
-      Encoder out;
-      if (const AnyLastRows* last = now.held().last()) {
-        for (const std::string& part :
-             {last->Current().Serialize(), last->Serialize(), now.all.Serialize()})
-          out.Bytes(part);
-        out.Unsigned(now.unreported);
-      } else {
-        out.Bytes(now.tally.Serialize());
-        out.Bytes(joined);
-      }
-      internal::EncodeBookmark(place, out);
-      return Seal({internal::kCheckpointKind, std::move(out).Finish()});
-    };
-  };
-  // A checkpoint must not get ahead of the hooks, or a restart would lose their alerts. The wait is
-  // outside the file's lock, since a hook may save too.
-  while (true) {
-    Lock lock(mutex);
-    AwaitHooks(lock);
-    lock.unlock();
-    if (std::optional<absl::Status> status = checkpoint->Save(copy, in_background)) return *status;
-  }
-}
-
-void Monitor::Core::AwaitCheckpoint(absl::Duration patience) {
-  if (checkpoint) checkpoint->Await(patience);
 }
 
 }  // namespace tallymark

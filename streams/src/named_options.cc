@@ -67,12 +67,13 @@ constexpr OptionInfo kAlerts = {
     .name = "alerts",
     .type = OptionType::kList,
     .help =
-        "A rule for each window that closes, such as 'rmse>3' or 'recall<0.8,rows>=500'. With "
+        "A rule for each window that closes, such as 'rmse>3', 'recall<0.8,rows>=500', 'rows<1', "
+        "'rejected>100', 'roc_auc<saved(FILE)-0.05' or 'rmse>1.25*ago(1d) for 3 windows'. With "
         "`intervals`, 'rmse_ci_lower>3' asks that the whole interval is above 3.",
     .separator = ';'};
 constexpr OptionInfo kMinRows = {.name = "min_rows",
                                  .type = OptionType::kWhole,
-                                 .help = "The fewest rows on which an alert fires.",
+                                 .help = "The fewest rows on which an alert tests a metric.",
                                  .default_value = 1.0,
                                  .min = 1};
 constexpr OptionInfo kCheckpoint = {
