@@ -9,3 +9,6 @@ target_link_libraries(bench_peers PRIVATE Boost::headers)
 add_executable(tallymark_bench accumulator_bench.cc main.cc memory_bench.cc rows.cc streams_bench.cc)
 target_sources(tallymark_bench PRIVATE reading_bench.cc)
 target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::streams benchmark::benchmark)
+
+add_executable(alerts_simulation alerts_simulation.cc)
+target_link_libraries(alerts_simulation PRIVATE tallymark::streams)

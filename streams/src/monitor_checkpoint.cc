@@ -1,6 +1,8 @@
 // How a monitor in memory goes on in another process: from a checkpoint, which
 // docs/reference/format.md specifies, or after a fork.
 
+#include <algorithm>
+
 #include "monitor_core.h"
 #include "tallymark/state_file.h"
 #include "tallymark/times.h"
@@ -78,9 +80,9 @@ absl::Status Monitor::Core::RestoreNotes(Decoder& in) {
   }
   rows.newest = internal::DecodeTime(in);
   const std::optional<absl::Time> first_time = internal::DecodeTime(in);
-  if (first_time.has_value() != watermark.has_value() || first_time > watermark)
-    in.Fail("its first time is out of place");
-  rows.first_time = first_time;
+  if (first_time && watermark)
+    rows.first_time =
+        std::clamp(*first_time, absl::FromUnixMicros(internal::kFirstTime), *watermark);
   rows.empty_windows = in.Unsigned();
   rows.labels.Decode(in);
   const std::string_view alerts = in.Bytes();

@@ -32,13 +32,17 @@ class Monitors : public ScratchTest {
          .on_window =
              [this](const WindowReport& closed) {
                maes_.push_back(closed.window.reports.total.Get("mae").value_or(-1));
+               if (closed.window.labels) labels_.push_back(*closed.window.labels);
              },
+         .on_warning = [this](const std::string& warning) { warnings_.push_back(warning); },
          .clock = [this] { return now_; }});
   }
 
   absl::Time now_ = Second(0);
   std::vector<Alert> alerts_;
   std::vector<double> maes_;
+  std::vector<LabelCoverage> labels_;
+  std::vector<std::string> warnings_;
 };
 
 TEST_F(Monitors, CloseWindowsByTheClockAndAlertBySlice) {
@@ -226,6 +230,91 @@ TEST_F(Monitors, CloseWindowsOnAScrape) {
   EXPECT_THAT(page, HasSubstr("tallymark_window_rows{scope=\"total\",window=\"10s\"} 0"));
   EXPECT_TRUE(FailsWith(PrometheusCollector::Create(monitor, {.spans = {absl::Seconds(3)}}),
                         StatusCode::kInvalidArgument, "span"));
+}
+
+TEST_F(Monitors, ShowEachWindowsOwnLabelCoverageThroughARestart) {
+  const MonitorOptions options = {
+      .wait = absl::Seconds(20), .default_label = 0, .checkpoint = folder() / "state"};
+  {
+    Monitor first = *Make(options);
+    first.AddLabel("a", 1);
+    for (const char* id : {"a", "a", "b", "c", "d"}) first.AddPrediction(id, 1);
+    const LabelCoverage young = *first.CurrentWindow()->labels;
+    EXPECT_EQ(young.share(), 0.25);
+    EXPECT_TRUE(young.provisional);
+    ASSERT_TRUE(Succeeds(first.SaveCheckpoint()));
+  }
+  Monitor second = *Make(options);
+  EXPECT_EQ(second.Look()->newest_row, Second(0));
+  now_ = Second(15);
+  second.AddLabel("b", 1);
+  second.AddPrediction("e", 1);
+  EXPECT_EQ(second.Look()->labels.at("10s").share(), 0);
+  second.AdvanceTo(Second(30));
+  ASSERT_EQ(labels_.size(), 1);
+  for (const LabelCoverage& closed : {labels_[0], second.Look()->labels.at("10s_closed")}) {
+    EXPECT_EQ(closed.predictions, 4);
+    EXPECT_EQ(closed.labeled, 2);
+    EXPECT_FALSE(closed.provisional);
+  }
+  EXPECT_EQ(second.Look()->newest_row, Second(15));
+}
+
+TEST_F(Monitors, KnowTheirNewestRowThatWasTaken) {
+  Monitor monitor = *Make({});
+  EXPECT_EQ(monitor.Look()->newest_row, std::nullopt);
+  const std::vector<double> truths = {1, 1, NAN};
+  const std::vector<int64_t> times = {absl::ToUnixMicros(Second(2)), absl::ToUnixMicros(Second(1)),
+                                      absl::ToUnixMicros(Second(3))};
+  EXPECT_EQ(*monitor.AddBatch({.columns = {truths, truths}, .times = times}), 2);
+  monitor.AdvanceTo(Second(60));
+  EXPECT_EQ(monitor.Look()->newest_row, Second(2));
+  const auto collector =
+      *PrometheusCollector::Create(monitor, {.clock = [] { return Second(62); }});
+  EXPECT_THAT(PrometheusText(collector->Collect()),
+              HasSubstr("tallymark_newest_row_age_seconds 60\n"));
+}
+
+TEST_F(Monitors, WarnOfManyLateRowsOnceEvidentAndAtTheEnd) {
+  now_ = Second(10'000);
+  for (const bool in_a_batch : {false, true}) {
+    warnings_.clear();
+    Monitor monitor = *Make({});
+    monitor.Add({1, 0}, {.time = Second(3590)});
+    const std::vector<double> truths(250, 1);
+    const std::vector<int64_t> times(250, absl::ToUnixMicros(Second(0)));
+    if (in_a_batch) monitor.AddBatch({.columns = {truths, truths}, .times = times}).value();
+    for (int row = 0; row < 250 && !in_a_batch; ++row) monitor.Add({1, 0}, {.time = Second(0)});
+    EXPECT_THAT(warnings_, ElementsAre(HasSubstr("100 rows")));
+    monitor.Finish();
+    monitor.Finish();
+    ASSERT_EQ(warnings_.size(), 2);
+    for (const char* part : {"250 rows", "1h behind", "clock may be ahead", "`lateness` of 1h"})
+      EXPECT_THAT(warnings_[1], HasSubstr(part));
+  }
+  warnings_.clear();
+  Monitor monitor = *Make({});
+  for (const int second : {100, 0, 100}) monitor.Add({1, 0}, {.time = Second(second)});
+  monitor.Finish();
+  EXPECT_THAT(warnings_, ElementsAre());
+}
+
+TEST_F(Monitors, SayThatALabelNeedsAStore) {
+  Monitor monitor = *Make({.wait = absl::Seconds(5)});
+  EXPECT_EQ(monitor.AddLabel("a", 1, {}, LabelMode::kReplace).rejection, Rejection::kMalformed);
+  EXPECT_EQ(monitor.AddLabel("a", "cat").rejection, Rejection::kMalformed);
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("needs a `store`")));
+}
+
+TEST_F(Monitors, HaveTheHistoryOfTheirOpenWindowsOnly) {
+  Monitor monitor = *Make({.lateness = absl::Seconds(30)});
+  for (const int second : {0, 10, 20}) monitor.Add({1, 0}, {.time = Second(second)});
+  EXPECT_EQ(monitor.ReadHistory({.window = "20s"})->windows->size(), 2);
+  monitor.AdvanceTo(Second(100));
+  EXPECT_EQ(monitor.ReadHistory()->total.rows(), 3);
+  EXPECT_THAT(monitor.ReadHistory({.window = "20s"}).status().ToString(), HasSubstr("`store`"));
+  EXPECT_THAT(monitor.ReadHistory({.by = {{"no key"}}}).status().ToString(),
+              testing::Not(HasSubstr("`store`")));
 }
 
 }  // namespace

@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <chrono>
 #include <future>
@@ -85,6 +88,71 @@ TEST_F(MonitorThreads, KeepACheckpointFromPassingAnAlert) {
   EXPECT_EQ(alerts, 2);
   saved.set_value();
   slow.join();
+}
+
+// Whether `check` holds in a child. One that hangs is ended by its alarm.
+bool HoldsInAChild(const std::function<bool()>& check) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    _exit(check() ? 0 : 1);
+  }
+  int status = 1;
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+TEST_F(MonitorThreads, GoOnInAChildThatIsForkedAtAnyMoment) {
+  std::atomic<int64_t> ticks = 0;
+  std::atomic<int> windows = 0;
+  std::optional<Monitor> monitor =
+      *Monitor::Create(*Binary::Create({.bins = 32}),
+                       {.window = absl::Seconds(200),
+                        .step = absl::Seconds(10),
+                        .alerts = {"accuracy<ago(10s) for 2"},
+                        .checkpoint = folder() / "state"},
+                       {.on_window = [&](const WindowReport& /*window*/) { ++windows; },
+                        .clock = [&] { return absl::FromUnixSeconds(++ticks); }});
+  std::atomic<bool> done = false;
+  std::vector<std::thread> threads;
+  const auto repeat = [&](auto work) {
+    threads.emplace_back([&, work] {
+      for (; !done; std::this_thread::yield()) work();
+    });
+  };
+  repeat([&] { monitor->Add({1, 0.7}); });
+  repeat([&] { monitor->Look().value(); });
+  repeat([&] { EXPECT_TRUE(Succeeds(monitor->StartCheckpoint())); });
+  for (int child = 0; child < 30; ++child) {
+    EXPECT_TRUE(HoldsInAChild([&] {
+      const uint64_t rows = monitor->Total().rows();
+      const int windows_before = windows;
+      monitor->Add({0, 0.7});
+      monitor->Finish();
+      const bool works = monitor->Look()->sums.total.rows == rows + 1 && windows > windows_before &&
+                         !monitor->CheckpointIsDue() &&
+                         absl::IsFailedPrecondition(monitor->SaveCheckpoint());
+      monitor.reset();
+      return works;
+    }));
+  }
+  done = true;
+  for (std::thread& thread : threads) thread.join();
+}
+
+TEST_F(MonitorThreads, KeepOtherProcessesFromACheckpointUntilItsLastMonitorHasGone) {
+  const MonitorOptions options = {.window = absl::Hours(1), .checkpoint = folder() / "state"};
+  const auto is_refused = [&] {
+    return absl::IsFailedPrecondition(Monitor::Create(Binary(), options).status());
+  };
+  std::optional<Monitor> monitor = *Monitor::Create(Binary(), options);
+  monitor = *Monitor::Create(Binary(), options);
+  EXPECT_TRUE(HoldsInAChild([&] {
+    monitor.reset();
+    return is_refused();
+  }));
+  EXPECT_TRUE(HoldsInAChild(is_refused));
+  monitor.reset();
+  EXPECT_TRUE(HoldsInAChild([&] { return !is_refused(); }));
 }
 
 }  // namespace

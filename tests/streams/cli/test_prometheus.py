@@ -2,8 +2,10 @@
 
 import json
 import math
+import re
 import socket
 import subprocess
+import time
 import urllib.parse
 from concurrent.futures import ThreadPoolExecutor
 
@@ -107,3 +109,48 @@ class Prometheus(CommandTest):
         }
         self.assertEqual(len(scraped), len(names))
         self.assertLessEqual({'a"b', "line\nbreak", "back\\slash\\", "żółć"}, scraped)
+
+    def test_rate_has_the_first_rows_of_a_new_slice(self):
+        watcher = self.start(
+            "tallymark", "watch", *REGRESSION, "--last", 1000, "--by", "k", "--listen", 0
+        )
+        query = self.scrape([watcher.address()])
+        watcher.send(b"k,y,p\n" + b"old,1,0\n" * 6)
+        wait_for(lambda: query("sum(tallymark_rows_total)") == [({}, 6)])
+        watcher.send(b"new,100,0\n")
+        wait_for(lambda: query("sum(tallymark_rows_total)") == [({}, 7)])
+        # Prometheus extrapolates each series by a part of a scrape, which a longer range dilutes.
+        wait_for(lambda: query("count_over_time(tallymark_rows_total{k='new'}[1h]) >= 10"))
+        ((_, rmse),) = query(
+            "sqrt(sum(rate(tallymark_squared_error_total[1h]))"
+            " / sum(rate(tallymark_weight_total[1h])))"
+        )
+        self.assertAlmostEqual(rmse, math.sqrt(10_006 / 7), delta=2)
+
+    def test_counters_do_not_fall_after_a_kill(self):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        flags = [*REGRESSION, "--last", 10**6, "--checkpoint", "state", "--listen", port]
+        query = None
+        for _ in range(3):
+            watcher = self.start("tallymark", "watch", *flags)
+            address = watcher.address()
+            query = query or self.scrape([address])
+            self.await_scrape(query)
+            watcher.send(b"y,p\n")
+            # Rows keep coming until the kill, so each scrape has some that are not yet saved.
+            self.await_scrape(query, lambda watcher=watcher: watcher.send(b"1,0\n"))
+            watcher.send(b"1,0\n" * 100)
+            shown = re.search(rb'rows_total\{scope="total"\} (\d+)', fetch(f"{address}/metrics"))
+            watcher.kill()
+            watcher.wait()
+            self.assertGreaterEqual(self.json("merge", "state")["rows"], int(shown[1]))
+        self.start("tallymark", "watch", *flags).address()
+        self.await_scrape(query)
+        self.assertEqual(query("sum(resets(tallymark_rows_total[1h]))"), [({}, 0)])
+        self.assertGreater(query("tallymark_rows_total")[0][1], 0)
+
+    def await_scrape(self, query, meanwhile=lambda: None):
+        """Returns once a scrape that began after the call has succeeded."""
+        now = time.time()
+        wait_for(lambda: meanwhile() or query(f"timestamp(tallymark_rows_total) > {now}"))

@@ -64,5 +64,53 @@ TEST(Prometheus, RefusesASpanThatThePanesCannotGive) {
                         absl::StatusCode::kInvalidArgument, "span 5m"));
 }
 
+TEST(Prometheus, StartsTheCountersOfANewSliceAtZero) {
+  Monitor monitor = *Monitor::Create(Regression(), {.last = 10, .by = {"k"}, .max_slices = 2});
+  const auto collector = *PrometheusCollector::Create(monitor);
+  const auto scrape = [&] { return PrometheusText(collector->Collect()); };
+  monitor.Add({1, 0}, {"old"});
+  EXPECT_THAT(scrape(), HasSubstr("_rows_total{scope=\"slice\",k=\"old\"} 1\n"));
+  for (const char* key : {"new", "past the cap"}) monitor.Add({3, 0}, {key});
+  for (const std::string total : {"0\n", "9\n"}) {
+    const std::string page = scrape();
+    EXPECT_THAT(page, HasSubstr("_squared_error_total{scope=\"slice\",k=\"new\"} " + total));
+    EXPECT_THAT(page, HasSubstr("_squared_error_total{scope=\"overflow\"} " + total));
+    EXPECT_THAT(page, HasSubstr("_squared_error_total{scope=\"slice\",k=\"old\"} 1\n"));
+  }
+}
+
+TEST(Prometheus, ShowsSeveralMonitorsOnOnePage) {
+  std::vector<prometheus::MetricFamily> families;
+  for (const char* name : {"ctr", "e\"ta"}) {
+    Monitor monitor = *Monitor::Create(Regression(), {.last = 10, .by = {"monitor"}});
+    monitor.Add({1, 0}, {"a"});
+    const auto own =
+        (*PrometheusCollector::Create(monitor, {.labels = {{"monitor", name}}}))->Collect();
+    families.insert(families.end(), own.begin(), own.end());
+  }
+  EXPECT_THAT(
+      PrometheusText(families),
+      HasSubstr("# TYPE tallymark_rows_total counter\n"
+                "tallymark_rows_total{monitor=\"ctr\",scope=\"slice\",key_monitor=\"a\"} 1\n"
+                "tallymark_rows_total{monitor=\"e\\\"ta\",scope=\"slice\",key_monitor="));
+}
+
+TEST(Prometheus, ShowsLabelCoverageRejectedRowsAndTheStore) {
+  Regression rows;
+  rows.Add(NAN, 0);
+  const Monitor::View view = {.windows = {{"1h", ReportBySlice(rows)}},
+                              .sums = {},
+                              .join = std::nullopt,
+                              .labels = {{"1h", {4, 1, true}}},
+                              .store = StoreStatus{absl::UnavailableError("down"), 7, 2}};
+  const std::string page = PrometheusText(Exposition::Of(view).Families());
+  for (const char* line :
+       {"_window_label_coverage{window=\"1h\"} 0.25\n", "_window_provisional{window=\"1h\"} 1\n",
+        "_window_rejected_rows{window=\"1h\"} 1\n", "_store_up 0\n", "_store_held_rows 7\n",
+        "_store_dropped_rows_total 2\n"})
+    EXPECT_THAT(page, HasSubstr(line));
+  EXPECT_THAT(page, Not(HasSubstr("newest_row")));
+}
+
 }  // namespace
 }  // namespace tallymark::test

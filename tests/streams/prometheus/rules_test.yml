@@ -92,3 +92,61 @@ tests:
         exp_alerts:
           - exp_labels: {job: a}
             exp_annotations: {summary: "The log loss of a is over a quarter above yesterday's."}
+
+  - name: one monitor of two loses its store and its traffic
+    interval: 1m
+    input_series:
+      - {series: 'tallymark_store_up{job="a", monitor="ctr"}', values: 1x9 0x50}
+      - {series: 'tallymark_store_held_rows{job="a", monitor="ctr"}', values: 0x9 0+50000x20 1000000x30}
+      - {series: 'tallymark_store_dropped_rows_total{job="a", monitor="ctr"}', values: 0x30 0+50000x30}
+      - {series: 'tallymark_newest_row_age_seconds{job="a", monitor="ctr"}', values: 0x9 0+60x50}
+      - {series: 'tallymark_store_up{job="a", monitor="eta"}', values: 1x60}
+      - {series: 'tallymark_newest_row_age_seconds{job="a", monitor="eta"}', values: 1x60}
+    alert_rule_test:
+      - {alertname: TallymarkStoreDown, eval_time: 12m}
+      - alertname: TallymarkStoreDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {job: a, monitor: ctr}
+            exp_annotations: {summary: "a cannot use its store."}
+      - {alertname: TallymarkStoreBehind, eval_time: 20m}
+      - alertname: TallymarkStoreBehind
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {job: a, monitor: ctr}
+            exp_annotations: {summary: "A process of a holds half of the default max_held."}
+      - {alertname: TallymarkStoreDroppedRows, eval_time: 30m}
+      - alertname: TallymarkStoreDroppedRows
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {job: a, monitor: ctr}
+            exp_annotations: {summary: "a has dropped rows that its store could not take."}
+      - {alertname: TallymarkNoRows, eval_time: 30m}
+      - alertname: TallymarkNoRows
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {job: a, monitor: ctr}
+            exp_annotations: {summary: "a has had no rows for half an hour."}
+
+  - name: after a day, labels thin out and rows go bad
+    interval: 5m
+    input_series:
+      - {series: 'tallymark_window_label_coverage{job="a", window="1h_closed"}', values: 0.9x311 0.3x28}
+      - {series: 'tallymark_window_provisional{job="a", window="1h_closed"}', values: 0x340}
+      - {series: 'tallymark_window_label_coverage{job="a", window="1h"}', values: 0.2x311 0x28}
+      - {series: 'tallymark_window_provisional{job="a", window="1h"}', values: 1x340}
+      - {series: 'tallymark_window_rows{job="a", scope="total", window="1h"}', values: 100x311 0x28}
+      - {series: 'tallymark_window_rejected_rows{job="a", window="1h"}', values: 1x311 100x28}
+    alert_rule_test:
+      - {alertname: TallymarkLabelCoverageFell, eval_time: 25h}
+      - alertname: TallymarkLabelCoverageFell
+        eval_time: 27h
+        exp_alerts:
+          - exp_labels: {job: a, window: 1h_closed}
+            exp_annotations: {summary: "a gets under half of yesterday's share of labels."}
+      - {alertname: TallymarkWindowMostlyRejected, eval_time: 25h}
+      - alertname: TallymarkWindowMostlyRejected
+        eval_time: 27h
+        exp_alerts:
+          - exp_labels: {job: a, window: 1h}
+            exp_annotations: {summary: "a rejects most rows of its 1h window."}
