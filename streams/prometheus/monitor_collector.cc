@@ -8,7 +8,9 @@ absl::StatusOr<std::shared_ptr<PrometheusCollector>> PrometheusCollector::Create
   if (options.join != nullptr)
     return absl::InvalidArgumentError("a monitor has its own label join, so leave `join` unset");
   const std::vector<absl::Duration> spans(options.spans.begin(), options.spans.end());
-  TALLYMARK_RETURN_IF_ERROR(monitor.Look(spans, options.delay).status());
+  if (absl::Status seen = monitor.Look(spans, options.delay).status();
+      absl::IsInvalidArgument(seen))
+    return seen;
   const auto starts = std::make_shared<CounterStarts>();
   return std::make_shared<PrometheusCollector>([&monitor, spans, options, starts] {
     if (options.clock) monitor.AdvanceTo(options.clock());
