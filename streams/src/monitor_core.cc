@@ -22,14 +22,6 @@ bool IsGarbled(Rejection fault) { return fault != Rejection::kMissing; }
 
 }  // namespace
 
-LabelJoin::Sink Monitor::Core::JoinSink() {
-  return [this](const Prediction& prediction, double truth) {
-    const AnyRow row({truth, prediction.value}, prediction.weight);
-    pair_time_ = prediction.time;
-    pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
-  };
-}
-
 // Slices leave only with their panes, so full windows stay full until one closes.
 bool Monitor::Core::HasRoom() {
   if (options.by.empty()) return true;
@@ -56,10 +48,11 @@ void Monitor::Core::RejectAt(Rejection reason, const Place& place) {
   internal::RejectIn(*windows(), reason, HasRoom() ? place : Place{.time = place.time});
 }
 
-AddResult Monitor::Core::Put(absl::Time time, const SliceView& key, const AnyRow& row,
+template <class Key>
+AddResult Monitor::Core::Put(absl::Time time, const Key& key, const AnyRow& row,
                              std::optional<Rejection> fault) {
   if (!HasRoom()) {
-    RejectAt(fault.value_or(Rejection::kMalformed), {key, time});
+    RejectAt(fault.value_or(Rejection::kMalformed), {.time = time});
     return {fault.value_or(Rejection::kMalformed)};
   }
   if (windows()->Add(time, key, row)) {
@@ -71,6 +64,14 @@ AddResult Monitor::Core::Put(absl::Time time, const SliceView& key, const AnyRow
   if (!IsLate(time)) return {fault};
   NoteLate(time);
   return {Rejection::kLate, time};
+}
+
+LabelJoin::Sink Monitor::Core::JoinSink() {
+  return [this](const Prediction& prediction, double truth) {
+    const AnyRow row({truth, prediction.value}, prediction.weight);
+    pair_time_ = prediction.time;
+    pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
+  };
 }
 
 std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& time, Lock& lock) {

@@ -138,8 +138,8 @@ class Monitor::Core final : public Monitor::Backend {
   };
 
   // Adds a row at a time that has been admitted, or counts why not.
-  AddResult Put(absl::Time time, const SliceView& key, const AnyRow& row,
-                std::optional<Rejection> fault);
+  template <class Key>
+  AddResult Put(absl::Time time, const Key& key, const AnyRow& row, std::optional<Rejection> fault);
   void RejectAt(Rejection reason, const Place& place);
   // Whether the open windows are within the limit on their slices.
   bool HasRoom();

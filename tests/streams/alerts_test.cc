@@ -181,7 +181,7 @@ TEST_F(Alerts, AskForEarlierWindowsIfTheyCan) {
 }
 
 TEST_F(Alerts, RefuseARuleThatCouldNeverBeTested) {
-  const auto refuses = [&](const std::string& rule, std::string_view cause) {
+  const auto refuses = [&](const std::string& rule, const std::string& cause) {
     return FailsWith(Make({.by = {"region"}, .alerts = {rule}}), absl::StatusCode::kInvalidArgument,
                      cause);
   };
