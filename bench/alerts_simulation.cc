@@ -25,7 +25,8 @@ namespace {
 constexpr double kHealthy = 1.46574;
 constexpr double kDegraded = 1.19023;
 constexpr double kPrevalence = 0.3;
-constexpr size_t kValidationRows = 50'000;
+// So many that the baseline is the true value, and no rule is helped by a lucky one.
+constexpr size_t kValidationRows = 4'000'000;
 
 constexpr int kHour = 60;
 constexpr int kDay = 24 * kHour;
@@ -118,11 +119,12 @@ void Simulate(int days, int drops) {
   if (!validation.Save(path).ok()) std::abort();
   const std::string saved = text::Cat("saved(", path, ")");
   const std::vector<Setting> settings = {
-      {0.95, {"roc_auc_ci_upper < 0.85", "roc_auc < " + saved + " - 0.02"}},
+      {0.95, {"roc_auc_ci_upper < " + saved, "roc_auc < " + saved + " - 0.02"}},
       {0.999,
        {"roc_auc_ci_upper < " + saved + " - 0.01 for 10 windows",
+        "roc_auc_ci_upper < " + saved + " for 10 windows",
         "roc_auc_ci_upper < ago(1d) - 0.01 for 10 windows",
-        "roc_auc_ci_upper < ago(1d) - 0.03 for 10 windows"}}};
+        "roc_auc_ci_upper < ago(1d) - 0.02 for 10 windows"}}};
 
   std::printf("The validation state's ROC AUC is %.4f.\n\n",
               *validation.Total().Compute().Get("roc_auc"));

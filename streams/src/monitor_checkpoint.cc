@@ -132,7 +132,8 @@ absl::Status Monitor::Core::SaveCheckpoint(const Bookmark& place, bool in_backgr
         out.Bytes(joined);
       }
       internal::EncodeBookmark(place, out);
-      internal::EncodeTime(now.newest, out);
+      // The last rows have no times of their own, and the same rows should give the same bytes.
+      internal::EncodeTime(now.held().last() != nullptr ? std::nullopt : now.newest, out);
       internal::EncodeTime(now.first_time, out);
       out.Unsigned(now.empty_windows);
       now.labels.Encode(out);

@@ -56,11 +56,11 @@ void Monitor::Core::AdvanceTo(absl::Time time, Lock& lock) {
 
 void Monitor::Core::Report(AnyState state, std::optional<Period> period, Lock& lock,
                            const Trial& trial) {
+  const uint64_t seen = internal::RowsSeen(state);
   const auto shown = period ? finished.find(period->end) : finished.end();
-  const bool was_shown = shown != finished.end() && shown->second == state.rows();
-  if (trial) finished[period->end] = state.rows();
-  if (!was_shown && internal::RowsSeen(state) > 0)
-    warnings_due |= std::has_single_bit(++closed_count_);
+  const bool was_shown = shown != finished.end() && shown->second == seen;
+  if (trial) finished[period->end] = seen;
+  if (!was_shown && seen > 0) warnings_due |= std::has_single_bit(++closed_count_);
   if (hooks.on_window || (hooks.on_alert && !setup.alerts.empty())) {
     closed_.push_back({std::move(state), period, rows.tally.rejected(), JoinCountsNow(),
                        period ? CoverageOf(rows, *period) : std::nullopt, trial, was_shown});

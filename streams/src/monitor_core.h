@@ -119,7 +119,7 @@ class Monitor::Core final : public Monitor::Backend {
   Rows rows;
   std::optional<LabelJoin> join;
   bool warnings_due = false;
-  // The rows of each open window, by its end, when Finish reported it.
+  // The rows of each open window, rejected or not, by its end, when Finish reported it.
   std::map<absl::Time, uint64_t> finished;
 
  private:

@@ -11,6 +11,7 @@
 #include "tallymark/multiclass.h"
 #include "tallymark/prometheus.h"
 #include "tallymark/regression.h"
+#include "tallymark/state_file.h"
 
 namespace tallymark::test {
 namespace {
@@ -258,6 +259,30 @@ TEST_F(Monitors, ShowEachWindowsOwnLabelCoverageThroughARestart) {
     EXPECT_FALSE(closed.provisional);
   }
   EXPECT_EQ(second.Look()->newest_row, Second(15));
+}
+
+TEST_F(Monitors, ShowNoCoverageForTheWindowsOfACheckpointThatHasNone) {
+  const MonitorOptions options = {.wait = absl::Seconds(5), .checkpoint = folder() / "state"};
+  {
+    Monitor first = *Make(options);
+    first.AddPrediction("a", 1);
+    ASSERT_TRUE(Succeeds(first.SaveCheckpoint()));
+  }
+  const std::string whole = *ReadStateFile(*options.checkpoint);
+  Decoder in(Unseal(whole)->body);
+  Encoder out;
+  for (int part = 0; part < 2; ++part) out.Bytes(in.Bytes());
+  for (int field_of_bookmark = 0; field_of_bookmark < 7; ++field_of_bookmark) out.Unsigned(0);
+  ASSERT_TRUE(
+      Succeeds(WriteStateFile(*options.checkpoint, Seal({"checkpoint", std::move(out).Finish()}))));
+
+  Monitor second = *Make(options);
+  second.AddLabel("a", 3);
+  EXPECT_EQ(Mae(second.Current()), 2);
+  EXPECT_FALSE(second.CurrentWindow()->labels);
+  now_ = Second(10);
+  second.AddPrediction("b", 1);
+  EXPECT_EQ(second.CurrentWindow()->labels->predictions, 1);
 }
 
 TEST_F(Monitors, KnowTheirNewestRowThatWasTaken) {

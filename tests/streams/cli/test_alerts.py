@@ -82,4 +82,4 @@ class Alerts(CommandTest):
             "watch", data, *flags, "--lateness", "1d", "--checkpoint", "state"
         )
         self.assertEqual(error.count("is an id"), 1)
-        self.assertIn("9999 malformed", error.replace(" as ", " ").replace(",", ""))
+        self.assertIn("skipped 9999 rows as malformed", error)
