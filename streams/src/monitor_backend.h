@@ -63,8 +63,22 @@ class Monitor::Backend {
   virtual bool CheckpointIsDue() const = 0;
   virtual void AwaitCheckpoint(absl::Duration patience) = 0;
 
+  // Moves the watermark of a tally with time windows, without reading those that close.
+  static void AdvanceQuietly(Tally& windows, absl::Time clock);
+
   const Setup setup;
   Bookmark bookmark;  // it never changes once the monitor is made
+
+ protected:
+  using CoverageOf = absl::FunctionRef<std::optional<LabelCoverage>(Period)>;
+
+  // How many rows the events have, or why they do not fit. They need not have times.
+  absl::StatusOr<size_t> CountRows(const Events& events) const;
+  // Gives Add each row of events that fit and have times, and returns how many it took.
+  size_t AddOneByOne(const Events& events);
+  // The windows and sums of a tally whose panes stay a step longer than the monitor's windows do.
+  absl::StatusOr<View> LookAt(const Tally& rows, std::span<const absl::Duration> spans,
+                              absl::Duration delay, CoverageOf coverage_of) const;
 };
 
 namespace internal {

@@ -33,8 +33,8 @@ struct StoreOptions {
   std::optional<uint64_t> max_held = std::nullopt;
 
   // How long after their windows have closed panes merge into hours (8 days unless set), merge into
-  // UTC days, and are deleted (never unless set). The store keeps the values that it was last
-  // given.
+  // UTC days, and are deleted (never unless set). An infinite one is never. The store keeps the
+  // values that it was last given.
   std::optional<absl::Duration> hourly_after = std::nullopt;
   std::optional<absl::Duration> daily_after = std::nullopt;
   std::optional<absl::Duration> drop_after = std::nullopt;
@@ -48,13 +48,15 @@ struct StoreOptions {
 // A monitor whose rows go to a store, which is made if need be. It differs from one in memory so:
 //
 // - No call that adds waits for the database. A thread sends what is new about once a second, and
-//   runs the hooks. Of the processes that have the same alert rules, one gets each alert.
+//   runs the hooks. Of the processes that have the same alert rules, one gets each alert, unless it
+//   has on_window, and so reports every window and alert itself.
 // - Its readers see the rows of every writer, after sending those of this process. While the store
 //   cannot be reached, they give what they last read, and store_status() says why.
 // - No row is late, and `lateness` only puts off the moment when a window is reported.
 // - A label meets its prediction in the store, for any task.
 // - After fork, the child starts with no rows of its own, and connects anew.
 // - With `checkpoint`, rows are sent only when one is taken, in one transaction with the bookmark.
+//   Flush then sends no others.
 absl::StatusOr<Monitor> OpenMonitor(const AnyAccumulator& like, const MonitorOptions& options,
                                     const StoreOptions& store, MonitorHooks hooks = {});
 // A monitor that the store already has, with the options that it has there. It writes nothing, so
