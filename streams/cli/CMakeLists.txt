@@ -9,7 +9,7 @@ target_include_directories(tallymark_commands PUBLIC ..)
 tallymark_compile_apart(flags.cc server.cc)
 target_compile_definitions(tallymark_commands PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tallymark_commands
-  PUBLIC tallymark::readers tallymark::render $<TARGET_NAME_IF_EXISTS:tallymark::store>
+  PUBLIC tallymark::readers tallymark::render tallymark::store
   PRIVATE tallymark::prometheus CLI11::CLI11 tallymark_httplib)
 
 add_executable(tallymark_cli main.cc)

@@ -11,7 +11,7 @@ target_compile_options(nanobind-static PRIVATE -w)
 target_include_directories(tallymark_python PRIVATE ..)
 target_compile_definitions(tallymark_python PRIVATE TALLYMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tallymark_python PRIVATE tallymark::prometheus tallymark::render
-  $<TARGET_NAME_IF_EXISTS:tallymark::store> absl::cleanup)
+  tallymark::store absl::cleanup)
 
 # The module exports its entry point alone, so that no other package's symbols mix with its own.
 target_link_options(tallymark_python PRIVATE

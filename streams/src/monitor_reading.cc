@@ -73,8 +73,9 @@ std::optional<JoinCounts> Monitor::Core::join_counts() const {
 
 absl::StatusOr<Monitor::View> Monitor::Core::Look(std::span<const absl::Duration> spans,
                                                   absl::Duration delay) const {
-  const auto [now, counts] = Read();
-  View view = {.windows = {}, .sums = {}, .join = counts, .newest_row = now.newest};
+  const Reading reading = Read();
+  const Rows& now = reading.rows;
+  View view = {.windows = {}, .sums = {}, .join = reading.join, .newest_row = now.newest};
   if (options.last) {
     if (!spans.empty() || delay != absl::ZeroDuration())
       return absl::InvalidArgumentError("spans and a delay are for time windows, not `last`");

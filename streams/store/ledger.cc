@@ -75,7 +75,9 @@ absl::Status Ledger::AddPart(const Tally& rows, const std::optional<std::string>
 
 absl::StatusOr<Delta> Ledger::LastDelta(const std::string& writer) {
   Delta last = {monitor_.blank};
-  TALLYMARK_RETURN_IF_ERROR(database_.Transact(Access::kRead, [&] {
+  TALLYMARK_RETURN_IF_ERROR(database_.Transact(Access::kWrite, [&] {
+    // The server may still be committing the last delta of a run that was killed.
+    LockHead(database_, monitor_.id);
     database_.Run(
         "SELECT delta, bookmark FROM tallymark_writers WHERE monitor = $1 AND writer = $2",
         {monitor_.id, writer}, [&](const Record& record) {

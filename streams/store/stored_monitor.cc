@@ -143,7 +143,7 @@ class StoredMonitor final : public Monitor::Backend {
     return monitor_.wait() ? JoinCountsOf(link().Read()) : std::nullopt;
   }
 
-  absl::StatusOr<View> Look(std::span<const absl::Duration> spans,
+  absl::StatusOr<Monitor::View> Look(std::span<const absl::Duration> spans,
                             absl::Duration delay) const override {
     const Replica now = link().Read();
     const absl::Time present = setup.hooks.clock();

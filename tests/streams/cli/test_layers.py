@@ -43,8 +43,13 @@ class Layers(unittest.TestCase):
                 f"streams/{folder}", [folder], ["core", "streams", f"streams/{folder}"]
             )
 
+    def test_the_store_uses_only_the_library(self):
+        backend = ["monitor_backend.h", "file_claim.h", "fork_guard.h"]
+        self.assert_only("streams/store", ["store", *backend], ["core", "streams", "streams/store"])
+
     def test_front_ends_use_only_public_headers(self):
-        public = ["core", "streams", "streams/prometheus", "streams/readers", "streams/render"]
+        parts = ["prometheus", "readers", "render", "store"]
+        public = ["core", "streams", *[f"streams/{part}" for part in parts]]
         for folder in ("cli", "python"):
             self.assert_only(f"streams/{folder}", [folder], public)
             for path, name in includes(f"streams/{folder}"):
