@@ -1,9 +1,6 @@
-// The commands that only read: curve, threshold, compare, report and metrics.
-
-#include <filesystem>
+// The commands that only read: curve, threshold, compare and metrics.
 
 #include "cli/commands.h"
-#include "tallymark/state_file.h"
 #include "tallymark/thresholds.h"
 
 namespace tallymark::cli {
@@ -29,23 +26,6 @@ absl::Status RunCompare(Arguments arguments) {
   TALLYMARK_ASSIGN_OR_RETURN(candidate, LoadTally(arguments.files[1]));
   TALLYMARK_ASSIGN_OR_RETURN(compared, Compare(baseline, candidate));
   return Print(Render(std::move(compared), arguments.render));
-}
-
-absl::Status RunReport(Arguments arguments) {
-  TALLYMARK_ASSIGN_OR_RETURN(page, BlamingUsage(PageOptions::From(arguments.options)));
-  page.spelling = FlagFor;
-  const std::string& output = *arguments.output;
-  if (output != "-") {
-    TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--output", output, arguments.files));
-    std::error_code absent;
-    if (std::filesystem::is_regular_file(output, absent) && LoadTally(output).ok())
-      return UsageError(text::Cat("--output would overwrite the state ", text::Printable(output)));
-  }
-  TALLYMARK_ASSIGN_OR_RETURN(tally, LoadTally(arguments.files.front()));
-  TALLYMARK_ASSIGN_OR_RETURN(html, BlamingUsage(RenderPage(tally, page)));
-  TALLYMARK_ASSIGN_OR_RETURN(result, tally.ComputeLazily());
-  for (const std::string& warning : Warnings(result.head, HintsForStates())) Warn(warning);
-  return output == "-" ? Print(html) : WriteStateFile(output, html);
 }
 
 absl::Status RunMetrics(Arguments arguments) {

@@ -11,6 +11,7 @@
 
 #include "cli/console.h"
 #include "tallymark/render.h"
+#include "tallymark/store.h"
 
 namespace tallymark::cli {
 
@@ -22,7 +23,7 @@ struct Arguments {
   RenderOptions render = {.spelling = FlagFor};
 
   // The flags that are the command's own.
-  std::optional<std::string> save, listen, output, task, kind, of_class;
+  std::optional<std::string> save, listen, output, task, kind, of_class, name, source;
   std::vector<std::string> metrics;
   bool paired = false;
 };
@@ -30,6 +31,8 @@ struct Arguments {
 absl::Status RunEval(Arguments arguments);
 absl::Status RunMerge(Arguments arguments);
 absl::Status RunWatch(Arguments arguments);
+absl::Status RunHistory(Arguments arguments);
+absl::Status RunServe(Arguments arguments);
 absl::Status RunCurve(Arguments arguments);
 absl::Status RunThreshold(Arguments arguments);
 absl::Status RunCompare(Arguments arguments);
@@ -49,10 +52,14 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
 // A saved state or a checkpoint; "-" is standard input.
 absl::StatusOr<Tally> LoadTally(const std::string& path);
 
+// Takes the options of a store out of these. It gives nothing if there are none.
+absl::StatusOr<std::optional<StoreOptions>> TakeStore(NamedOptions& options);
+
 // Warns of a file that is given twice, whose rows will count twice.
 void WarnOfRepeats(std::span<const std::string> files);
 
-// A UsageError if writing a state to `path` would destroy a table of data, as "--save *.csv" would.
+// A UsageError if writing a state to `path` would destroy a database, or a table of data as "--save
+// *.csv" would.
 absl::Status CheckStatePath(std::string_view flag, const std::string& path,
                             std::span<const std::string> tables = {});
 

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <iostream>
 
@@ -15,6 +17,8 @@ namespace {
 
 constexpr const char* kUsageMark = "tallymark/usage";
 constexpr const char* kAlertMark = "tallymark/alert";
+
+std::atomic<bool> stop_requested = false;
 
 absl::Status Marked(absl::Status status, const char* mark) {
   status.SetPayload(mark, absl::Cord());
@@ -61,6 +65,16 @@ absl::Status UsageError(std::string_view message) {
 }
 
 absl::Status AlertFired() { return Marked(absl::AbortedError("an alert fired"), kAlertMark); }
+
+void StopOnSignals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { stop_requested = true; };
+  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+  sigaction(SIGTERM, &action, nullptr);
+  sigaction(SIGINT, &action, nullptr);
+}
+
+bool StopIsRequested() { return stop_requested; }
 
 ExitStatus Conclude(const absl::Status& status) {
   if (status.ok()) return kDone;

@@ -46,6 +46,10 @@ absl::StatusOr<T> BlamingUsage(absl::StatusOr<T> result) {
 // Ends a command that did its work, and whose alerts have been announced.
 absl::Status AlertFired();
 
+// From now on, the first SIGINT or SIGTERM only asks the command to stop, and a second one kills.
+void StopOnSignals();
+bool StopIsRequested();
+
 // Tells the user of a failure, if it is one.
 ExitStatus Conclude(const absl::Status& status);
 

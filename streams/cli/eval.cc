@@ -16,9 +16,12 @@ std::string HowFar(const FileProgress& at) {
 }
 
 absl::Status SaveAndPrint(const Tally& tally, const std::optional<JoinCounts>& join,
-                          const InputHints& hints, const Arguments& arguments) {
+                          const InputHints& hints, const Arguments& arguments,
+                          const std::optional<StoreOptions>& store = std::nullopt) {
   if (arguments.save) TALLYMARK_RETURN_IF_ERROR(tally.Save(*arguments.save));
   TALLYMARK_ASSIGN_OR_RETURN(result, tally.ComputeLazily());
+  // It comes after all else that may refuse the rows, since a rerun would add them again.
+  if (store) TALLYMARK_RETURN_IF_ERROR(AddToStore(tally, *store, arguments.source));
   result.head.join = join;
   for (const std::string& warning : Warnings(result.head, hints)) Warn(warning);
   return RenderTo(Print, std::move(result), arguments.render);
@@ -45,16 +48,19 @@ absl::Status RunEval(Arguments arguments) {
       progress.Update([&] { return HowFar(at); });
     };
 
+  TALLYMARK_ASSIGN_OR_RETURN(store, TakeStore(arguments.options));
+  if (arguments.source && !store) return UsageError("--source needs --store");
   const NamedOptions of_tally = TakeOptions(arguments.options, TallyOptions::Declared());
   TALLYMARK_ASSIGN_OR_RETURN(reader, BlamingUsage(FileReader::Create(arguments.options, hooks)));
   TALLYMARK_ASSIGN_OR_RETURN(layout, BlamingUsage(TallyOptions::From(of_tally)));
   TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(Tally::Create(reader.like(), layout)));
   TALLYMARK_RETURN_IF_ERROR(BlamingUsage(reader.CheckFor(tally)));
+  if (store) TALLYMARK_RETURN_IF_ERROR(BlamingUsage(AddToStore(tally, *store)));
   if (arguments.save) TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--save", *arguments.save, tables));
   WarnOfRepeats(arguments.files);
 
   TALLYMARK_ASSIGN_OR_RETURN(join, reader.ReadInto(tally, arguments.files));
-  return SaveAndPrint(tally, join, reader.hints(), arguments);
+  return SaveAndPrint(tally, join, reader.hints(), arguments, store);
 }
 
 absl::Status RunMerge(Arguments arguments) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -15,8 +16,33 @@ namespace fs = std::filesystem;
 using text::Cat;
 using text::Printable;
 
+namespace {
+
+bool IsSqliteFile(const std::string& path) {
+  constexpr std::string_view kMagic = "SQLite format 3";
+  std::string head(kMagic.size(), '\0');
+  std::error_code absent;
+  // Reading a pipe would use it up.
+  return fs::is_regular_file(path, absent) &&
+         std::ifstream(path).read(head.data(), kMagic.size()) && head == kMagic;
+}
+
+}  // namespace
+
 absl::StatusOr<Tally> LoadTally(const std::string& path) {
+  if (IsSqliteFile(path)) {
+    return absl::InvalidArgumentError(
+        Cat(Printable(path),
+            " is a database, not a state; history, report and serve take it as sqlite:///",
+            Printable(path)));
+  }
   return Tally::Load(path == "-" ? "/dev/stdin" : path);
+}
+
+absl::StatusOr<std::optional<StoreOptions>> TakeStore(NamedOptions& options) {
+  const NamedOptions given = TakeOptions(options, StoreOptions::Declared());
+  if (given.empty()) return std::nullopt;
+  return BlamingUsage(StoreOptions::From(given));
 }
 
 void WarnOfRepeats(std::span<const std::string> files) {
@@ -31,8 +57,8 @@ void WarnOfRepeats(std::span<const std::string> files) {
 
 absl::Status CheckStatePath(std::string_view flag, const std::string& path,
                             std::span<const std::string> tables) {
-  constexpr auto kTableEndings =
-      std::to_array<std::string_view>({".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"});
+  constexpr auto kTableEndings = std::to_array<std::string_view>(
+      {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".gz", ".zst", ".parquet"});
   if (path == "-")
     return UsageError(Cat(flag, " needs a file, since standard output is for the report"));
   std::error_code absent;
@@ -43,7 +69,8 @@ absl::Status CheckStatePath(std::string_view flag, const std::string& path,
   const bool named_as_table =
       std::ranges::count(kTableEndings,
                          absl::AsciiStrToLower(fs::path(path).extension().native())) > 0;
-  if (!is_input && !(named_as_table && absl::IsInvalidArgument(ReadStateFile(path).status())))
+  if (!is_input && !IsSqliteFile(path) &&
+      !(named_as_table && absl::IsInvalidArgument(ReadStateFile(path).status())))
     return absl::OkStatus();
   return UsageError(Cat(flag, " would overwrite the data in ", Printable(path)));
 }

@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/examples.h"
+#include "cli/urls.h"
 #include "tallymark/files.h"
 #include "tallymark/thresholds.h"
 
@@ -104,6 +105,18 @@ class Flags {
         ->allow_extra_args(false);
   }
 
+  // A store or a state, and the span of it to read.
+  void AddHistory() {
+    AddFiles("input", "URL|STATE",
+             "A store, such as sqlite:///quality.db, or a saved state; - is standard input.")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false);
+    AddOwn("--name", arguments_.name, "NAME",
+           "The monitor to read, unless the store has only one.");
+    Add(HistoryOptions::Declared(), "Span, windows and slices");
+  }
+
   void AddSave() {
     AddOwn("--save", arguments_.save, "STATE", "Also write the state to this file, for merge.");
   }
@@ -146,6 +159,15 @@ void DescribeEval(Flags& flags) {
     if (option->name != "lateness" && option->name != "last")
       flags.Add(*option, "Slices and windows");
   }
+  // Its rows go in one transaction, so it holds none back.
+  for (const OptionInfo* option : StoreOptions::Declared()) {
+    if (option->name != "max_held") flags.Add(*option, "Store");
+  }
+  flags
+      .AddOwn("--source", flags.arguments().source, "ID",
+              "A name for these rows in the store. They replace the rows that last had that name, "
+              "so that a rerun counts once.")
+      ->group("Store");
   flags.AddSave();
 }
 
@@ -156,8 +178,29 @@ void DescribeWatch(Flags& flags) {
   flags.AddInput();
   flags.Add(FileReader::DeclaredForFollow(), "Options");
   flags.Add(MonitorOptions::Declared(), "Windows, slices, labels and alerts");
+  flags.Add(StoreOptions::Declared(), "Store");
   flags.AddOwn("--listen", flags.arguments().listen, "[HOST:]PORT",
                "Serve /metrics and /state, on loopback unless a host is given.");
+}
+
+void DescribeHistory(Flags& flags) {
+  flags.AddHistory();
+  flags.AddSave();
+}
+
+void DescribeServe(Flags& flags) {
+  flags.AddFiles("store", "URL", "A store, such as sqlite:///quality.db or postgresql://host/db.")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  flags
+      .AddOwn("--listen", flags.arguments().listen, "[HOST:]PORT",
+              "Serve the report and /metrics, on loopback unless a host is given.")
+      ->required();
+  for (const OptionInfo* option : MonitorOptions::Declared()) {
+    if (option->name == "alerts")
+      flags.Add(*option, "Options", " It applies to each monitor that has its metrics.");
+  }
 }
 
 void DescribeMerge(Flags& flags) {
@@ -189,7 +232,7 @@ void DescribeThreshold(Flags& flags) {
 void DescribeCompare(Flags& flags) { flags.AddStates("states", 2); }
 
 void DescribeReport(Flags& flags) {
-  flags.AddStates("state", 1);
+  flags.AddHistory();
   flags
       .AddOwn("--output", flags.arguments().output, "FILE",
               "The page to write; - is standard output.")
@@ -217,16 +260,46 @@ constexpr auto kCommands = std::to_array<CommandInfo>({
      RunMerge},
     {"watch", "Follow a file or pipe, and print each window as it closes", kWatchExamples,
      DescribeWatch, RunWatch},
+    {"history", "Show any span of a store or a state, by hour, day, week or month",
+     kHistoryExamples, DescribeHistory, RunHistory},
+    {"serve", "Serve a store as a live report, and as metrics for Prometheus", kServeExamples,
+     DescribeServe, RunServe},
     {"curve", "Print a state's ROC, precision-recall or calibration curve", kCurveExamples,
      DescribeCurve, RunCurve},
     {"threshold", "Choose a threshold from a state, or try one", kThresholdExamples,
      DescribeThreshold, RunThreshold},
     {"compare", "Show what changed between two states", kCompareExamples, DescribeCompare,
      RunCompare},
-    {"report", "Write a state as one HTML page", kReportExamples, DescribeReport, RunReport},
+    {"report", "Write a state or a store as one HTML page", kReportExamples, DescribeReport,
+     RunReport},
     {"metrics", "List the metrics, with their aliases and formulas", kMetricsExamples,
      DescribeMetrics, RunMetrics},
 });
+
+// Whether the command's first argument may be a store's URL.
+bool TakesStore(absl::Status (*run)(Arguments)) {
+  return run == RunHistory || run == RunReport || run == RunServe;
+}
+
+// Gives the URL of a store its password back, and refuses a URL in place of a file.
+absl::Status PlaceUrls(const Passwords& passwords, Command& command) {
+  Arguments& arguments = command.arguments;
+  if (const auto store = arguments.options.find("store"); store != arguments.options.end()) {
+    std::string url = store->second.text();
+    passwords.Restore(url);
+    store->second = url;
+  }
+  // Two sources that differ only in what looks like a password must not replace each other.
+  if (arguments.source) passwords.Restore(*arguments.source);
+  for (std::string& file : arguments.files) {
+    if (command.run == RunServe || (TakesStore(command.run) && IsStoreUrl(file))) {
+      passwords.Restore(file);
+    } else {
+      TALLYMARK_RETURN_IF_ERROR(CheckIsPath(file));
+    }
+  }
+  return absl::OkStatus();
+}
 
 }  // namespace
 
@@ -240,10 +313,11 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
     CLI::App& command = *app.add_subcommand(info.name, info.help);
     Flags flags(command, chosen.arguments);
     info.describe(flags);
-    if (info.run != RunReport) flags.AddFormat();
+    if (info.run != RunReport && info.run != RunServe) flags.AddFormat();
     // Else an unset shell variable would pass for an absent flag, or name a nameless column.
     for (CLI::Option* option : command.get_options()) {
-      if (option->check_lname("missing")) continue;
+      if (option->check_lname("missing") || (option->check_lname("by") && TakesStore(info.run)))
+        continue;
       option->check(
           [](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
     }
@@ -251,8 +325,11 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
     command.callback([&] { chosen.run = info.run; });
   }
   app.footer(kOverview);
+  Passwords passwords;
+  std::vector<std::string> reversed;
+  for (int i = argc - 1; i > 0; --i) reversed.push_back(passwords.Hide(argv[i]));
   try {
-    app.parse(argc, argv);
+    app.parse(reversed);
   } catch (const CLI::Success& request) {
     std::ostringstream help;
     app.exit(request, help);
@@ -260,6 +337,8 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
   } catch (const CLI::ParseError& error) {
     return Conclude(UsageError(Cat(text::Printable(error.what()), "; see --help")));
   }
+  if (const absl::Status status = PlaceUrls(passwords, chosen); !status.ok())
+    return Conclude(status);
   // The Python package's launcher sets this.
   const char* converter = std::getenv("TALLYMARK_PARQUET_CONVERTER");
   if (converter != nullptr && (chosen.run == RunEval || chosen.run == RunWatch))

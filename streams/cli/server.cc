@@ -1,10 +1,11 @@
 #include "cli/server.h"
 
+#include <arpa/inet.h>
 #include <httplib.h>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "cli/console.h"
-#include "tallymark/prometheus.h"
 #include "tallymark/text.h"
 
 namespace tallymark::cli {
@@ -12,12 +13,16 @@ namespace {
 
 using text::Cat;
 
-httplib::Server::Handler Serving(Server::Page page, const char* type) {
-  return [page = std::move(page), type](const httplib::Request&, httplib::Response& response) {
+httplib::Server::Handler Serving(Server::Routes::mapped_type page) {
+  return [page = std::move(page)](const httplib::Request& request, httplib::Response& response) {
+    Server::Reply reply = page(request.params);
+    response.status = reply.status;
+    response.headers.insert(reply.headers.begin(), reply.headers.end());
+    if (reply.body.empty()) return response.set_content("", reply.type);
     // A provider's content is sent as it is. Other content is compressed, for a client that accepts
     // Brotli, at a quality that takes seconds.
-    const auto body = std::make_shared<const std::string>(page());
-    response.set_content_provider(body->size(), type,
+    const auto body = std::make_shared<const std::string>(std::move(reply.body));
+    response.set_content_provider(body->size(), reply.type,
                                   [body](size_t offset, size_t length, httplib::DataSink& sink) {
                                     return sink.write(body->data() + offset, length);
                                   });
@@ -30,12 +35,31 @@ void ReuseAddressOnly(socket_t socket) {
   setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
 }
 
+std::string WithoutBrackets(const std::string& host) {
+  return host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
+}
+
+bool IsLoopback(const std::string& host) {
+  const std::string name = absl::AsciiStrToLower(WithoutBrackets(host));
+  in_addr v4 = {};
+  in6_addr v6 = {};
+  return name == "localhost" || name.ends_with(".localhost") ||
+         (inet_pton(AF_INET, name.c_str(), &v4) == 1 && ntohl(v4.s_addr) >> 24 == 127) ||
+         (inet_pton(AF_INET6, name.c_str(), &v6) == 1 && IN6_IS_ADDR_LOOPBACK(&v6));
+}
+
+// A browser always names the host.
+bool IsForLoopback(const httplib::Request& request) {
+  const std::string host = request.get_header_value("Host");
+  return host.empty() || IsLoopback(host) || IsLoopback(host.substr(0, host.rfind(':')));
+}
+
 }  // namespace
 
 Server::Server() : http_(std::make_unique<httplib::Server>()) {}
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address, Page metrics,
-                                                      Page state) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address,
+                                                      const Routes& routes, Hosts hosts) {
   const size_t colon = address.rfind(':');
   const std::string host =
       colon == std::string::npos || colon == 0 ? "127.0.0.1" : address.substr(0, colon);
@@ -45,23 +69,31 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const std::string& address
   }
   std::unique_ptr<Server> server(new Server());
   httplib::Server& http = *server->http_;
-  http.Get("/metrics", Serving(std::move(metrics), kPrometheusContentType));
-  http.Get("/state", Serving(std::move(state), "application/octet-stream"));
+  for (const auto& [path, page] : routes) http.Get(path, Serving(page));
   http.set_socket_options(ReuseAddressOnly);
   // Refused before any body is read.
-  http.set_pre_routing_handler([](const httplib::Request& request, httplib::Response& response) {
-    if (request.method == "GET" || request.method == "HEAD")
-      return httplib::Server::HandlerResponse::Unhandled;
-    response.status = 405;
-    response.set_header("Allow", "GET, HEAD");
-    return httplib::Server::HandlerResponse::Handled;
-  });
+  const bool is_guarded = hosts == Hosts::kGuarded && IsLoopback(host);
+  http.set_pre_routing_handler(
+      [is_guarded](const httplib::Request& request, httplib::Response& response) {
+        if (is_guarded && !IsForLoopback(request)) {
+          response.status = 403;
+          response.set_content(
+              "This server listens on loopback, and answers only to its names, such as localhost "
+              "and 127.0.0.1.\n",
+              "text/plain");
+          return httplib::Server::HandlerResponse::Handled;
+        }
+        if (request.method == "GET" || request.method == "HEAD")
+          return httplib::Server::HandlerResponse::Unhandled;
+        response.status = 405;
+        response.set_header("Allow", "GET, HEAD");
+        return httplib::Server::HandlerResponse::Handled;
+      });
   // An idle connection holds one of a few threads, and delays the exit.
   http.set_keep_alive_max_count(1);
   http.set_keep_alive_timeout(2);
 
-  const std::string bare_host =
-      host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
+  const std::string bare_host = WithoutBrackets(host);
   if (port == 0 ? (port = http.bind_to_any_port(bare_host)) < 0
                 : !http.bind_to_port(bare_host, port)) {
     return absl::UnavailableError(

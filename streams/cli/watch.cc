@@ -1,5 +1,4 @@
 #include <atomic>
-#include <csignal>
 
 #include "cli/commands.h"
 #include "cli/server.h"
@@ -9,17 +8,6 @@
 namespace tallymark::cli {
 namespace {
 
-std::atomic<bool> stop_requested = false;
-
-// The first signal ends the input, and a second one kills.
-void StopOnSignals() {
-  struct sigaction action = {};
-  action.sa_handler = [](int) { stop_requested = true; };
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-  sigaction(SIGTERM, &action, nullptr);
-  sigaction(SIGINT, &action, nullptr);
-}
-
 absl::StatusOr<std::unique_ptr<Server>> Serve(const std::optional<std::string>& address,
                                               Monitor& monitor) {
   if (!address) return nullptr;
@@ -27,15 +15,66 @@ absl::StatusOr<std::unique_ptr<Server>> Serve(const std::optional<std::string>& 
   TALLYMARK_ASSIGN_OR_RETURN(
       collector, PrometheusCollector::Create(
                      monitor, {.clock = nullptr, .await_checkpoint = absl::Seconds(5)}));
-  return Server::Start(
-      *address, [collector] { return PrometheusText(collector->Collect()); },
-      [&monitor] { return monitor.Snapshot().Serialize(); });
+  const auto metrics = [collector](const Server::Fields& /*query*/) {
+    return Server::Reply{PrometheusText(collector->Collect()), kPrometheusContentType};
+  };
+  const auto state = [&monitor](const Server::Fields& /*query*/) {
+    return Server::Reply{monitor.Snapshot().Serialize(), "application/octet-stream"};
+  };
+  return Server::Start(*address, {{"/metrics", metrics}, {"/state", state}}, Server::Hosts::kAny);
+}
+
+// Prints what a monitor reports. With a store, its hooks run on a thread of their own.
+class Announcer {
+ public:
+  explicit Announcer(const RenderOptions& options) : options_(options) {}
+
+  MonitorHooks Hooks(const InputHints& hints) {
+    return {.on_alert =
+                [this](const Alert& alert) {
+                  Say("alert: " + alert.message);
+                  alerted_ = true;
+                },
+            .on_window = [this](const WindowReport& window) { Show(window); },
+            .on_warning = Warn,
+            .hints = hints};
+  }
+
+  absl::Status output() const { return failed_ ? failure_ : absl::OkStatus(); }
+  bool alerted() const { return alerted_; }
+
+ private:
+  void Show(const WindowReport& window) {
+    if (failed_) return;
+    failure_ = Print(Render(window, !std::exchange(shown_any_, true), options_));
+    failed_ = !failure_.ok();
+  }
+
+  const RenderOptions& options_;
+  bool shown_any_ = false;
+  absl::Status failure_;  // it no longer changes once failed_ is set
+  std::atomic<bool> failed_ = false;
+  std::atomic<bool> alerted_ = false;
+};
+
+uint64_t Dropped(const Monitor& monitor) {
+  return monitor.store_status().value_or(StoreStatus()).dropped;
+}
+
+absl::Status CheckStored(Monitor& monitor, uint64_t dropped_before) {
+  TALLYMARK_RETURN_IF_ERROR(text::InContext("not all rows are in the store", monitor.Flush()));
+  const uint64_t dropped = Dropped(monitor);
+  if (dropped <= dropped_before) return absl::OkStatus();
+  return absl::DataLossError(text::Cat("the monitor dropped ",
+                                       text::Counted(dropped - dropped_before, "row"),
+                                       " while the store took none; raise `max_held`"));
 }
 
 }  // namespace
 
 absl::Status RunWatch(Arguments arguments) {
   const std::string path = arguments.files.empty() ? "-" : arguments.files.front();
+  TALLYMARK_ASSIGN_OR_RETURN(store, TakeStore(arguments.options));
   // The reader goes first, since it reads the default label as the file writes its labels.
   NamedOptions of_reader = TakeOptions(arguments.options, FileReader::Declared());
   const NamedOptions of_monitor = TakeOptions(arguments.options, MonitorOptions::Declared());
@@ -47,31 +86,26 @@ absl::Status RunWatch(Arguments arguments) {
   if (options.checkpoint)
     TALLYMARK_RETURN_IF_ERROR(CheckStatePath("--checkpoint", *options.checkpoint, {&path, 1}));
 
-  absl::Status output;
-  bool shown_any = false;
-  bool alerted = false;
-  const MonitorHooks hooks = {
-      .on_alert =
-          [&](const Alert& alert) {
-            Say("alert: " + alert.message);
-            alerted = true;
-          },
-      .on_window =
-          [&](const WindowReport& window) {
-            output.Update(Print(Render(window, !std::exchange(shown_any, true), arguments.render)));
-          },
-      .on_warning = Warn,
-      .hints = reader.hints()};
-  TALLYMARK_ASSIGN_OR_RETURN(monitor, BlamingUsage(Monitor::Create(reader.like(), options, hooks)));
+  Announcer announcer(arguments.render);
+  const MonitorHooks hooks = announcer.Hooks(reader.hints());
+  TALLYMARK_ASSIGN_OR_RETURN(monitor,
+                             BlamingUsage(store ? OpenMonitor(reader.like(), options, *store, hooks)
+                                                : Monitor::Create(reader.like(), options, hooks)));
   const absl::StatusOr<std::unique_ptr<Server>> server = Serve(arguments.listen, monitor);
   TALLYMARK_RETURN_IF_ERROR(server.status());
+  // A reading brings in the count of the rows that earlier runs dropped.
+  if (store) monitor.watermark();
+  const uint64_t dropped_before = Dropped(monitor);
 
   StopOnSignals();
   TALLYMARK_RETURN_IF_ERROR(reader.Follow(monitor, path, [&] {
-    return output.ok() && stop_requested ? absl::CancelledError() : output;
+    return StopIsRequested() && announcer.output().ok() ? absl::CancelledError()
+                                                        : announcer.output();
   }));
+  if (store) TALLYMARK_RETURN_IF_ERROR(CheckStored(monitor, dropped_before));
   if (const std::optional<JoinCounts> join = monitor.join_counts()) Say(text::JoinText(*join));
-  return output.ok() && alerted ? AlertFired() : output;
+  TALLYMARK_RETURN_IF_ERROR(announcer.output());
+  return announcer.alerted() ? AlertFired() : absl::OkStatus();
 }
 
 }  // namespace tallymark::cli

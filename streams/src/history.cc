@@ -51,6 +51,11 @@ absl::StatusOr<absl::Time> ReadEnd(std::string_view name, const std::optional<st
   return absl::InvalidArgumentError(Cat("`", name, "` ", text::Quoted(*given), " ", why));
 }
 
+// A front end that splits an empty text at its commas makes a list of one empty text.
+bool MeansNoKeys(const OptionValue& by) {
+  return by == "" || by == OptionValue::List() || by == OptionValue::List(1);
+}
+
 // Where each of the wanted keys is among those that the rows have.
 absl::StatusOr<std::vector<size_t>> PlacesOf(const std::vector<std::string>& wanted,
                                              const std::vector<std::string>& keys) {
@@ -91,8 +96,7 @@ OptionList HistoryOptions::Declared() {
 absl::StatusOr<HistoryOptions> HistoryOptions::From(const NamedOptions& options) {
   NamedOptions given = options;
   HistoryOptions own;
-  if (const auto by = given.find(kKeptKeys.name);
-      by != given.end() && (by->second == "" || by->second == OptionValue::List())) {
+  if (const auto by = given.find(kKeptKeys.name); by != given.end() && MeansNoKeys(by->second)) {
     own.by.emplace();
     given.erase(by);
   }
