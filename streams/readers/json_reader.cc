@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <array>
 
 #include "readers/cells.h"
 #include "tallymark/text.h"
@@ -39,10 +40,19 @@ bool NestsTooDeep(std::string_view text) {
   return depth > kMaxJsonDepth;
 }
 
+// The same for both cases of a letter.
+size_t FirstLetter(std::string_view name) {
+  return name.empty() ? size_t{' '}
+                      : static_cast<size_t>(static_cast<unsigned char>(name[0]) | 0x20);
+}
+
 class JsonReader final : public RecordReader {
  public:
   JsonReader(LineReader& lines, std::span<const Wanted> columns)
-      : lines_(lines), columns_(columns.begin(), columns.end()), ever_seen_(columns.size()) {}
+      : lines_(lines), columns_(columns.begin(), columns.end()), ever_seen_(columns.size()) {
+    for (const char start : {' ', '\t'}) may_match_[FirstLetter({&start, 1})] = true;
+    for (const Wanted& column : columns) may_match_[FirstLetter(column.name)] = true;
+  }
 
   bool Next(Record& record) override {
     std::string_view text;
@@ -98,6 +108,7 @@ class JsonReader final : public RecordReader {
     for (auto field : object) {
       std::string_view key;
       if (const auto error = field.unescaped_key().get(key)) return Invalid(error);
+      if (prefix.empty() && !may_match_[FirstLetter(key)]) continue;
       std::string fault = prefix.empty() ? ReadValue(field.value(), key, /*is_top=*/true, cells)
                                          : ReadValue(field.value(), Cat(prefix, key), false, cells);
       if (!fault.empty()) return fault;
@@ -112,6 +123,7 @@ class JsonReader final : public RecordReader {
     bool leads_on = false;
     for (size_t i = 0; i < columns_.size(); ++i) {
       const std::string_view column = columns_[i].name;
+      if (!name.empty() && FirstLetter(name) != FirstLetter(column)) continue;
       if (column.size() > name.size() && (column[name.size()] == '.' || column[name.size()] == '['))
         leads_on |= SameWord(name, column.substr(0, name.size()));
       if (name.size() != column.size() || !SameWord(name, column)) continue;
@@ -178,6 +190,7 @@ class JsonReader final : public RecordReader {
   std::string padded_;
   std::vector<Match> matches_;
   std::vector<bool> ever_seen_;
+  std::array<bool, 256> may_match_ = {};  // by a key's first letter
   bool any_object_ = false;
 };
 

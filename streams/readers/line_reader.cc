@@ -56,7 +56,16 @@ absl::StatusOr<std::unique_ptr<LineReader>> LineReader::OpenConverted(
   return lines;
 }
 
-LineReader::~LineReader() { close(file_); }
+LineReader::~LineReader() {
+  if (file_ >= 0) close(file_);
+}
+
+bool LineReader::Retry() {
+  if (status_ != NothingYet()) return false;
+  status_ = absl::OkStatus();
+  Rewind();
+  return true;
+}
 
 void LineReader::FinishLineEnd() {
   if (next_.after_cr && (!Unread().empty() || Fill())) {
@@ -103,8 +112,9 @@ void LineReader::SkipLine() {
 }
 
 void LineReader::Seek(const Position& position) {
-  if (position.offset < buffer_offset_ || position.offset > buffer_offset_ + buffer_.size()) {
-    if (lseek(file_, static_cast<off_t>(position.offset), SEEK_SET) < 0)
+  if (supply_ || position.offset < buffer_offset_ ||
+      position.offset > buffer_offset_ + buffer_.size()) {
+    if (!supply_ && lseek(file_, static_cast<off_t>(position.offset), SEEK_SET) < 0)
       status_ = absl::ErrnoToStatus(errno, Cat("cannot read ", name_));
     buffer_.clear();
     buffer_offset_ = position.offset;
@@ -188,9 +198,14 @@ void LineReader::ReadChunk(std::string& bytes) {
 }
 
 void LineReader::ReadStored(std::string& bytes) {
+  const size_t kept = bytes.size();
+  if (supply_) {
+    status_ = supply_(bytes);
+    ended_ = status_.ok() && bytes.size() == kept;
+    return;
+  }
   if (wait_) status_ = wait_(file_);
   if (!status_.ok()) return;
-  const size_t kept = bytes.size();
   bytes.resize(kept + kChunkBytes);
   ssize_t size = 0;
   do {

@@ -41,12 +41,20 @@ class LineReader {
       std::span<const Wanted> columns);
 
   LineReader(int file, std::string name) : file_(file), name_(std::move(name)) {}
+  // The lines of plain UTF-8 that `supply` appends. It appends nothing at the end of input.
+  LineReader(std::function<absl::Status(std::string&)> supply, std::string name)
+      : name_(std::move(name)), started_(true), supply_(std::move(supply)) {}
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
   ~LineReader();
 
   // Called before each read, with the file descriptor. If it fails, so does this.
   void BeforeEachRead(std::function<absl::Status(int)> wait) { wait_ = std::move(wait); }
+
+  // What that hook, or a supply, gives in place of waiting for input.
+  static absl::Status NothingYet() { return absl::UnavailableError("no input is ready"); }
+  // After that status, it goes back to the mark, so that reading can go on. False after any other.
+  bool Retry();
 
   // For readers whose records can span lines. Unless set, there is no such limit.
   void set_max_record_lines(uint64_t lines) { max_record_lines_ = lines; }
@@ -81,11 +89,10 @@ class LineReader {
   std::optional<double> share_read() const;
 
   bool is_converted() const { return converter_ != nullptr; }
-  // These two are known once a line has been read.
-  bool is_compressed_file() const { return decompressor_ != nullptr && is_regular_file(); }
-  // Whether it is a regular file of plain UTF-8, as Seek and Peek need.
+  // Whether it is a regular file of plain UTF-8, as Seek and Peek need. That is known once a line
+  // has been read.
   bool can_seek() const;
-  // Peek may give fewer bytes than asked for.
+  // A supply must go on from the position. Peek may give fewer bytes than asked for.
   void Seek(const Position& position);
   std::string Peek(uint64_t offset, size_t size) const;
 
@@ -100,17 +107,19 @@ class LineReader {
   const std::string& name() const { return name_; }
   const Position& position() const { return next_; }
 
- private:
+  // The text that has arrived after the position.
   std::string_view Unread() const {
     return std::string_view(buffer_).substr(next_.offset - buffer_offset_);
   }
+
+ private:
   bool Fill();
   bool is_regular_file() const;
   void ReadChunk(std::string& bytes);
   void ReadStored(std::string& bytes);
   void FinishLineEnd();
 
-  int file_;
+  int file_ = -1;
   std::string name_;
   std::unique_ptr<Converter> converter_;
   std::unique_ptr<Decompressor> decompressor_;
@@ -128,6 +137,7 @@ class LineReader {
   bool too_long_ = false;
   bool skips_long_lines_ = true;
   std::function<absl::Status(int)> wait_;
+  std::function<absl::Status(std::string&)> supply_;
 };
 
 }  // namespace tallymark::readers

@@ -35,14 +35,14 @@ bool Source::Next() {
   return true;
 }
 
-std::string Source::Locate(const Fault& fault) const {
-  return Cat(lines_->name(), lines_->is_converted() ? ": row " : ":", record_.line, ": ",
-             fault.message);
+std::string Source::Locate(const Fault& fault, std::optional<uint64_t> line) const {
+  return Cat(lines_->name(), lines_->is_converted() ? ": row " : ":", line.value_or(record_.line),
+             ": ", fault.message);
 }
 
-bool Source::Skip(const Fault& fault) {
+bool Source::Skip(const Fault& fault, std::optional<uint64_t> line) {
   if (++skipped_[fault.reason] > 1) return false;
-  first_skipped_[fault.reason] = Cat(record_.line, ": ", fault.message);
+  first_skipped_[fault.reason] = Cat(line.value_or(record_.line), ": ", fault.message);
   return true;
 }
 

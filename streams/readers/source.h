@@ -26,11 +26,12 @@ class Source {
   bool Next();
   Row& row() { return row_; }
   const std::optional<Fault>& fault() const { return fault_; }
+  uint64_t line() const { return record_.line; }
 
-  // The fault's message, after the current file and line.
-  std::string Locate(const Fault& fault) const;
-  // Notes that the current row is left out. True if it is the first for its reason.
-  bool Skip(const Fault& fault);
+  // The fault's message, after the file and the line, which unless given is the current one.
+  std::string Locate(const Fault& fault, std::optional<uint64_t> line = {}) const;
+  // Notes that a row is left out. True if it is the first for its reason.
+  bool Skip(const Fault& fault, std::optional<uint64_t> line = {});
   // The same, but it is a failure unless the row is missing a value or bad rows may be skipped.
   absl::Status SkipOrStop(const Fault& fault);
   // Warns of the rows that were skipped, and of what may have been misread.
@@ -38,6 +39,7 @@ class Source {
 
   absl::Status CheckColumns() const { return reader_->CheckColumns(); }
   RowDecoder& decoder() { return decoder_; }
+  std::optional<CsvLayout> layout() const { return reader_->layout(); }
   std::optional<PlainScanner> Scanner() const {
     const std::optional<CsvLayout> layout = reader_->layout();
     return layout ? PlainScanner::For(decoder_, *layout) : std::nullopt;

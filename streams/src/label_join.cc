@@ -91,6 +91,14 @@ class LabelJoin::Table {
     }
   }
 
+  std::vector<std::string> Ids() const {
+    std::vector<std::string> ids;
+    for (const Queue* queue : {&waiting_, &matched_}) {
+      for (const Entry* entry : *queue) ids.push_back(entry->first);
+    }
+    return ids;
+  }
+
   void Encode(Encoder& out) const {
     out.Signed(clock_);
     for (const JoinCounts::Side& side : {counts.predictions, counts.labels}) {
@@ -234,6 +242,11 @@ void LabelJoin::AdvanceTo(absl::Time now) {
 JoinCounts LabelJoin::counts() const {
   const std::lock_guard lock(table_->mutex);
   return table_->counts;
+}
+
+std::vector<std::string> LabelJoin::Ids() const {
+  const std::lock_guard lock(table_->mutex);
+  return table_->Ids();
 }
 
 const JoinOptions& LabelJoin::options() const { return table_->options; }

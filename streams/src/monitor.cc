@@ -66,6 +66,7 @@ absl::StatusOr<History> Monitor::ReadHistory(const HistoryOptions& options) cons
 }
 std::optional<absl::Time> Monitor::watermark() const { return backend_->watermark(); }
 std::optional<JoinCounts> Monitor::join_counts() const { return backend_->join_counts(); }
+std::vector<std::string> Monitor::JoinIds() const { return backend_->JoinIds(); }
 const AnyAccumulator& Monitor::like() const { return backend_->setup.blank.like(); }
 const MonitorOptions& Monitor::options() const { return backend_->setup.options; }
 absl::StatusOr<Monitor::View> Monitor::Look(std::span<const absl::Duration> spans,

@@ -56,6 +56,7 @@ class Monitor::Backend {
   virtual absl::StatusOr<History> ReadHistory(const HistoryOptions& options) const = 0;
   virtual std::optional<absl::Time> watermark() const = 0;
   virtual std::optional<JoinCounts> join_counts() const = 0;
+  virtual std::vector<std::string> JoinIds() const { return {}; }
   virtual absl::StatusOr<View> Look(std::span<const absl::Duration> spans,
                                     absl::Duration delay) const = 0;
 

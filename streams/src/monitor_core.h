@@ -69,6 +69,7 @@ class Monitor::Core final : public Monitor::Backend {
   absl::StatusOr<History> ReadHistory(const HistoryOptions& asked) const override;
   std::optional<absl::Time> watermark() const override;
   std::optional<JoinCounts> join_counts() const override;
+  std::vector<std::string> JoinIds() const override;
   absl::StatusOr<View> Look(std::span<const absl::Duration> spans,
                             absl::Duration delay) const override;
   absl::Status SaveCheckpoint(const Bookmark& place, bool in_background) override;

@@ -71,6 +71,11 @@ std::optional<JoinCounts> Monitor::Core::join_counts() const {
   return JoinCountsNow();
 }
 
+std::vector<std::string> Monitor::Core::JoinIds() const {
+  const Lock lock(mutex);
+  return join ? join->Ids() : std::vector<std::string>();
+}
+
 absl::StatusOr<Monitor::View> Monitor::Core::Look(std::span<const absl::Duration> spans,
                                                   absl::Duration delay) const {
   const Reading reading = Read();

@@ -20,14 +20,23 @@ bool StartsLike(std::string_view text, std::string_view pattern) {
          });
 }
 
-// Reads the commonest form, 2024-05-01T12:00:00 in UTC with any fraction, several times as fast as
-// ReadWrittenTime does. It leaves all else, and anything out of range, to that.
+// Reads the commonest form, 2024-05-01T12:00:00 with any fraction and a Z or +02:00, several times
+// as fast as ReadWrittenTime does. It leaves all else, and anything out of range, to that.
 std::optional<absl::Time> CommonIsoTime(std::string_view cell) {
   constexpr size_t kSize = sizeof "2024-05-01T12:00:00" - 1;
   if (!StartsLike(cell, "9999-99-99T99:99:99") && !StartsLike(cell, "9999-99-99 99:99:99"))
     return std::nullopt;
-  std::string_view fraction =
-      cell.substr(kSize, cell.size() - kSize - (cell.ends_with('Z') ? 1 : 0));
+  const auto pair = [&](size_t at) { return 10 * (cell[at] - '0') + cell[at + 1] - '0'; };
+  size_t end = cell.size() - (cell.ends_with('Z') ? 1 : 0);
+  int offset = 0;
+  if (const size_t sign = cell.size() - 6;
+      sign >= kSize && (cell[sign] == '+' || cell[sign] == '-')) {
+    if (!StartsLike(cell.substr(sign + 1), "99:99") || pair(sign + 1) > 23 || pair(sign + 4) > 59)
+      return std::nullopt;
+    offset = (cell[sign] == '+' ? 60 : -60) * (60 * pair(sign + 1) + pair(sign + 4));
+    end = sign;
+  }
+  const std::string_view fraction = cell.substr(kSize, end - kSize);
   int64_t nanoseconds = 0;
   if (!fraction.empty()) {
     if (fraction.size() < 2 ||
@@ -37,14 +46,13 @@ std::optional<absl::Time> CommonIsoTime(std::string_view cell) {
     for (size_t at = 1; at < 10; ++at)
       nanoseconds = 10 * nanoseconds + (at < fraction.size() ? fraction[at] - '0' : 0);
   }
-  const auto pair = [&](size_t at) { return 10 * (cell[at] - '0') + cell[at + 1] - '0'; };
   const std::chrono::year_month_day date(std::chrono::year(100 * pair(0) + pair(2)),
                                          std::chrono::month(static_cast<unsigned>(pair(5))),
                                          std::chrono::day(static_cast<unsigned>(pair(8))));
   if (!date.ok() || pair(11) > 23 || pair(14) > 59 || pair(17) > 59) return std::nullopt;
   const int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
   const absl::Time time =
-      absl::FromUnixSeconds(86400 * days + 3600 * pair(11) + 60 * pair(14) + pair(17));
+      absl::FromUnixSeconds(86400 * days + 3600 * pair(11) + 60 * pair(14) + pair(17) - offset);
   return nanoseconds == 0 ? time : time + absl::Nanoseconds(nanoseconds);
 }
 

@@ -56,7 +56,7 @@ void Outbox::SetError(const absl::Status& error) {
 
 StoreStatus Outbox::status() const {
   const std::lock_guard lock(mutex_);
-  return {error_, held_, dropped_ - dropped_and_sent_};
+  return {error_, held_, dropped_ - dropped_and_sent_, max_held_};
 }
 
 uint64_t Outbox::dropped() const {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -116,6 +117,8 @@ class LabelJoin {
   void AdvanceTo(absl::Time now);
 
   JoinCounts counts() const;
+  // The ids that wait, oldest first, and then those of the pairs that it remembers.
+  std::vector<std::string> Ids() const;
   const JoinOptions& options() const;
 
   // The options, the counts, and all that waits.

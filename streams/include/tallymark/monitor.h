@@ -111,6 +111,8 @@ struct StoreStatus {
   uint64_t held = 0;
   // Those for which a process found no room, as far as this one knows.
   uint64_t dropped = 0;
+  // None is dropped while `held` stays within this.
+  uint64_t max_held = 0;
 };
 
 // A source's place in its input. A checkpoint keeps it, so that the source can go on from the very
@@ -213,6 +215,8 @@ class Monitor {
   // The latest time given so far, if there has been one.
   std::optional<absl::Time> watermark() const;
   std::optional<JoinCounts> join_counts() const;
+  // The ids that a join in memory holds, as LabelJoin::Ids gives them.
+  std::vector<std::string> JoinIds() const;
   const AnyAccumulator& like() const;
   const MonitorOptions& options() const;
 

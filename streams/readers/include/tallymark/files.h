@@ -76,7 +76,9 @@ class FileReader {
   absl::StatusOr<MonitorOptions> Complete(MonitorOptions options, const std::string& path) const;
   // Gives a monitor each row of a file or a pipe as soon as it comes, and counts the bad ones. At
   // the end of the input it calls Finish or, if the monitor has a checkpoint, saves that. With one,
-  // it starts where the last run stopped, and saves whenever that is due.
+  // it starts where the last run stopped, though the file has been rotated since, and saves
+  // whenever that is due. With `follow`, a file has no end, and windows close by the clock while a
+  // live one is quiet. It waits for a store that falls behind. docs/monitor/watch.md has the rules.
   //
   // It asks `go_on` after each row and while it waits. kCancelled ends the input, and any other
   // failure is returned at once. It also fails, at the end, if rows came and it rejected them all.

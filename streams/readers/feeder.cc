@@ -1,0 +1,197 @@
+#include "readers/feeder.h"
+
+#include <algorithm>
+
+#include "absl/time/clock.h"
+#include "tallymark/ids.h"
+
+namespace tallymark::readers {
+namespace {
+
+using text::Cat;
+
+// How long a row may take from its time to a live input, beyond what the last one took.
+constexpr absl::Duration kWritersDelay = absl::Seconds(3);
+constexpr absl::Duration kRetryTime = absl::Milliseconds(250);
+constexpr uint64_t kMostRowsHeld = 100'000;
+
+}  // namespace
+
+Feeder::Feeder(const Input& input, const Schema& schema, Monitor& monitor, const Progress& progress,
+               const std::function<absl::Status()>& go_on)
+    : input_(input),
+      schema_(schema),
+      monitor_(monitor),
+      go_on_(go_on),
+      progress_(progress),
+      guard_(monitor, progress.lead),
+      has_store_(monitor.store_status().has_value()),
+      newest_(monitor.watermark()) {
+  for (const std::string& id : monitor.JoinIds()) {
+    if (std::string canonical = CanonicalId(id); canonical != id)
+      spellings_.try_emplace(std::move(canonical), id);
+  }
+}
+
+absl::Status Feeder::Drain(Source& source, LineReader& lines,
+                           absl::FunctionRef<void(const LineReader::Position&)> taken) {
+  std::deque<Held> held;
+  while (!held.empty() || (source.Next() && lines.status().ok())) {
+    if (held.empty() && !Doubts(source.row(), source.fault())) {
+      TALLYMARK_RETURN_IF_ERROR(Take(source, source.row(), source.fault(), source.line()));
+      taken(lines.position());
+    } else {
+      if (held.empty()) Hold(source, lines, held);
+      const Held& first = held.front();
+      if (Doubts(first.row, first.fault)) JudgeFirst(source, lines, held);
+      TALLYMARK_RETURN_IF_ERROR(Take(source, first.row, first.fault, first.line));
+      taken(first.end);
+      held.pop_front();
+    }
+    // The rows that have been read are still given, since a pipe would lose them.
+    if (absl::Status status = go_on_(); !status.ok() && !absl::IsCancelled(status)) return status;
+    TALLYMARK_RETURN_IF_ERROR(KeepPace());
+  }
+  return lines.status();
+}
+
+// The time of a row with any other fault closes no window.
+bool Feeder::Doubts(const Row& row, const std::optional<Fault>& fault) {
+  return row.time != Events::kNoTime && (!fault || fault->reason == Rejection::kMissing) &&
+         guard_.Doubts(row.time);
+}
+
+void Feeder::Hold(Source& source, const LineReader& lines, std::deque<Held>& held) {
+  const Row& row = source.row();
+  Held& copy = held.emplace_back(
+      Held{row, {row.key.begin(), row.key.end()}, source.fault(), source.line(), lines.position()});
+  copy.row.key.assign(copy.key.begin(), copy.key.end());
+}
+
+void Feeder::JudgeFirst(Source& source, LineReader& lines, std::deque<Held>& held) {
+  Held& first = held.front();
+  // A pipe that replays a log may be empty for a moment.
+  patience_ = guard_.IsOld(first.row.time) ? kPollTime : absl::ZeroDuration();
+  while (held.size() <= ClockGuard::kRowsAhead && source.Next() && lines.status().ok())
+    Hold(source, lines, held);
+  patience_.reset();
+  lines.Retry();
+  std::vector<int64_t> next;
+  for (const Held& other : held) {
+    if (&other != &first && !other.fault && other.row.has_prediction)
+      next.push_back(other.row.time);
+  }
+  if (std::optional<std::string> why = guard_.Judge(first.row.time, next))
+    first.fault = Fault{Rejection::kFuture, *std::move(why)};
+}
+
+// Adds a row, or counts its fault.
+absl::Status Feeder::Take(Source& source, const Row& row, std::optional<Fault> fault,
+                          uint64_t line) {
+  Place place = row.place();
+  // A label without a time of its own comes at the watermark.
+  if (!fault && schema_.time && !place.time &&
+      !(place.time = has_store_ ? newest_ : monitor_.watermark()))
+    fault = {Rejection::kMissing, "the label has no time, and no row before it had one"};
+  const AddResult result = Give(row, place, fault);
+  if (result.dropped) return absl::FailedPreconditionError("the monitor's store takes no rows");
+  ++rows_;
+  if (result.rejection && !(fault && fault->reason == result.rejection)) {
+    fault = {*result.rejection,
+             Cat(result.Why(), result.rejection == Rejection::kFuture ? " and `time_unit`" : "")};
+  }
+  if (!fault || fault->reason == Rejection::kMissing) newest_ = std::max(newest_, place.time);
+  took_any_ |= !fault;
+  if (fault && first_fault_.empty()) first_fault_ = source.Locate(*fault, line);
+  if (fault && source.Skip(*fault, line)) {
+    input_.Warn(Cat(source.Locate(*fault, line), " (counted as ", Name(fault->reason),
+                    ", like any more such rows)"));
+  }
+  return absl::OkStatus();
+}
+
+AddResult Feeder::Give(const Row& row, const Place& place, const std::optional<Fault>& fault) {
+  if (fault) return monitor_.Reject(fault->reason, place);
+  if (!schema_.id) return monitor_.Add(row.values, place);
+  const auto spelling = spellings_.find(row.id);
+  const std::string& id = spelling == spellings_.end() ? row.id : spelling->second;
+  const bool is_class = !row.values.texts.empty();
+  AddResult result;
+  if (row.has_prediction) {
+    prediction_ = row.values;
+    if (is_class) {
+      prediction_.texts.erase(prediction_.texts.begin());
+    } else {
+      prediction_.numbers.erase(prediction_.numbers.begin());
+    }
+    result = monitor_.AddPrediction(id, prediction_, place);
+  }
+  if (!row.has_truth || result.dropped || result.rejection == Rejection::kFuture) return result;
+  const AddResult label = is_class ? monitor_.AddLabel(id, row.values.texts[0], place.time)
+                                   : monitor_.AddLabel(id, row.values.numbers[0], place.time);
+  return label ? result : label;
+}
+
+absl::Status Feeder::KeepPace() {
+  if (!has_store_) return absl::OkStatus();
+  const StoreStatus store = *monitor_.store_status();
+  // The next row may be both a prediction and a label.
+  return store.held + 2 > std::min(store.max_held, kMostRowsHeld) ? Save() : absl::OkStatus();
+}
+
+// It waits for a store that is down, until the caller gives up.
+absl::Status Feeder::Save() {
+  for (bool is_first = true;; is_first = false) {
+    absl::Status saved =
+        monitor_.options().checkpoint ? monitor_.SaveCheckpoint(Marked()) : monitor_.Flush();
+    if (!has_store_ || !absl::IsUnavailable(saved)) return saved;
+    if (const absl::Status status = go_on_(); !status.ok())
+      return absl::IsCancelled(status) ? saved : status;
+    if (is_first) input_.Warn(Cat("waiting for the store: ", text::Message(saved)));
+    absl::SleepFor(kRetryTime);
+  }
+}
+
+Bookmark Feeder::Marked() {
+  if (place_) progress_.log = place_();
+  progress_.lead = guard_.lead();
+  return progress_.Marked();
+}
+
+absl::Status Feeder::Tick() {
+  TALLYMARK_RETURN_IF_ERROR(go_on_());
+  if (!monitor_.CheckpointIsDue()) return absl::OkStatus();
+  absl::Status before = monitor_.StartCheckpoint(Marked());
+  return has_store_ && absl::IsUnavailable(before) ? absl::OkStatus() : before;
+}
+
+// The rows of a live input were written at about their own times, and those of a replay were not.
+void Feeder::Idle(absl::Time written) {
+  if (!input_.follow || !newest_) return;
+  if (std::exchange(rows_when_idle_, rows_) != rows_) {
+    lag_ = std::max(written - *newest_, absl::ZeroDuration());
+    if (lag_ > MaxAhead(monitor_.options())) lag_.reset();
+  }
+  if (lag_) monitor_.AdvanceTo(absl::Now() - *lag_ - kWritersDelay);
+}
+
+void Feeder::Close(const Source& source) {
+  source.Summarize();
+  columns_.Update(source.CheckColumns());
+}
+
+absl::Status Feeder::End() {
+  if (monitor_.options().checkpoint) {
+    monitor_.CheckForWarnings();
+  } else {
+    monitor_.Finish();
+  }
+  TALLYMARK_RETURN_IF_ERROR(Save());
+  if (!schema_.halves) TALLYMARK_RETURN_IF_ERROR(columns_);
+  // With a join, labels may simply not have come yet.
+  if (!columns_.ok()) input_.Warn(Cat(text::Message(columns_)));
+  if (took_any_ || first_fault_.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(Cat("every row was rejected, starting with ", first_fault_));
+}
+
+}  // namespace tallymark::readers
