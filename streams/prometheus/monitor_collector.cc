@@ -28,7 +28,7 @@ absl::StatusOr<std::shared_ptr<PrometheusCollector>> PrometheusCollector::Create
     }
     if (options.await_checkpoint > absl::ZeroDuration())
       monitor.AwaitCheckpoint(options.await_checkpoint);
-    starts->Apply(view->sums);
+    if (!options.shares_target) starts->Apply(view->sums);
     return Exposition::Of(*std::move(view), options.clock ? options.clock() : absl::Now())
         .Families(options.prefix, options.labels);
   });

@@ -20,13 +20,6 @@ nb::object ValueToPython(const OptionValue& value, OptionType type) {
   return type == OptionType::kList ? EachText(value.list()) : ToPython(value.text());
 }
 
-nb::tuple Declarations(OptionList options) {
-  return Each(options, [](const OptionInfo* option) {
-    return nb::make_tuple(option->name, option->type, Respell(option->Help(), KeywordFor),
-                          ValueToPython(option->Default(), option->type));
-  });
-}
-
 void DefineDeclarations(nb::module_& module) {
   nb::enum_<OptionType>(module, "OptionType")
       .value("REAL", OptionType::kReal)
@@ -170,6 +163,13 @@ void DefineContainers(StateClass& state) {
 
 }  // namespace
 
+nb::tuple Declarations(OptionList options) {
+  return Each(options, [](const OptionInfo* option) {
+    return nb::make_tuple(option->name, option->type, Respell(option->Help(), KeywordFor),
+                          ValueToPython(option->Default(), option->type));
+  });
+}
+
 NamedOptions OptionsFrom(const nb::dict& options) {
   NamedOptions named;
   for (const auto [name, value] : options) {
@@ -199,10 +199,13 @@ NB_MODULE(_engine, module) {
   StateClass state(module, "State");
   DefineDeclarations(module);
   DefineBasics(module, state);
+  DefineBatch(module);
   DefineAdding(state);
   DefineTexts(module);
   DefineContainers(state);
   DefineReading(module, state);
+  DefineLabelTable(module);
+  DefineMonitor(module);
   module.def("match_class_columns", [](const std::vector<std::string>& columns,
                                        const std::vector<std::string>& classes) {
     const ClassColumns matched = MatchClassColumns(columns, classes);

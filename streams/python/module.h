@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "python/shared_state.h"
+#include "tallymark/diagnostics.h"
 #include "tallymark/tally.h"
 
 namespace tallymark::python {
@@ -51,8 +52,23 @@ inline AnyAccumulator& AccumulatorOf(Tally& tally) {
   return *tally.accumulator();
 }
 
+// The nanoseconds in the unit of times, and the positive label.
+using Hints = std::pair<int64_t, std::optional<std::string>>;
+
+inline InputHints HintsOf(const Hints& hints) {
+  return {.time_unit = absl::Nanoseconds(hints.first),
+          .positive = hints.second,
+          .has_time_format = false};
+}
+
 using StateClass = nb::class_<SharedState>;
 
+// batch.cc: the class Batch.
+void DefineBatch(nb::module_& module);
+// label_table.cc: the class LabelTable.
+void DefineLabelTable(nb::module_& module);
+// monitor.cc: the class Monitor, and the functions of stores and history.
+void DefineMonitor(nb::module_& module);
 // rows.cc: the methods that add rows.
 void DefineAdding(StateClass& state);
 // texts.cc: the function that encodes a column of texts.
@@ -64,7 +80,11 @@ void DefineReading(nb::module_& module, StateClass& state);
 nb::object ToPython(std::string_view text);
 nb::object ToPython(const SliceKey& key);
 nb::object ToPython(const Rejections& rejected);
+nb::object ToPython(const std::optional<Period>& period);
+nb::object ToPython(const JoinCounts& counts);
 NamedOptions OptionsFrom(const nb::dict& options);
+// Each option's name, type, help and default.
+nb::tuple Declarations(OptionList options);
 
 // A tuple of each item, converted.
 template <class Items, class Convert>

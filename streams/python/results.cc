@@ -98,19 +98,10 @@ void DefineResult(nb::module_& module) {
   });
 }
 
-// The nanoseconds in the unit of times, and the positive label.
-using Hints = std::pair<int64_t, std::optional<std::string>>;
-
-std::vector<std::string> WarningsOf(const Result& result, const Hints& hints) {
-  return Warnings(result, {.time_unit = absl::Nanoseconds(hints.first),
-                           .positive = hints.second,
-                           .has_time_format = false});
-}
-
 // The result, and its warnings.
 std::pair<Result, std::vector<std::string>> Checked(const Tally& tally, const Hints& hints) {
   Result result = Require(tally.Compute());
-  std::vector<std::string> warnings = WarningsOf(result, hints);
+  std::vector<std::string> warnings = Warnings(result, HintsOf(hints));
   return {std::move(result), std::move(warnings)};
 }
 
@@ -139,13 +130,28 @@ nb::object ToPython(const Rejections& rejected) {
   return counts;
 }
 
+nb::object ToPython(const std::optional<Period>& period) {
+  if (!period) return nb::none();
+  return nb::make_tuple(absl::ToUnixMicros(period->start), absl::ToUnixMicros(period->end));
+}
+
+nb::object ToPython(const JoinCounts& counts) {
+  const auto of = [](const JoinCounts::Side& side) {
+    nb::dict fields;
+    fields["received"] = side.received;
+    side.ForEachOutcome([&](const char* name, uint64_t count) { fields[name] = count; });
+    return fields;
+  };
+  return nb::make_tuple(of(counts.predictions), of(counts.labels), counts.coverage());
+}
+
 void DefineReading(nb::module_& module, StateClass& state) {
   DefineResult(module);
   module.def("time_warnings", [](int64_t first, int64_t last, const Hints& hints) {
     Result times;
     times.earliest = absl::FromUnixMicros(first);
     times.watermark = absl::FromUnixMicros(last);
-    return Each(WarningsOf(times, hints), NoteOf);
+    return Each(Warnings(times, HintsOf(hints)), NoteOf);
   });
   // These two also give the warnings.
   state.def("compute", [](SharedState& self, const Hints& hints) {

@@ -1,86 +1,11 @@
-// Adds rows to a state: columns as tallymark/_columns.py prepares them, or one plain row.
-
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/variant.h>
+// Adds rows to a state: columns as tallymark/_rows.py prepares them, or one plain row.
 
 #include <chrono>
-#include <variant>
 
-#include "python/module.h"
+#include "python/batch.h"
 
 namespace tallymark::python {
 namespace {
-
-using Array = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
-template <class T>
-using ArrayOf = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-// A column of text: each row's index into the distinct values.
-using Texts = std::pair<ArrayOf<int32_t>, std::vector<std::string>>;
-
-// Some of a batch's rows.
-struct Range {
-  size_t first, count, of;
-
-  // A column of class scores has several values for each row.
-  template <class T>
-  std::span<const T> In(const T* values, size_t size) const {
-    const size_t width = of == 0 ? 0 : size / of;
-    return {values + first * width, count * width};
-  }
-};
-
-template <class... Types>
-Column ColumnAmong(const Array& array, Range rows) {
-  Column column;
-  const auto view = [&]<class T>(const T* /*type*/) {
-    if (array.dtype() == nb::dtype<T>())
-      column = rows.In(static_cast<const T*>(array.data()), array.size());
-  };
-  (view(static_cast<const Types*>(nullptr)), ...);
-  if (!column.present()) throw std::invalid_argument("a column's type is not supported");
-  return column;
-}
-
-Column ColumnOf(const Array& array, Range rows) {
-  return ColumnAmong<double, float, bool, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t,
-                     int64_t, uint64_t>(array, rows);
-}
-
-TextColumn ColumnOf(const Texts& texts, Range rows) {
-  const auto& [codes, values] = texts;
-  return Require(TextColumn::Dictionary(rows.In(codes.data(), codes.size()), values));
-}
-
-size_t SizeOf(const std::variant<Array, Texts>& column) {
-  const auto* numbers = std::get_if<Array>(&column);
-  return numbers != nullptr ? numbers->size() : std::get<Texts>(column).first.size();
-}
-
-// The arguments of add_columns.
-struct Batch {
-  const std::vector<std::variant<Array, Texts>>& columns;
-  const ScoreOrder* order;  // of the class scores, if the last column has them
-  const std::optional<Array>& weights;
-  const std::vector<Texts>& keys;
-  const std::optional<ArrayOf<int64_t>>& times;
-
-  size_t rows() const { return SizeOf(columns.at(0)); }
-  // The size of its widest column.
-  size_t values() const { return SizeOf(columns.back()); }
-
-  size_t AddTo(Tally& tally, size_t first, size_t count) const {
-    const Range range = {first, count, rows()};
-    Events events;
-    for (const auto& column : columns)
-      std::visit([&](const auto& each) { events.columns.emplace_back(ColumnOf(each, range)); },
-                 column);
-    events.columns.back().order = order;
-    if (weights) events.weights = ColumnOf(*weights, range);
-    for (const Texts& key : keys) events.keys.push_back(ColumnOf(key, range));
-    if (times) events.times = range.In(times->data(), times->size());
-    return Require(tally.AddBatch(events));
-  }
-};
 
 // How many values are soon added. With times it is fewer, since each row may start a pane.
 constexpr size_t kBriefValues = size_t{1} << 21;
@@ -99,7 +24,7 @@ std::optional<size_t> AddInSteps(const Batch& batch, Tally& tally,
     {
       const WithoutGil unlocked;
       const Clock::time_point start = Clock::now();
-      accepted += batch.AddTo(tally, first, count);
+      accepted += Require(tally.AddBatch(batch.Part(first, count)));
       const double spare = std::chrono::duration<double>(0.3) / (Clock::now() - start);
       step = static_cast<size_t>(static_cast<double>(count) * std::min(spare, 16.0)) + 1;
     }
@@ -133,34 +58,16 @@ bool IsMainThread() {
   return nb::cast<uint64_t>(main.attr("ident")) == PyThread_get_thread_ident();
 }
 
-size_t AddColumns(SharedState& self, const std::vector<std::variant<Array, Texts>>& columns,
-                  const std::vector<std::string>& order, const std::optional<Array>& weights,
-                  const std::vector<Texts>& keys, const std::optional<ArrayOf<int64_t>>& times) {
-  const ScoreOrder score_order(order);
-  const Batch batch = {columns, order.empty() ? nullptr : &score_order, weights, keys, times};
+size_t AddColumns(SharedState& self, const Batch& batch) {
   const size_t rows = batch.rows();
   // A draft costs a copy of the state, which a small batch is not worth.
   const bool is_long =
-      batch.values() > kBriefValues || (times && batch.values() > kBriefTimedValues &&
+      batch.values() > kBriefValues || (batch.times && batch.values() > kBriefTimedValues &&
                                         rows > self.LookWithGil(std::mem_fn(&Tally::rows)));
   if (is_long && IsMainThread()) {
     if (const std::optional<size_t> accepted = AddUnlessInterrupted(self, batch)) return *accepted;
   }
-  return self.Change([&](Tally& tally) { return batch.AddTo(tally, 0, rows); });
-}
-
-// False for anything but a float or a small int, which the slower path then takes. GCC would build
-// an optional in pieces, and stall on reading it back whole.
-bool ReadPlain(PyObject* value, double& number) {
-  int overflow = 0;
-  if (PyFloat_Check(value)) {
-    number = PyFloat_AS_DOUBLE(value);
-  } else if (PyLong_Check(value)) {
-    number = static_cast<double>(PyLong_AsLongLongAndOverflow(value, &overflow));
-  } else {
-    return false;
-  }
-  return overflow == 0;
+  return self.Change([&](Tally& tally) { return Require(tally.AddBatch(batch.All())); });
 }
 
 // The arguments are a truth, a prediction and a weight, and perhaps a key and a time. It returns 1

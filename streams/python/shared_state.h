@@ -3,6 +3,7 @@
 
 #include <nanobind/nanobind.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <memory>
@@ -15,6 +16,26 @@
 namespace tallymark::python {
 
 namespace nb = nanobind;
+
+// Gives up the GIL while it lives.
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+  // An interpreter that is shutting down ends a daemon thread here by unwinding it, which would
+  // abort the process. The thread sleeps instead, as it does from Python 3.14 on.
+  ~ReleasedGil() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* thread_ = PyEval_SaveThread();
+};
 
 // Gives up the GIL, and makes a fork wait until it is destroyed. The thread that forks holds the
 // GIL, so the child never finds a state locked or half changed.
@@ -31,7 +52,7 @@ class WithoutGil {
  private:
   static inline std::shared_mutex forks_;
 
-  nb::gil_scoped_release released_;
+  ReleasedGil released_;
   std::shared_lock<std::shared_mutex> no_fork_{forks_};
 };
 

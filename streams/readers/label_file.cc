@@ -4,34 +4,17 @@
 
 namespace tallymark::readers {
 
-using text::Cat;
-using text::Quoted;
-
 std::optional<Fault> LabelFile::Insert(const Row& row) {
-  const auto [entry, is_new] = labels_.try_emplace(row.id, Entry{row.truth()});
-  ++counts_.labels.received;
-  ++(is_new ? counts_.labels.expired : counts_.labels.duplicate);
-  if (entry->second.truth == row.truth()) return std::nullopt;
-  return Fault{Rejection::kMalformed,
-               Cat("the id ", Quoted(row.id), " has another label on an earlier line; keep one")};
+  const absl::Status status = table_.Insert(row.id, row.truth());
+  if (status.ok()) return std::nullopt;
+  return Fault{Rejection::kMalformed, std::string(status.message())};
 }
 
 std::optional<Fault> LabelFile::Label(Row& row) {
-  ++counts_.predictions.received;
-  const auto entry = labels_.find(row.id);
-  if (entry == labels_.end()) {
-    ++counts_.predictions.expired;
-    if (!default_label_)
-      return Fault{Rejection::kMissing, Cat("the id ", Quoted(row.id), " has no label")};
-    row.SetTruth(*default_label_);
-    return std::nullopt;
-  }
-  ++counts_.predictions.matched;
-  if (!std::exchange(entry->second.used, true)) {
-    --counts_.labels.expired;
-    ++counts_.labels.matched;
-  }
-  row.SetTruth(entry->second.truth);
+  const Truth* truth = table_.Label(row.id);
+  if (truth == nullptr)
+    return Fault{Rejection::kMissing, text::Cat("the id ", text::Quoted(row.id), " has no label")};
+  row.SetTruth(*truth);
   return std::nullopt;
 }
 

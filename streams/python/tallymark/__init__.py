@@ -10,13 +10,18 @@
 0.5
 
 To score a whole table or dataset, use `evaluate`. On a cluster, use `tallymark.spark.evaluate` or
-`tallymark.dask.evaluate`.
+`tallymark.dask.evaluate`. To watch a model in a service, use `Monitor`.
 """
 
+from . import prometheus
 from ._accumulators import Binary, Multiclass, PairedBinary, PairedRegression, Regression
 from ._accumulators import other_tasks as _other_tasks
 from ._containers import LastRows, Sliced, Window, Windowed
+from ._engine import StoreError
 from ._engine import version as __version__
+from ._history import History, MonitorWindow, roll_up
+from ._hooks import Alert
+from ._monitor import Monitor, StoreStatus
 from ._results import (
     CalibrationCurve,
     Change,
@@ -24,24 +29,33 @@ from ._results import (
     Comparison,
     Drift,
     Interval,
+    JoinCounts,
+    JoinSide,
     PrecisionRecallCurve,
     Report,
     RocCurve,
 )
 from ._state import Accumulator, State, compare, compare_slices, from_bytes, load
+from ._store import add_to_store, monitor_names, read_monitor
 from ._tables import evaluate
 from ._warnings import RowsWarning
 
 __all__ = [
     "Accumulator",
+    "Alert",
     "Binary",
     "CalibrationCurve",
     "Change",
     "ClassFigures",
     "Comparison",
     "Drift",
+    "History",
     "Interval",
+    "JoinCounts",
+    "JoinSide",
     "LastRows",
+    "Monitor",
+    "MonitorWindow",
     "Multiclass",
     "PairedBinary",
     "PairedRegression",
@@ -52,14 +66,21 @@ __all__ = [
     "RowsWarning",
     "Sliced",
     "State",
+    "StoreError",
+    "StoreStatus",
     "Window",
     "Windowed",
     "__version__",
+    "add_to_store",
     "compare",
     "compare_slices",
     "evaluate",
     "from_bytes",
     "load",
+    "monitor_names",
+    "prometheus",
+    "read_monitor",
+    "roll_up",
 ]
 
 _classes = _other_tasks()

@@ -196,8 +196,7 @@ class Windowed(_Container, Generic[S], kind="windowed"):
         """
         if not isinstance(like, Accumulator | Sliced):
             raise TypeError(f"like must be an accumulator or a Sliced, not {like!r}")
-        if time_unit not in _times.NANOSECONDS:
-            raise ValueError(f"time_unit must be 's', 'ms', 'us' or 'ns', not {time_unit!r}")
+        _times.check_unit(time_unit)
         if window is None:
             raise TypeError("window must be a timedelta or a text such as '1h', not None")
         native = self._divide(like, window=window, step=step, lateness=lateness)
@@ -221,10 +220,8 @@ class Windowed(_Container, Generic[S], kind="windowed"):
 
         `add` also closes windows, but does not return them. To see each one, call this first.
         """
-        now = _times.as_times(time, self._spelling.time_unit, self._native)
-        if now.ndim > 0 or now == _times.NO_TIME:
-            raise ValueError(f"advance_to takes one time, not {time!r}")
-        return self._windows(self._native.windows(int(now)))
+        now = _times.as_watermark(time, self._spelling.time_unit, self._native)
+        return self._windows(self._native.windows(now))
 
     def _repr_html_(self) -> str:
         try:

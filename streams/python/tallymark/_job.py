@@ -1,6 +1,6 @@
 """Which columns go into what state: the part of `evaluate` that every engine shares."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypedDict
 
 from ._columns import column_names
@@ -27,7 +27,27 @@ class Options(TypedDict, total=False):
     time_unit: TimeUnit
 
 
-class Job:
+class Wanted:
+    """The columns to read. Those in `numbers` hold numbers, even if they are Hive partitions."""
+
+    def __init__(self, columns: Iterable[str], numbers: Iterable[str] = ()) -> None:
+        self.columns = list(dict.fromkeys(names_of(columns, "each column")))
+        self.numbers = set(numbers)
+
+    def paths(self, available: Iterable[Any]) -> list[Path]:
+        """Where each of its columns is, in a table that has these."""
+        names = list(available)
+        return [find(column, names) for column in self.columns]
+
+    def needed(self, available: Iterable[Any]) -> list[str]:
+        return top_columns(self.paths(available))
+
+    def read(self, table: Any) -> dict[str, Any]:
+        """The table is a mapping or a frame."""
+        return {path.name: path.read(table) for path in self.paths(column_names(table) or [])}
+
+
+class Job(Wanted):
     """It is sent to workers, and never changes: each attempt at a task starts from no rows."""
 
     def __init__(
@@ -69,11 +89,8 @@ class Job:
             raise TypeError(f"truth must name a column, not be {truth!r}")
         self._others = {"weight": weight, "time": time}
         named = [truth, *self.predictions, *self.by, *self._names.values(), *self._others.values()]
-        self.columns = list(
-            dict.fromkeys(names_of([name for name in named if name is not None], "each column"))
-        )
+        super().__init__([name for name in named if name is not None])
 
-        # These hold numbers, even if they are Hive partitions.
         roles = {**self._names, "prediction": next(iter(self.predictions), None)}
         classes = [roles[role] for role, kind in like._shape.columns if kind is ColumnType.CLASS]
         self.numbers = set(self.columns) - {*self.by, *classes, time}
@@ -84,26 +101,18 @@ class Job:
         if window is not None:
             self._empty = Windowed(self._empty, window, step=step, time_unit=time_unit)
 
-    def paths(self, available: Iterable[Any]) -> list[Path]:
-        """Where each of its columns is, in a table that has these."""
-        names = list(available)
-        return [find(column, names) for column in self.columns]
-
-    def needed(self, available: Iterable[Any]) -> list[str]:
-        return top_columns(self.paths(available))
-
-    def run(self, batches: Iterable[Any]) -> State:
-        """A batch is a mapping or a frame."""
+    def run(self, batches: Iterable[Any], add: Callable[..., object] = add_rows) -> State:
+        """A batch is a mapping or a frame, and `add` takes the arguments of `add_rows`."""
         state = self._empty.empty()
         for table in batches:
-            batch = {path.name: path.read(table) for path in self.paths(column_names(table) or [])}
+            batch = self.read(table)
             columns = {role: batch[name] for role, name in self._names.items()}
             if len(self.predictions) > 1:
                 scores = [batch[name] for name in self.predictions]
                 columns["prediction"] = dict(zip(self._scored, scores, strict=True))
             elif self.predictions:
                 columns["prediction"] = batch[self.predictions[0]]
-            add_rows(
+            add(
                 state._native,
                 state._shape,
                 state._spelling,

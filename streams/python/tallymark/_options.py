@@ -24,6 +24,14 @@ def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
     return [checked(name) for name in found]
 
 
+def duration_text(value: object, name: str) -> str:
+    if isinstance(value, dt.timedelta):
+        return f"{value // dt.timedelta(microseconds=1)}us"
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a timedelta or a text such as '1h', not {value!r}")
+    return value
+
+
 def _converted(value: Any, option: Option) -> Any:
     name = option.name
     if option.type is OptionType.FLAG:
@@ -33,11 +41,7 @@ def _converted(value: Any, option: Option) -> Any:
     if option.type is OptionType.TEXT:
         return checked(str(value))
     if option.type is OptionType.DURATION:
-        if isinstance(value, dt.timedelta):
-            return f"{value // dt.timedelta(microseconds=1)}us"
-        if not isinstance(value, str):
-            raise TypeError(f"{name} must be a timedelta or a text such as '1h', not {value!r}")
-        return value
+        return duration_text(value, name)
     if option.type is OptionType.WHOLE and not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {value!r}")
     if isinstance(value, str) or not hasattr(value, "__float__"):

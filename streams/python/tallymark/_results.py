@@ -48,6 +48,29 @@ class ClassFigures(NamedTuple):
     f1: float | None
 
 
+class JoinSide(NamedTuple):
+    """What became of the predictions, or of the labels. The last five add up to the first."""
+
+    received: int
+    matched: int
+    pending: int
+    expired: int
+    evicted: int
+    duplicate: int
+
+
+class JoinCounts(NamedTuple):
+    """The counts of a label join. The coverage is the share of predictions that met a label."""
+
+    predictions: JoinSide
+    labels: JoinSide
+    coverage: float | None
+
+
+def join_counts_of(fields: tuple[dict[str, int], dict[str, int], float | None]) -> JoinCounts:
+    return JoinCounts(JoinSide(**fields[0]), JoinSide(**fields[1]), fields[2])
+
+
 class Report(Mapping[str, float | None]):
     """The metrics of a state, by name. An undefined metric is None, and `notes` says why.
 

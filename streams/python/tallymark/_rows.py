@@ -1,4 +1,4 @@
-"""Adds the arguments of `add` to a state of any shape."""
+"""Reads the arguments of `add`, for a state or a monitor of any shape."""
 
 import re
 from collections.abc import Mapping
@@ -66,12 +66,12 @@ def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
     return [as_texts(part, "key") for part in key]
 
 
-def _fit(column: Array, name: str, truths: Array, *, may_repeat: bool = False) -> Array:
-    """The column, flat and with a value for each truth."""
-    if column.shape != truths.shape and not (may_repeat and column.ndim == 0):
-        theirs, ours = (f"{a.size} rows" if a.ndim else "a single value" for a in (truths, column))
-        raise ValueError(f"truth has {theirs}, but {name} has {ours}")
-    return np.ascontiguousarray(np.broadcast_to(column, truths.size))
+def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool = False) -> Array:
+    """The column, flat and with a value for each of the rows, which are those of `lead`."""
+    if column.shape != rows.shape and not (may_repeat and column.ndim == 0):
+        theirs, ours = (f"{a.size} rows" if a.ndim else "a single value" for a in (rows, column))
+        raise ValueError(f"{lead} has {theirs}, but {name} has {ours}")
+    return np.ascontiguousarray(np.broadcast_to(column, rows.size))
 
 
 def _column(
@@ -92,6 +92,66 @@ def _truth(values: Any, state: _engine.State, shape: Shape, spelling: Spelling) 
     return _column(values, name, kind, state, spelling)
 
 
+def truth_of(label: object, state: _engine.State, shape: Shape, spelling: Spelling) -> float | str:
+    """One truth as the engine takes it."""
+    truth = _column(label, "the label", shape.columns[0][1], state, spelling)
+    return truth[1][truth[0].item()] if isinstance(truth, tuple) else float(truth.item())
+
+
+def read_batch(
+    state: _engine.State,
+    shape: Shape,
+    spelling: Spelling,
+    columns: Mapping[str, Any],
+    weight: Any = None,
+    key: Any = None,
+    time: Any = None,
+    ids: Texts | None = None,
+) -> _engine.Batch:
+    """Takes the task's columns by name. With ids, they are only the truth or only the others."""
+    truth: Array | Texts
+    if ids is None:
+        truth = _truth(columns["truth"], state, shape, spelling)
+    first = ids or truth
+    rows = first[0] if isinstance(first, tuple) else first
+    fit = partial(_fit, lead="truth" if ids is None else "id", rows=rows)
+    spread = partial(fit, may_repeat=True)
+    weights = times = None
+    if weight is not None:
+        weights = spread(as_numbers(as_column(weight, "weight"), "weight"), "weight")
+    if shape.window is not None:
+        times = spread(as_times(time, spelling.time_unit, state), "time")
+    keys = [
+        (spread(codes, "key"), names) for codes, names in (_keys(key, shape.by) if shape.by else [])
+    ]
+
+    read: list[Array | Texts] = []
+    order: tuple[str, ...] = ()
+    is_column, is_binary = rows.ndim > 0, shape.columns[0][1] is ColumnType.LABEL
+    for name, kind in shape.columns:
+        if name not in columns:
+            continue
+        values = columns[name]
+        if kind is ColumnType.CLASS_SCORES:
+            scores, order = class_scores(values, shape, spelling, is_column)
+            fit(scores[..., 0], name)
+            read.append(scores)
+            continue
+        if name == "truth":
+            column = truth if ids is None else _truth(values, state, shape, spelling)
+        else:
+            if is_binary and is_wide(values, is_column):
+                labels = None if ids else partial(_labels_among, columns["truth"], state)
+                values = positive_scores(values, name, kind, spelling, is_column, labels)
+            column = _column(values, name, kind, state, spelling)
+        fitted = spread if name == "truth" else fit  # many ids may get one label
+        if isinstance(column, tuple):
+            read.append((fitted(column[0], name), column[1]))
+        else:
+            read.append(fitted(column, name))
+    return _engine.Batch(read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]))
+
+
 def add_rows(
     state: _engine.State,
     shape: Shape,
@@ -101,36 +161,6 @@ def add_rows(
     key: Any = None,
     time: Any = None,
 ) -> int:
-    """Takes the task's columns by name. Everything is checked before any row is added."""
+    """Everything is checked before any row is added."""
     shape.check_columns(columns)
-    truth = _truth(columns["truth"], state, shape, spelling)
-    truths = truth[0] if isinstance(truth, tuple) else truth
-    fit = partial(_fit, truths=truths, may_repeat=True)
-    weights = times = None
-    if weight is not None:
-        weights = fit(as_numbers(as_column(weight, "weight"), "weight"), "weight")
-    if shape.window is not None:
-        times = fit(as_times(time, spelling.time_unit, state), "time")
-    keys = [
-        (fit(codes, "key"), names) for codes, names in (_keys(key, shape.by) if shape.by else [])
-    ]
-
-    read: list[Array | Texts] = []
-    order: tuple[str, ...] = ()
-    is_column, is_binary = truths.ndim > 0, shape.columns[0][1] is ColumnType.LABEL
-    for name, kind in shape.columns:
-        if kind is ColumnType.CLASS_SCORES:
-            scores, order = class_scores(columns[name], shape, spelling, is_column)
-            _fit(scores[..., 0], name, truths)
-            read.append(scores)
-            continue
-        values = columns[name]
-        if read and is_binary and is_wide(values, is_column):
-            labels = partial(_labels_among, columns["truth"], state)
-            values = positive_scores(values, name, kind, spelling, is_column, labels)
-        column = _column(values, name, kind, state, spelling) if read else truth
-        if isinstance(column, tuple):
-            read.append((_fit(column[0], name, truths), column[1]))
-        else:
-            read.append(_fit(column, name, truths))
-    return state.add_columns(read, order, weights, keys, times)
+    return state.add_columns(read_batch(state, shape, spelling, columns, weight, key, time))

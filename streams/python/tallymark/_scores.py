@@ -170,7 +170,7 @@ def positive_scores(
     kind: ColumnType,
     spelling: Spelling,
     is_column: bool,
-    labels: Callable[[], set[str]],
+    labels: Callable[[], set[str]] | None,
 ) -> Array:
     """The positive class's column of the two from `predict_proba`."""
     pair, place = _pair(values, name, spelling, is_column)
@@ -180,6 +180,10 @@ def positive_scores(
         )
     if spelling.positive is not None and column_names(values) in (None, [0, 1]):
         # Among the labels 1 and 2, the column of 1 is the first.
+        if labels is None:
+            raise ValueError(
+                f"with positive= and labels that come apart, pass one column of {name}"
+            )
         seen = labels()
         if not seen <= {"0", "1"} and not (place == 1 and seen <= {"-1", "1"}):
             raise ValueError(f"the labels are not 0 and 1, so pass one column of {name}")

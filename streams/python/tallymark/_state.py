@@ -9,7 +9,16 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from . import _engine
 from ._options import names_of
-from ._results import PAGE, Comparison, Report, SliceKey, comparison_of, in_notebook, slice_key
+from ._results import (
+    PAGE,
+    Comparison,
+    JoinCounts,
+    Report,
+    SliceKey,
+    comparison_of,
+    in_notebook,
+    slice_key,
+)
 from ._shape import Shape, Spelling
 from ._times import NANOSECONDS
 from ._warnings import warn_of_rows
@@ -26,6 +35,8 @@ class State:
     """
 
     _kinds: ClassVar[dict[str, type[State]]] = {}
+    # Only the state that `evaluate(labels=...)` returns has these. They are no part of its bytes.
+    join_counts: JoinCounts | None = None
 
     def __init_subclass__(cls, kind: str | None = None) -> None:
         if kind is not None:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._columns import column_names, is_lazy
-from ._job import Job, Options
+from ._job import Job, Options, Wanted
+from ._label_table import LabelTable
 from ._state import Accumulator
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def _is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _batches(source: Any, job: Job) -> Iterator[Any]:
+def _batches(source: Any, job: Wanted) -> Iterator[Any]:
     paths = source if isinstance(source, list) else [source]
     if paths and all(map(_is_path, paths)):
         try:
@@ -56,6 +57,9 @@ def evaluate(
     *,
     truth: str,
     prediction: str | Sequence[str] | None = None,
+    labels: Any = None,
+    id: str | None = None,
+    default_label: object = None,
     **options: Unpack[Options],
 ) -> Any:
     """The state of a table's rows. Datasets are read batch by batch, and may exceed memory.
@@ -68,6 +72,9 @@ def evaluate(
         truth, prediction, weight, versus: Names of columns, or paths into them such as
             "outputs.score" and "probs[1]". Multiclass scores are one column of lists or structs,
             or a column for each class: named after them, or else in their order.
+        labels, id: A second source that has the `truth` column, and the column of ids that both
+            have. The labels are held in memory. The state's `join_counts` tell how many matched.
+        default_label: The truth of a prediction without a label, which is otherwise `missing`.
         by, max_slices: The columns to slice by, as for Sliced.
         time, window, step, time_unit: The column of times and its windows, as for Windowed.
 
@@ -75,5 +82,19 @@ def evaluate(
         A state like `like`, within a Sliced if there is `by`, within a Windowed if there is
         `window`.
     """
-    job = Job(like, truth, prediction, **options)
-    return job.run(_batches(source, job))
+    if (labels is None) != (id is None):
+        raise TypeError("labels= and id= go together")
+    if id is None:
+        if default_label is not None:
+            raise TypeError("default_label= needs labels= and id=")
+        job = Job(like, truth, prediction, **options)
+        return job.run(_batches(source, job))
+
+    job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
+    job.numbers.discard(id)
+    table, wanted = LabelTable(like, default_label), Wanted([id, truth], [truth])
+    for batch in map(wanted.read, _batches(labels, wanted)):
+        table.insert(batch[id], batch[truth])
+    state = job.run(_batches(source, job), table.add_rows)
+    state.join_counts = table.finish()
+    return state

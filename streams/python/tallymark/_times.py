@@ -36,6 +36,11 @@ _OUT_OF_RANGE = 2**62
 _NANOSECONDS_TO_1900 = -2_208_988_800 * 10**9
 
 
+def check_unit(unit: TimeUnit) -> None:
+    if unit not in NANOSECONDS:
+        raise ValueError(f"time_unit must be 's', 'ms', 'us' or 'ns', not {unit!r}")
+
+
 def to_datetime(microseconds: int) -> dt.datetime:
     """A window may end after the last datetime, or start before the first. It then gets that."""
     return _EPOCH + min(max(microseconds * _MICROSECOND, _FIRST), _LAST)
@@ -147,3 +152,10 @@ def as_times(column: Any, unit: TimeUnit, state: _engine.State) -> Array:
         return _of_numbers(times, unit)
     codes, values = distinct(times)
     return np.asarray(np.array([_of_value(value, unit) for value in values], np.int64)[codes])
+
+
+def as_watermark(time: Any, unit: TimeUnit, state: _engine.State) -> int:
+    now = as_times(time, unit, state)
+    if now.ndim > 0 or now == NO_TIME:
+        raise ValueError(f"advance_to takes one time, not {time!r}")
+    return int(now)

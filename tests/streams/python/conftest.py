@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from postgres import Postgres
 
 ROOT = Path(__file__).resolve().parents[3]
 COMMAND = Path(os.environ.get("TALLYMARK_BUILD", ROOT / "build")) / "tallymark"
@@ -36,3 +37,17 @@ def single_pass(run, tmp_path):
         return (tmp_path / "single").read_bytes()
 
     return single_pass
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres("fsync=off") as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store(request, tmp_path):
+    """The URL of an empty store."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/quality.db"
+    return request.getfixturevalue("postgres").new_database()

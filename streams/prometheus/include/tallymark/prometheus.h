@@ -102,6 +102,9 @@ struct CollectorOptions {
   // then do not fall after a crash, which Prometheus would take for a reset to zero.
   absl::Duration await_checkpoint = absl::ZeroDuration();
   ConstantLabels labels = {};
+  // Set it if several processes of one store answer for one target, as the workers of a server do.
+  // A new slice then skips the zeros of CounterStarts, since a second worker's would be a reset.
+  bool shares_target = false;
 };
 
 // Shows the windows of a Monitor or of a Recorder, for a prometheus::Exposer or PrometheusText.
