@@ -137,10 +137,10 @@ void DefineMonitorReading(nb::module_& module, nb::class_<SharedMonitor>& monito
   });
   monitor.def("store_status", [](SharedMonitor& self) -> nb::object {
     if (!self.store || !self.monitor) return nb::none();
-    const auto [error, held, dropped] = self.Use(std::mem_fn(&Monitor::store_status)).value();
-    return nb::make_tuple(
-        error.ok() ? nb::none() : ToPython(Respell(text::Message(error), KeywordFor)), held,
-        dropped);
+    const StoreStatus status = self.Use(std::mem_fn(&Monitor::store_status)).value();
+    const std::string error = Respell(text::Message(status.error), KeywordFor);
+    return nb::make_tuple(status.error.ok() ? nb::none() : ToPython(error), status.held,
+                          status.dropped);
   });
   monitor.def("history", [](SharedMonitor& self, const Span& span) {
     return HistoryOf(ReadFresh(self, [&](const Monitor& each) {
