@@ -17,21 +17,27 @@ target_include_directories(core_test PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 target_link_libraries(core_test PRIVATE test_support hwy::hwy)
 
 file(GLOB_RECURSE streams_tests CONFIGURE_DEPENDS streams/*_test.cc)
-list(FILTER streams_tests EXCLUDE REGEX "threads_test.cc$")
+list(FILTER streams_tests EXCLUDE REGEX "threads_test.cc$|/streams/store/")
 add_executable(streams_test ${streams_tests})
 target_include_directories(streams_test PRIVATE
   ${PROJECT_SOURCE_DIR}/streams ${PROJECT_SOURCE_DIR}/streams/src)
 target_link_libraries(streams_test PRIVATE
   test_support tallymark::prometheus tallymark::readers tallymark::render)
 
-add_executable(threads_test streams/monitor_threads_test.cc streams/threads_test.cc)
-target_link_libraries(threads_test PRIVATE test_support tallymark::streams)
+add_executable(store_test streams/store/join_test.cc streams/store/store_test.cc)
+target_link_libraries(store_test PRIVATE test_support tallymark::store)
+add_executable(store_worker streams/store/store_worker.cc)
+target_link_libraries(store_worker PRIVATE tallymark::store)
+
+add_executable(threads_test
+  streams/monitor_threads_test.cc streams/store/store_threads_test.cc streams/threads_test.cc)
+target_link_libraries(threads_test PRIVATE test_support tallymark::store)
 
 add_executable(frozen_test frozen/accumulators_test.cc frozen/containers_test.cc frozen/modes.cc)
 target_compile_definitions(frozen_test PRIVATE FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
 target_link_libraries(frozen_test PRIVATE test_support tallymark::streams hwy::hwy)
 
-foreach(program core_test frozen_test streams_test threads_test)
+foreach(program core_test frozen_test store_test streams_test threads_test)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_TYPES)
 endforeach()
 

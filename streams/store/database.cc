@@ -26,7 +26,7 @@ bool IsStoreUrl(std::string_view text) {
 // A password may have any character unescaped, so all that could be a part of one is left out.
 std::string RedactedUrl(std::string_view url) {
   if (!IsStoreUrl(url)) return "the store";
-  if (url.starts_with("sqlite")) return text::Printable(url.substr(0, url.find('?')));
+  if (url.starts_with("sqlite:///")) return text::Printable(url.substr(0, url.find('?')));
   const std::string_view scheme = url.substr(0, url.find(kAfterScheme) + kAfterScheme.size());
   std::string_view rest = url.substr(scheme.size());
   std::string user;

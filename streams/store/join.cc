@@ -22,6 +22,8 @@ struct Entry {
   Micros prediction_time = 0, label_time = 0;
   Micros kept_until = 0;
   bool took_default = false;
+  // The truth with which the panes have its row, if they do. It follows from the rest when stored.
+  std::string_view counted = {};
 
   bool empty() const { return prediction.empty() && label.empty(); }
 
@@ -53,8 +55,11 @@ class Joiner {
   // The entry is good as long as this is.
   Entry Parse(std::string_view bytes) {
     Decoder in(kept_.emplace_back(bytes));
-    const Entry entry = Entry::Decode(in);
-    scope_.database.Check(in.Finish());
+    Entry entry = Entry::Decode(in);
+    if (!scope_.database.Check(in.Finish())) return {};
+    if (!entry.prediction.empty() && !internal::IsValidTime(entry.prediction_time))
+      scope_.database.Check(DamagedState("a prediction's time is out of range"));
+    entry.counted = TruthOf(entry);
     return entry;
   }
   std::string_view Keep(std::string_view id) { return kept_.emplace_back(id); }
@@ -70,7 +75,8 @@ class Joiner {
   }
 
   // The ids must come in order, which is much the fastest for both databases.
-  void Stage(std::string_view id, const Entry& entry) {
+  void Stage(std::string_view id, Entry& entry) {
+    Count(entry);
     if (entry.empty()) return erased_.push_back(id);
     ids_.push_back(id);
     dues_.push_back(Due(entry));
@@ -135,7 +141,9 @@ class Joiner {
     if (entry.prediction.empty() && !IsNear(entry.label_time, half.time)) Forget(entry);
     if (!entry.label.empty()) {
       ++labels_.duplicate;  // this label, or the one that it corrects
-      if (half.kind == Half::kCorrection && half.time >= entry.label_time) Correct(entry, half);
+      if (half.kind != Half::kCorrection || half.time < entry.label_time) return;
+      entry.label = half.values;
+      entry.label_time = half.time;
       return;
     }
     entry.label = half.values;
@@ -145,20 +153,8 @@ class Joiner {
     if (!entry.prediction.empty()) Pair(entry);
   }
 
-  void Correct(Entry& entry, const Half& half) {
-    if (!entry.prediction.empty() && entry.label != half.values) {
-      AddRow(scope_.changes.replaced, entry, entry.label);
-      AddRow(scope_.changes.added, entry, half.values);
-      CountsOf(entry);
-    }
-    entry.label = half.values;
-    entry.label_time = half.time;
-  }
-
   void Pair(Entry& entry) {
     const bool took_default = std::exchange(entry.took_default, false);
-    if (took_default) AddRow(scope_.changes.replaced, entry, default_label_);
-    AddRow(scope_.changes.added, entry, entry.label);
     CountsOf(entry) += {.labeled = 1, .pending = took_default ? 0 : -1};
     --(took_default ? predictions_.expired : predictions_.pending);
     --labels_.pending;
@@ -172,7 +168,6 @@ class Joiner {
     ++predictions_.expired;
     --CountsOf(entry).pending;
     entry.took_default = true;
-    if (!default_label_.empty()) AddRow(scope_.changes.added, entry, default_label_);
   }
 
   void Forget(Entry& entry) {
@@ -181,7 +176,25 @@ class Joiner {
       --labels_.pending;
       ++labels_.expired;
     }
+    Count(entry);
     entry = {};
+  }
+
+  std::string_view TruthOf(const Entry& entry) const {
+    if (entry.prediction.empty()) return {};
+    return entry.took_default ? default_label_ : entry.label;
+  }
+
+  // Gives the panes the entry's row, or corrects the one that they have.
+  void Count(Entry& entry) {
+    const std::string_view truth = TruthOf(entry);
+    if (truth == entry.counted) return;
+    if (entry.counted.empty()) return AddRow(scope_.changes.added, entry, truth);
+    if (scope_.apply_now) scope_.apply_now();
+    AddRow(scope_.changes.replaced, entry, entry.counted);
+    AddRow(scope_.changes.added, entry, truth);
+    CountsOf(entry);
+    if (scope_.apply_now && !scope_.apply_now()) entry.label = entry.counted;
   }
 
   void AddRow(Tally& rows, const Entry& entry, std::string_view label) {

@@ -5,6 +5,7 @@
 // each other. An id is kept for the wait after its time or its arrival, whichever is later, so that
 // a backfill may bring old halves in any order.
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -42,6 +43,9 @@ struct JoinScope {
   PaneChanges& changes;
   Micros now;
   Micros lateness;  // how much longer than the wait an id is kept
+  // If it is set, each correction is made by itself. It moves `changes` into the panes, and returns
+  // whether they took them.
+  std::function<bool()> apply_now = nullptr;
 };
 
 void JoinHalves(const JoinScope& scope, std::span<const Half> halves);

@@ -33,19 +33,33 @@ Micros Ledger::OpenFrom(const Head& head, Micros now) const {
   return from - (from % kHour + kHour) % kHour;
 }
 
-void Ledger::Apply(Head& head, const PaneChanges& changes, std::string_view source, Micros now) {
-  const Micros earliest = ChangePanes(database_, monitor_, head, changes, source);
+absl::Status Ledger::Apply(Head& head, const PaneChanges& changes, std::string_view source,
+                           Micros now) {
+  TALLYMARK_ASSIGN_OR_RETURN(earliest, ChangePanes(database_, monitor_, head, changes, source));
   // A row from the future must not make the present look old.
   head.newest = std::min(head.newest, now);
   const Micros open_from = OpenFrom(head, now);
   if (earliest < open_from - head.YoungestAge()) head.tidied = Head::kUntidy;
   is_untidy_ = head.tidied < open_from;
   WriteHead(database_, monitor_.id, head);
+  return absl::OkStatus();
 }
 
-absl::Status Ledger::Send(const std::string& writer, const Delta& delta, absl::Time now) {
+// A correction that cannot be made must not hold back the delta's other rows, or all later ones.
+absl::StatusOr<Refusals> Ledger::Send(const std::string& writer, const Delta& delta,
+                                      absl::Time now) {
+  const Micros at = absl::ToUnixMicros(now);
+  Refusals refused;
+  const absl::Status at_once = Write(writer, delta, at, /*one_by_one=*/false, refused);
+  if (refused.count == 0) return at_once.ok() ? absl::StatusOr<Refusals>(refused) : at_once;
+  refused = {};
+  TALLYMARK_RETURN_IF_ERROR(Write(writer, delta, at, /*one_by_one=*/true, refused));
+  return refused;
+}
+
+absl::Status Ledger::Write(const std::string& writer, const Delta& delta, Micros at,
+                           bool one_by_one, Refusals& refused) {
   return database_.Transact(Access::kWrite, [&] {
-    const Micros at = absl::ToUnixMicros(now);
     Head head = LockHead(database_, monitor_.id);
     if (database_.Integer("SELECT delta FROM tallymark_writers WHERE monitor = $1 AND writer = $2",
                           {monitor_.id, writer}) >= delta.number)
@@ -56,9 +70,17 @@ absl::Status Ledger::Send(const std::string& writer, const Delta& delta, absl::T
         {monitor_.id, writer, delta.number, at, Blob{delta.bookmark}});
     PaneChanges changes(monitor_);
     changes.added = delta.rows;
-    JoinHalves({database_, monitor_, head, changes, at, lateness_}, delta.halves);
+    const auto apply = [&] {
+      const absl::Status status =
+          Apply(head, std::exchange(changes, PaneChanges(monitor_)), "", at);
+      if (!status.ok() && database_.ok()) refused = {refused.count + 1, status};
+      return status.ok();
+    };
+    JoinScope scope = {database_, monitor_, head, changes, at, lateness_};
+    if (one_by_one) scope.apply_now = apply;
+    JoinHalves(scope, delta.halves);
     head.dropped += static_cast<int64_t>(delta.dropped);
-    Apply(head, changes, "", at);
+    if (!apply()) database_.Check(refused.reason);
   });
 }
 
@@ -69,7 +91,7 @@ absl::Status Ledger::AddPart(const Tally& rows, const std::optional<std::string>
     if (source) EraseSource(database_, monitor_, head, *source);
     PaneChanges changes(monitor_);
     changes.added = rows;
-    Apply(head, changes, source.value_or(""), absl::ToUnixMicros(now));
+    database_.Check(Apply(head, changes, source.value_or(""), absl::ToUnixMicros(now)));
   });
 }
 
@@ -107,7 +129,7 @@ absl::StatusOr<bool> Ledger::Maintain(absl::Time now) {
           "DELETE FROM tallymark_writers WHERE monitor = $1 AND seen < $2 AND length(bookmark) = 0",
           {monitor_.id, at - kWriterMemory});
     }
-    Apply(head, changes, "", at);
+    database_.Check(Apply(head, changes, "", at));
   }));
   return true;
 }

@@ -24,6 +24,12 @@ struct Delta {
   std::optional<absl::Time> Earliest() const;
 };
 
+// The corrections of labels that a delta could not make, and the reason for the last.
+struct Refusals {
+  uint64_t count = 0;
+  absl::Status reason = {};
+};
+
 // A name that no other writer has.
 std::string NewWriterName();
 
@@ -32,7 +38,7 @@ class Ledger {
   Ledger(Database& database, const Definition& monitor, absl::Duration lateness)
       : database_(database), monitor_(monitor), lateness_(absl::ToInt64Microseconds(lateness)) {}
 
-  absl::Status Send(const std::string& writer, const Delta& delta, absl::Time now);
+  absl::StatusOr<Refusals> Send(const std::string& writer, const Delta& delta, absl::Time now);
   // Adds a batch job's rows, in place of the source's earlier ones if it has a source.
   absl::Status AddPart(const Tally& rows, const std::optional<std::string>& source, absl::Time now);
   // The writer's last delta, with only its number and its bookmark.
@@ -45,7 +51,9 @@ class Ledger {
  private:
   // The start of the oldest pane that a window or a label may still need.
   Micros OpenFrom(const Head& head, Micros now) const;
-  void Apply(Head& head, const PaneChanges& changes, std::string_view source, Micros now);
+  absl::Status Apply(Head& head, const PaneChanges& changes, std::string_view source, Micros now);
+  absl::Status Write(const std::string& writer, const Delta& delta, Micros at, bool one_by_one,
+                     Refusals& refused);
 
   Database& database_;
   const Definition& monitor_;

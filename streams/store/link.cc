@@ -83,7 +83,10 @@ absl::Status Link::Noted(const absl::Status& status) {
 absl::Status Link::Send() {
   const int64_t last = outbox_.last_number();
   for (auto delta = outbox_.Oldest(); delta && delta->number <= last; delta = outbox_.Oldest()) {
-    TALLYMARK_RETURN_IF_ERROR(Noted(ledger_.Send(options_.writer, *delta, setup_.hooks.clock())));
+    const absl::StatusOr<Refusals> refused =
+        ledger_.Send(options_.writer, *delta, setup_.hooks.clock());
+    TALLYMARK_RETURN_IF_ERROR(Noted(refused.status()));
+    if (refused->count > 0) refused_ = {refused_.count + refused->count, refused->reason};
     dropped_in_store_ += delta->dropped;
     outbox_.MarkSent();
     reporter_.NoteSent(*delta);
@@ -105,9 +108,14 @@ absl::Status Link::Sync(bool open_too) {
     if (outbox_.OpenFor() > std::chrono::seconds(1)) break;
   }
   const std::optional<Tally> unchecked = std::exchange(unchecked_, std::nullopt);
+  const Refusals refused = std::exchange(refused_, {});
   database.unlock();
 
   const std::lock_guard hooks(hooks_mutex_);
+  if (refused.count > 0) {
+    Say(Cat(text::Counted(refused.count, "row"),
+            " kept an earlier label: ", text::Message(refused.reason)));
+  }
   if (status.ok()) Report(open_too).IgnoreError();  // it has been noted, and the rows are in
   if (unchecked && setup_.hooks.on_warning) {
     Result result = *unchecked->WithoutWindows().Compute();

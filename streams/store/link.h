@@ -84,6 +84,7 @@ class Link {
   Reporter reporter_;
   uint64_t deltas_with_rows_ = 0;
   std::optional<Tally> unchecked_;  // rows to look for warnings in
+  Refusals refused_;                // on_warning has yet to hear of them
 
   // It is taken before database_mutex_, and again by a hook that uses the monitor.
   std::recursive_mutex hooks_mutex_;

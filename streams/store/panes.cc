@@ -68,7 +68,13 @@ bool MergePanes(Database& database, const Definition& monitor, Micros length, Mi
         "DELETE FROM tallymark_panes"
         " WHERE monitor = $1 AND source = $2 AND start >= $3 AND start < $4 AND finish <= $4",
         within);
-    if (merged) PutPane(database, monitor, group.second, *merged);
+    if (!merged) continue;
+    // Otherwise a pane that crosses an end of the period might overlap it.
+    if (length % monitor.grid().pane() == 0) {
+      merged->start = group.first;
+      merged->finish = group.first + length;
+    }
+    PutPane(database, monitor, group.second, *merged);
   }
   return true;
 }
@@ -127,8 +133,8 @@ Micros NewestRow(Database& database, const Definition& monitor) {
       .value_or(internal::kBeforeAnyTime);
 }
 
-Micros ChangePanes(Database& database, const Definition& monitor, Head& head,
-                   const PaneChanges& changes, std::string_view source) {
+absl::StatusOr<Micros> ChangePanes(Database& database, const Definition& monitor, Head& head,
+                                   const PaneChanges& changes, std::string_view source) {
   const Tally blank = monitor.blank.WithoutWindows();
   const Micros length = monitor.grid().pane();
   const Micros newest = changes.added.watermark() ? absl::ToUnixMicros(*changes.added.watermark())
@@ -174,7 +180,7 @@ Micros ChangePanes(Database& database, const Definition& monitor, Head& head,
     if (old == replaced.end()) {
       database.Check(pane.Merge(change));
     } else {
-      database.Check(pane.state.Replace(old->second, change.state));
+      TALLYMARK_RETURN_IF_ERROR(pane.state.Replace(old->second, change.state));
       database.Check(pane.Merge(
           {change.start, change.finish, blank, change.counts, change.newest, change.version}));
     }

@@ -39,7 +39,7 @@ struct PaneChanges {
   explicit PaneChanges(const Definition& monitor) : added(monitor.blank), replaced(monitor.blank) {}
 
   Tally added;
-  Tally replaced;  // rows that were added before with another label, and are among `added` again
+  Tally replaced;  // rows that the panes have with another label, and that are among `added` again
   std::map<Micros, PaneCounts> counts;  // by the start of a pane
 };
 
@@ -55,9 +55,10 @@ std::optional<Micros> NextPane(Database& database, const Definition& monitor, Mi
 Micros NewestRow(Database& database, const Definition& monitor);
 
 // These need the monitor's head to be locked.
-// The first returns the start of the earliest pane that it changed.
-Micros ChangePanes(Database& database, const Definition& monitor, Head& head,
-                   const PaneChanges& changes, std::string_view source = "");
+// The first returns the start of the earliest pane that it changed. It stops at a pane that cannot
+// take its corrections, and fails as Tally::Replace does, but leaves the transaction sound.
+absl::StatusOr<Micros> ChangePanes(Database& database, const Definition& monitor, Head& head,
+                                   const PaneChanges& changes, std::string_view source = "");
 void EraseSource(Database& database, const Definition& monitor, Head& head,
                  std::string_view source);
 // Merges and deletes the panes that are old enough, where those that finish after `open_from` have

@@ -144,7 +144,7 @@ class StoredMonitor final : public Monitor::Backend {
   }
 
   absl::StatusOr<Monitor::View> Look(std::span<const absl::Duration> spans,
-                            absl::Duration delay) const override {
+                                     absl::Duration delay) const override {
     const Replica now = link().Read();
     const absl::Time present = setup.hooks.clock();
     TALLYMARK_ASSIGN_OR_RETURN(view, LookAt(now.rows(), spans, delay, [&](Period window) {

@@ -41,7 +41,7 @@ class StoreTest(CommandTest):
 class OnPostgres:
     @classmethod
     def setUpClass(cls):
-        cls.server = Postgres().__enter__()
+        cls.server = Postgres("fsync=off").__enter__()  # tests kill it, but not the machine
         cls.addClassCleanup(cls.server.__exit__)
 
     def new_store(self):
