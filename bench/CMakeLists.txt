@@ -12,3 +12,11 @@ target_link_libraries(tallymark_bench PRIVATE bench_peers tallymark::streams ben
 
 add_executable(alerts_simulation alerts_simulation.cc)
 target_link_libraries(alerts_simulation PRIVATE tallymark::streams)
+
+if(TALLYMARK_BUILD_STORE AND TALLYMARK_BUILD_PROMETHEUS)
+  find_package(SQLite3 REQUIRED)
+  find_package(PostgreSQL REQUIRED)
+  add_executable(store_bench bulk_insert.cc rows.cc store_bench.cc)
+  target_link_libraries(store_bench
+    PRIVATE tallymark::store tallymark::prometheus SQLite::SQLite3 PostgreSQL::PostgreSQL)
+endif()

@@ -174,7 +174,7 @@ absl::StatusOr<Definition> Register(Database& database, const StoreOptions& opti
     }
     if (!(stored = Lookup(database, options.name))) return;
     database.Check(text::InContext(Cat("the monitor ", text::Quoted(options.name),
-                                       " is there with other options, which come first here"),
+                                       " has other options in the store (its own are named first)"),
                                    Match(*stored, wanted)));
     if (!stored->join && (stored->join = wanted.join)) {
       database.Run("UPDATE tallymark_monitors SET label_join = $2 WHERE id = $1",

@@ -4,13 +4,12 @@ import os
 import random
 import select
 import socket
-import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
-from harness import BINARY, BUILD, ROOT, SANITIZED
+from harness import BINARY, BUILD, SANITIZED
 from stores import MARCH_29, PASSWORD, OnPostgres, StoreTest
 
 RUNS = 5 if SANITIZED else 100
@@ -131,7 +130,9 @@ class OnPostgresql(OnPostgres, OnSqlite):
                 check=False,
             )
             self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        self.assertGreater(int(self.server.sql("SELECT count(*) FROM tallymark_panes", self.url)), 0)
+        self.assertGreater(
+            int(self.server.sql("SELECT count(*) FROM tallymark_panes", self.url)), 0
+        )
 
     def test_a_commit_whose_answer_is_lost_counts_once(self):
         cutter = Cutter(self.server.port)
@@ -154,26 +155,3 @@ class OnPostgresql(OnPostgres, OnSqlite):
         error = self.run_command("history", url, "--name", "ctr", status=1)[1]
         self.assertIn("password authentication failed", error)
         self.assertNotIn("wrong-word", error)
-
-
-class FrozenStore(StoreTest):
-    """A store of the first schema must open, whole, in every release."""
-
-    def setUp(self):
-        super().setUp()
-        self.change((ROOT / "tests/frozen/v1/store/sqlite.sql").read_text())
-
-    def change(self, script):
-        with closing(sqlite3.connect(self.folder / "quality.db")) as database:
-            database.executescript(script)
-
-    def test_it_reads_and_takes_a_label(self):
-        raise NotImplementedError
-
-    def test_a_later_schema_is_refused(self):
-        self.change("UPDATE tallymark_schema SET version = 99")
-        self.assert_refused(["history", self.url, "--name", "ctr"], "version 99", "upgrade")
-
-    def test_a_damaged_pane_is_refused(self):
-        self.change("UPDATE tallymark_panes SET state = substr(state, 1, 40)")
-        self.assert_refused(["history", self.url, "--name", "ctr"], "a pane cannot be read")

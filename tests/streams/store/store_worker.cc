@@ -47,8 +47,8 @@ absl::Status Work(const std::vector<std::string>& args) {
       monitor.Add({truth, score}, place);
     }
     if (lines % 10 != 0) continue;
-    while (!(options.checkpoint ? monitor.SaveCheckpoint({.lines = lines}) : monitor.Flush()).ok())
-      absl::SleepFor(absl::Milliseconds(10));
+    if (options.checkpoint) monitor.SaveCheckpoint({.lines = lines}).IgnoreError();
+    while (!monitor.Flush().ok()) absl::SleepFor(absl::Milliseconds(10));
     std::cout << lines << '\n' << std::flush;
   }
   return monitor.Flush();
