@@ -48,7 +48,7 @@ size_t SizeOf(const std::variant<Array, Texts>& column) {
 
 size_t Batch::rows() const { return ids ? ids->first.size() : SizeOf(columns.at(0)); }
 
-size_t Batch::values() const { return SizeOf(columns.back()); }
+size_t Batch::values() const { return SizeOf(columns.at(columns.size() - (has_clusters ? 2 : 1))); }
 
 Events Batch::Part(size_t first, size_t count) const {
   const Range range = {first, count, rows()};
@@ -56,7 +56,7 @@ Events Batch::Part(size_t first, size_t count) const {
   for (const auto& column : columns)
     std::visit([&](const auto& each) { events.columns.emplace_back(ColumnOf(each, range)); },
                column);
-  if (order) events.columns.back().order = &*order;
+  if (order) events.columns[columns.size() - (has_clusters ? 2 : 1)].order = &*order;
   if (weights) events.weights = ColumnOf(*weights, range);
   for (const Texts& key : keys) events.keys.push_back(ColumnOf(key, range));
   if (times) events.times = range.In(times->data(), times->size());
@@ -94,11 +94,12 @@ void DefineBatch(nb::module_& module) {
   const auto create = [](Batch* self, std::vector<std::variant<Array, Texts>> columns,
                          const std::vector<std::string>& order, std::optional<Array> weights,
                          std::vector<Texts> keys, std::optional<ArrayOf<int64_t>> times,
-                         std::optional<Texts> ids) {
+                         std::optional<Texts> ids, bool has_clusters) {
     new (self)
         Batch{std::move(columns), order.empty() ? std::nullopt : std::optional(ScoreOrder(order)),
               std::move(weights), std::move(keys),
-              std::move(times),   std::move(ids)};
+              std::move(times),   std::move(ids),
+              has_clusters};
   };
   nb::class_<Batch>(module, "Batch").def("__init__", create);
 }

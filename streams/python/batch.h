@@ -20,11 +20,12 @@ using Texts = std::pair<ArrayOf<int32_t>, std::vector<std::string>>;
 struct Batch {
   // The task's columns, or with ids only some of them.
   std::vector<std::variant<Array, Texts>> columns;
-  std::optional<ScoreOrder> order;  // of the class scores, if the last column has them
+  std::optional<ScoreOrder> order;  // of the class scores, if the task's last column has them
   std::optional<Array> weights;
   std::vector<Texts> keys;
   std::optional<ArrayOf<int64_t>> times;
   std::optional<Texts> ids;
+  bool has_clusters;  // whether they follow the task's columns
 
   size_t rows() const;
   // The size of its widest column.

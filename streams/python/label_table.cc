@@ -16,7 +16,7 @@ AnyRow ValidRow(const AnyAccumulator& like) {
   std::vector<std::string> names = settings.classes;
   if (names.empty()) names = {"?", "!"};
   AnyRow row;
-  for (const ColumnInfo& column : like.task().columns) {
+  for (const ColumnInfo& column : RowColumns(settings)) {
     const size_t numbers = column.NumbersIn(settings);
     if (numbers == 0) row.texts.push_back(settings.Ignores(names[0]) ? names.back() : names[0]);
     row.numbers.insert(row.numbers.end(), numbers, settings.IgnoredNumber() == 0.0 ? 1 : 0);

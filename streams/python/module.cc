@@ -34,7 +34,12 @@ void DefineDeclarations(nb::module_& module) {
       .value("PROBABILITY", ColumnType::kProbability)
       .value("SCORE", ColumnType::kScore)
       .value("CLASS", ColumnType::kClass)
-      .value("CLASS_SCORES", ColumnType::kClassScores);
+      .value("CLASS_SCORES", ColumnType::kClassScores)
+      .value("CLUSTER", ColumnType::kCluster);
+  module.def("cluster_numbers", [](const std::vector<std::string>& ids) {
+    const Clusters clusters(ids);
+    return nb::bytes(clusters.data(), clusters.size() * sizeof(double));
+  });
   module.def("tasks", [] {
     return Each(Tasks(), [](const TaskInfo* task) {
       const auto column = [](const ColumnInfo& each) {
@@ -59,7 +64,7 @@ nb::dict ShapeOf(SharedState& state) {
     options[ToPython(option->name)] = ValueToPython(ValueOf(*option, values), option->type);
   shape["task"] = like.task().name;
   shape["columns"] =
-      Each(like.task().columns, [&settings = like.settings()](const ColumnInfo& column) {
+      Each(RowColumns(like.settings()), [&settings = like.settings()](const ColumnInfo& column) {
         return nb::make_tuple(column.name, column.TypeIn(settings));
       });
   shape["options"] = options;
@@ -81,6 +86,12 @@ void DefineBasics(nb::module_& module, StateClass& state) {
     return SharedState(Require(Tally::Parse(bytes)));
   });
   state.def("shape", ShapeOf);
+  state.def("with_clusters", [](SharedState& self) {
+    const AnyAccumulator like = self.Copy().like();
+    NamedOptions options = like.options();
+    options["cluster"] = true;
+    return SharedState(Require(AnyAccumulator::Create(like.task().name, options)));
+  });
   state.def("rows", [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::rows)); });
   state.def("part_count",
             [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::part_count)); });

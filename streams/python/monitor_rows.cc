@@ -56,7 +56,8 @@ class PlainRow {
   }
 
   bool ReadPrediction(nb::handle prediction, nb::handle weight, nb::handle key) {
-    if (monitor->like().task().columns.size() != 2 || !ReadColumn(1, prediction) ||
+    const AnyAccumulator& like = monitor->like();
+    if (like.task().columns.size() != 2 || like.settings().cluster || !ReadColumn(1, prediction) ||
         (!weight.is_none() && !ReadNumber(weight, row.weight)))
       return false;
     if (PyTuple_Check(key.ptr())) {

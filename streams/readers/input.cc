@@ -29,6 +29,10 @@ constexpr OptionInfo kScore =
          "column for each class, with commas between. They are named after the classes, unless "
          "`classes` lists those. With `classes`, it may also be one column of arrays.");
 constexpr OptionInfo kWeight = Text("weight", "The column of row weights, from 0 to 1e15.");
+constexpr OptionInfo kCluster =
+    Text("cluster",
+         "The column that says which rows belong together, such as a user's id. Every metric then "
+         "gets a jackknife interval that allows for that.");
 constexpr OptionInfo kTime =
     Text("time", "The column of times: ISO 8601, dates like 1 May 2024, or Unix numbers.");
 constexpr OptionInfo kId = Text("id", "The column that pairs a prediction with its label.");
@@ -101,7 +105,7 @@ struct TaskOptions {
     task = Text("task", "What the model predicts.", choices);
     all = {&task, &kTruth, &kPred, &kScore};
     for (const OptionInfo& column : columns) all.push_back(&column);
-    all.insert(all.end(), {&kWeight, &kPositive, &kTime, &kTimeUnit, &kTimeFormat, &kId,
+    all.insert(all.end(), {&kWeight, &kCluster, &kPositive, &kTime, &kTimeUnit, &kTimeFormat, &kId,
                            &kDefaultLabel, &kMissingValues, &kDecimal, &kEncoding, &kNoHeader,
                            &kQuoting, &kRowNames, &kSkipBad});
   }
@@ -198,6 +202,10 @@ absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOpt
     of_task["score_kind"] = Name(ScoreKind::kLabel);
   } else if (task->columns.back().type == ColumnType::kClassScores) {
     TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema, hooks));
+  }
+  if (const std::optional<std::string> cluster = Given(kCluster, own)) {
+    schema.values.push_back(cluster);
+    of_task[Cat(kCluster.name)] = true;
   }
   TALLYMARK_ASSIGN_OR_RETURN(like, AnyAccumulator::Create(task->name, of_task));
   TALLYMARK_RETURN_IF_ERROR(like.CheckUsed(of_task));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tallymark/ids.h"
 #include "tallymark/internal/state_access.h"
 #include "tallymark/text.h"
 
@@ -24,6 +25,10 @@ std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const C
   const std::vector<internal::ValueSet> good = internal::StateAccess::Of(like).GoodValues();
   scanner.checks_rows_ = good.empty() || !decoder.schema_.missing.numbers().empty();
   for (const RowDecoder::Value& value : decoder.values_) {
+    if (value.type == ColumnType::kCluster) {
+      use(value.column, {Kind::kCluster, value.place});
+      continue;
+    }
     const bool is_truth = &value == decoder.values_.data();
     const Kind label = is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
     const Kind kind = value.type == ColumnType::kClass   ? Kind::kClass
@@ -113,6 +118,10 @@ bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const
   // Any other spelling of a missing value is neither a time nor a label that has been met.
   if (decoder_->schema_.missing.HasName(text) || text == cell.heading) return nullptr;
   if (cell.kind == Kind::kTime) return decoder_->times_.ReadKnown(text, row.time) ? after : nullptr;
+  if (cell.kind == Kind::kCluster) {
+    row.values.numbers[cell.place] = Cluster(text);
+    return after;
+  }
   if (cell.kind == Kind::kClass)
     return ReadClassName(text, row.values.texts[cell.place]) ? after : nullptr;
   const std::optional<double> label =

@@ -39,6 +39,7 @@ class PlainScanner {
     kTrueLabel,
     kPredictedLabel,
     kClass,
+    kCluster,
     kKey,
     kTime
   };

@@ -49,7 +49,7 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
       predicted_labels_(schema.positive) {
   const Settings& settings = like_.settings();
   for (const std::string& key : schema.keys) Want(key, Holds::kText);
-  for (const ColumnInfo& column : like_.task().columns) {
+  for (const ColumnInfo& column : RowColumns(settings)) {
     const size_t numbers = column.NumbersIn(settings);
     if (numbers == 0) {
       values_.push_back({ColumnType::kClass, Want(schema.values[values_.size()], Holds::kText),
@@ -61,7 +61,8 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
                                                               : "?");
     }
     const ColumnType type = column.TypeIn(settings);
-    const Holds holds = type == ColumnType::kLabel ? Holds::kText : Holds::kNumber;
+    const Holds holds =
+        type == ColumnType::kLabel || type == ColumnType::kCluster ? Holds::kText : Holds::kNumber;
     for (size_t k = 0; k < numbers; ++k) {
       values_.push_back({type, Want(schema.values[values_.size()], holds), blank_.numbers.size()});
       blank_.numbers.push_back(settings.IgnoredNumber() == 0.0 ? 1 : 0);
@@ -117,6 +118,7 @@ bool RowDecoder::IsMissing(ColumnType type, std::string_view cell) const {
   if (type == ColumnType::kClass)
     return schema_.missing.HasName(cell) &&
            !std::ranges::binary_search(like_.settings().classes, cell);
+  if (type == ColumnType::kCluster) return schema_.missing.HasName(cell);
   return type == ColumnType::kLabel && schema_.positive ? schema_.missing.HasName(cell)
                                                         : schema_.missing.HasValue(cell);
 }
@@ -154,6 +156,10 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   for (const Value& value : values_) {
     const bool is_truth = &value == values_.data();
     if (!value.column || !(is_truth ? row.has_truth : row.has_prediction)) continue;
+    if (value.type == ColumnType::kCluster) {
+      row.values.numbers[value.place] = Cluster(record.cells[*value.column]);
+      continue;
+    }
     LabelReader* labels = is_truth ? &true_labels_ : &predicted_labels_;
     std::optional<Fault> fault =
         value.type == ColumnType::kClass
@@ -182,8 +188,11 @@ std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& ro
     const bool is_needed = &value == values_.data() ? row.has_truth : row.has_prediction;
     if (is_ignored || !is_needed || !lacks(value.column, value.type)) continue;
     Fault fault = missing(value.column);
-    if (value.type == ColumnType::kClass && !record.cells[*value.column].empty())
-      fault.message += "; if it is a class, list the spellings of a missing value in `missing`";
+    const bool is_class = value.type == ColumnType::kClass;
+    if ((is_class || value.type == ColumnType::kCluster) && !record.cells[*value.column].empty()) {
+      fault.message += Cat("; if it is ", is_class ? "a class" : "an id",
+                           ", list the spellings of a missing value in `missing`");
+    }
     return fault;
   }
   if (row.has_prediction && !is_ignored && lacks(weight_)) return missing(weight_);

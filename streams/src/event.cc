@@ -50,7 +50,7 @@ void TextDictionary::Clear() {
 
 EventBuffer::EventBuffer(const AnyAccumulator& like, size_t keys, bool timed)
     : keys_(keys), timed_(timed), has_texts_(keys > 0) {
-  for (const ColumnInfo& column : like.task().columns) {
+  for (const ColumnInfo& column : RowColumns(like.settings())) {
     columns_.push_back({column.NumbersIn(like.settings())});
     has_texts_ |= columns_.back().width == 0;
   }

@@ -19,6 +19,8 @@ constexpr std::string_view kKind = "label_join";
 
 // The numbers are those of the format.
 enum class Stage : uint8_t { kPrediction = 0, kLabel = 1, kMatched = 2 };
+// It is written in place of kPrediction for one that has a cluster.
+constexpr uint64_t kClusteredStage = 3;
 
 struct Event {
   Stage stage;
@@ -26,6 +28,7 @@ struct Event {
   double value = 0;
   double weight = 0;
   SliceKey key = {};
+  double cluster = NAN;  // NaN if it has none, which takes less room than an optional
 };
 
 using Entry = std::pair<const std::string, Event>;
@@ -110,12 +113,14 @@ class LabelJoin::Table {
       for (const Entry* entry : *queue) {
         const Event& event = entry->second;
         out.Bytes(entry->first);
-        out.Unsigned(static_cast<uint64_t>(event.stage));
+        out.Unsigned(std::isnan(event.cluster) ? static_cast<uint64_t>(event.stage)
+                                               : kClusteredStage);
         out.Signed(event.time);
         if (event.stage != Stage::kMatched) out.Double(event.value);
         if (event.stage != Stage::kPrediction) continue;
         out.Double(event.weight);
         event.key.Encode(out);
+        if (!std::isnan(event.cluster)) out.Double(event.cluster);
       }
     }
   }
@@ -130,7 +135,9 @@ class LabelJoin::Table {
     }
     for (size_t count = in.Length(); count > 0 && in.ok(); --count) {
       const std::string id(in.Bytes());
-      Event event = {static_cast<Stage>(std::min<uint64_t>(in.Unsigned(), 2)), time()};
+      const uint64_t stage = in.Unsigned();
+      Event event = {stage < kClusteredStage ? static_cast<Stage>(stage) : Stage::kPrediction,
+                     time()};
       if (event.stage != Stage::kMatched) {
         event.value = in.Double();
         ++SideOf(event).received;
@@ -139,6 +146,7 @@ class LabelJoin::Table {
       if (event.stage == Stage::kPrediction) {
         event.weight = in.Double();
         event.key = SliceKey::Decode(in);
+        if (stage == kClusteredStage) event.cluster = in.Double();
       }
       const auto [entry, is_new] = entries_.try_emplace(id, event);
       if (!is_new) return in.Fail("an id comes twice");
@@ -156,9 +164,10 @@ class LabelJoin::Table {
   }
 
   void Emit(const Event& prediction, double truth) const {
-    sink_({absl::FromUnixMicros(prediction.time), prediction.value, prediction.key,
-           prediction.weight},
-          truth);
+    sink_(
+        {absl::FromUnixMicros(prediction.time), prediction.value, prediction.key, prediction.weight,
+         std::isnan(prediction.cluster) ? std::nullopt : std::optional(prediction.cluster)},
+        truth);
   }
 
   void Match(Entry& entry, const Event& second) {
@@ -226,7 +235,7 @@ LabelJoin::~LabelJoin() = default;
 void LabelJoin::AddPrediction(std::string_view id, const Prediction& prediction) {
   const std::lock_guard lock(table_->mutex);
   table_->Add(id, {Stage::kPrediction, ToMicros(prediction.time), prediction.value,
-                   prediction.weight, prediction.key});
+                   prediction.weight, prediction.key, prediction.cluster.value_or(NAN)});
 }
 
 void LabelJoin::AddLabel(std::string_view id, absl::Time time, double truth) {

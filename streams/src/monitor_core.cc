@@ -68,7 +68,8 @@ AddResult Monitor::Core::Put(absl::Time time, const Key& key, const AnyRow& row,
 
 LabelJoin::Sink Monitor::Core::JoinSink() {
   return [this](const Prediction& prediction, double truth) {
-    const AnyRow row({truth, prediction.value}, prediction.weight);
+    AnyRow row({truth, prediction.value}, prediction.weight);
+    if (prediction.cluster) row.numbers.push_back(*prediction.cluster);
     pair_time_ = prediction.time;
     pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
   };
@@ -243,7 +244,9 @@ AddResult Monitor::Core::AddPrediction(std::string_view id, const AnyRow& predic
   row.numbers.insert(row.numbers.begin(), 0);
   const SliceKey key(place.key);
   return AddHalf(setup.Check(row, place.key), place, [&](absl::Time time) {
-    join->AddPrediction(id, {time, row.numbers[1], key, row.weight});
+    const bool has_cluster = blank.like().settings().cluster;
+    join->AddPrediction(id, {time, row.numbers[1], key, row.weight,
+                             has_cluster ? std::optional(row.numbers.back()) : std::nullopt});
   });
 }
 
@@ -260,7 +263,7 @@ AddResult Monitor::Core::AddLabel(std::string_view id, Truth truth, std::optiona
     }
   }
   const std::optional<Rejection> fault =
-      needs_store ? Rejection::kMalformed : blank.like().Check({*number, 0});
+      needs_store ? Rejection::kMalformed : internal::CheckTruth(blank.like(), *number);
   return AddHalf(fault, {.time = time}, [&](absl::Time at) { join->AddLabel(id, at, *number); });
 }
 

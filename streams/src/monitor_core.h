@@ -19,6 +19,12 @@
 #include "tally_held.h"
 
 namespace tallymark {
+namespace internal {
+
+// Why a row of this truth and one predicted number would be rejected, though all else were valid.
+std::optional<Rejection> CheckTruth(const AnyAccumulator& like, double truth);
+
+}  // namespace internal
 
 // A monitor in memory. It stays in one place, since the label join refers to it. monitor_core.cc
 // has the path of a row, monitor_closing.cc the windows that close and the hooks,

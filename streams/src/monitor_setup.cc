@@ -39,12 +39,12 @@ absl::Status CheckTogether(const MonitorOptions& o) {
 }
 
 absl::Status CheckJoinable(const AnyAccumulator& like, const MonitorOptions& options) {
-  if (like.Check({0, 0})) {
+  if (internal::CheckTruth(like, 0)) {
     return absl::InvalidArgumentError(
         Cat("`wait` joins a label to one predicted number, so the task ", like.task().name,
             " needs a `store`"));
   }
-  if (options.default_label && like.Check({*options.default_label, 0})) {
+  if (options.default_label && internal::CheckTruth(like, *options.default_label)) {
     return absl::InvalidArgumentError(
         Cat("`default_label` must be a valid truth, but is ", *options.default_label));
   }
@@ -69,6 +69,10 @@ absl::StatusOr<Tally> BlankTally(const AnyAccumulator& like, const MonitorOption
 }
 
 }  // namespace
+
+std::optional<Rejection> internal::CheckTruth(const AnyAccumulator& like, double truth) {
+  return like.Check(like.settings().cluster ? AnyRow({truth, 0, 0}) : AnyRow({truth, 0}));
+}
 
 absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
     const AnyAccumulator& like, const MonitorOptions& options, MonitorHooks hooks) {

@@ -28,7 +28,7 @@ Partition::Partition(const Events& events, const AnyState& blank, const AnyAccum
   // Until a chunk has shown how many groups there are, the largest dictionary is the best guess.
   for (const TextColumn& keys : keys_)
     group_count_ = std::max(group_count_, keys.codes() != nullptr ? keys.value_count() : 0);
-  for (const ColumnInfo& column : like.task().columns)
+  for (const ColumnInfo& column : RowColumns(like.settings()))
     columns_.push_back({column.NumbersIn(like.settings())});
 }
 

@@ -19,10 +19,10 @@ constexpr std::string_view kWriterKind = "store-writer";
 struct StandIns {
   explicit StandIns(const AnyAccumulator& like) {
     const Settings& settings = like.settings();
-    const auto columns = like.task().columns;
+    const auto columns = RowColumns(settings);
     if (columns.front().NumbersIn(settings) == 0)
       truth = settings.classes.empty() ? std::string_view("?") : settings.classes.front();
-    for (const ColumnInfo& column : columns.subspan(1)) {
+    for (const ColumnInfo& column : std::span(columns).subspan(1)) {
       const size_t numbers = column.NumbersIn(settings);
       prediction.numbers.resize(prediction.numbers.size() + numbers);
       if (numbers == 0) prediction.texts.emplace_back("?");

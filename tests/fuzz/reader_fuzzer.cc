@@ -28,6 +28,7 @@ std::vector<Job> Jobs() {
            "multiclass --score p,w --score-kind logit --metrics log_loss",
            "multiclass --score o.p --classes a,b --ignore=-100 --missing=-999,? --metrics log_loss",
            "binary --score o.p[1] --clip --quoting off --by k --metrics log_loss",
+           "binary --score p --cluster k --metrics f1",
            "regression --no-header --pred 2 --time 3 --window 1d --missing=-999",
        }) {
     const char* truth =

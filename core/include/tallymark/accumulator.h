@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "tallymark/column.h"
+#include "tallymark/ids.h"
 #include "tallymark/internal/running_state.h"
 #include "tallymark/internal/state.h"
 #include "tallymark/options.h"
@@ -54,6 +55,19 @@ class NumericInput {
     return state_.Check(truth.value(), prediction.value(), weight.value());
   }
 
+  // With the option `cluster`, rows come only through these, and there is no buffer.
+  bool Add(Number truth, Number prediction, Cluster cluster, Number weight = 1) {
+    return state_.Add(AnyRow({truth, prediction, cluster}, weight));
+  }
+  size_t AddBatch(Column truths, Column predictions, const Clusters& clusters,
+                  Column weights = {}) {
+    return state_.AddBatch({truths, predictions, clusters}, weights);
+  }
+  std::optional<Rejection> Check(Number truth, Number prediction, Cluster cluster,
+                                 Number weight = 1) const {
+    return state_.Check(AnyRow({truth, prediction, cluster}, weight));
+  }
+
  protected:
   explicit NumericInput(internal::State state) : state_(std::move(state)) {}
 
@@ -72,6 +86,13 @@ class ClassInput {
   bool Add(const ClassRow& row) { return AddBatch({&row, 1}) == 1; }
   size_t AddBatch(std::span<const ClassRow> rows);
   std::optional<Rejection> Check(const ClassRow& row) const;
+
+  bool Add(ClassName truth, ClassName prediction, Cluster cluster, Number weight = 1) {
+    return Add(ClassRow(std::move(truth), std::move(prediction), weight), cluster);
+  }
+  bool Add(const ClassRow& row, Cluster cluster);
+  size_t AddBatch(std::span<const ClassRow> rows, const Clusters& clusters);
+  std::optional<Rejection> Check(const ClassRow& row, Cluster cluster) const;
 
  protected:
   explicit ClassInput(internal::State state) : state_(std::move(state)) {}
@@ -92,6 +113,18 @@ class PairedInput {
   }
   std::optional<Rejection> Check(Number truth, Number a, Number b, Number weight = 1) const {
     return state_.Check(std::array{truth.value(), a.value(), b.value()}, weight.value());
+  }
+
+  bool Add(Number truth, Number a, Number b, Cluster cluster, Number weight = 1) {
+    return state_.Add(AnyRow({truth, a, b, cluster}, weight));
+  }
+  size_t AddBatch(Column truths, Column a, Column b, const Clusters& clusters,
+                  Column weights = {}) {
+    return state_.AddBatch({truths, a, b, clusters}, weights);
+  }
+  std::optional<Rejection> Check(Number truth, Number a, Number b, Cluster cluster,
+                                 Number weight = 1) const {
+    return state_.Check(AnyRow({truth, a, b, cluster}, weight));
   }
 
  protected:

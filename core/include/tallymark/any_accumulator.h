@@ -41,7 +41,8 @@ class AnyAccumulator {
   // `quantile` without mean_pinball_loss, say. That is allowed, but is usually a mistake.
   absl::Status CheckUsed(const NamedOptions& options) const;
 
-  // A row that does not have the task's columns is rejected as malformed.
+  // A row that does not have the task's columns is rejected as malformed. With the option
+  // `cluster`, the row's Cluster comes after them, and a batch has Clusters as its last column.
   bool Add(const AnyRow& row) { return state_.Add(row); }
   std::optional<Rejection> Check(const AnyRow& row) const { return state_.Check(row); }
   // Takes the task's columns in their order, as in AddBatch({truths, predictions}, weights). If

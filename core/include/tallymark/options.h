@@ -58,6 +58,8 @@ struct RegressionOptions {
   NamedOptions by_name = {};
   // Rows with this truth, such as -100, are counted apart and scored by nothing.
   OptionValue ignore = {};
+  // Whether each row comes with its Cluster. Every metric then gets a jackknife interval.
+  bool cluster = false;
 };
 
 struct BinaryOptions {
@@ -82,6 +84,7 @@ struct BinaryOptions {
   OptionValue ignore = {};
   // Whether a probability within kClipMargin of the range is taken as 0 or 1, and counted.
   bool clip = false;
+  bool cluster = false;  // as for regression
 };
 
 struct MulticlassOptions {
@@ -102,6 +105,7 @@ struct MulticlassOptions {
   NamedOptions by_name = {};
   OptionValue ignore = {};
   bool clip = false;
+  bool cluster = false;
 };
 
 // The same options by name, as AnyAccumulator takes them.
@@ -129,6 +133,7 @@ struct Settings {
   NamedOptions others = {};  // the options that have no field here
   std::optional<std::string> ignore = std::nullopt;
   bool clip = false;
+  bool cluster = false;  // whether a row ends with its cluster
 
   // The value of any option of the task.
   OptionValue Get(const OptionInfo& option) const;

@@ -38,7 +38,8 @@ struct MetricInfo {
 struct Interval {
   double lower, upper;
   double standard_error;
-  double effective_rows;  // as many rows of equal weight would be worth these
+  // As many rows of equal weight would be worth these. For the jackknife, the groups of clusters.
+  double effective_rows;
 };
 
 // How the ends of an interval are named, after their metric.
@@ -52,7 +53,7 @@ struct MetricValue {
   // Why it is undefined or infinite, which rows it leaves out, or that its
   // bounds are wide. Usually empty.
   std::string note = {};
-  // "wilson", "delong" or "t", if intervals were asked for and the metric has one.
+  // "wilson", "delong", "t" or "jackknife", if intervals were asked for and the metric has one.
   std::string_view interval_method = {};
   // Absent even then if the value is not finite, or the rows are too few or alike.
   std::optional<Interval> interval = std::nullopt;

@@ -74,7 +74,8 @@ struct ClassRow {
 };
 
 // A row of any task. It holds the values of the task's columns in their order, with the numbers
-// apart from the texts. Class scores come last, in the order that ClassRow has them.
+// apart from the texts. Class scores come last, in the order that ClassRow has them, and only a
+// Cluster follows them.
 struct AnyRow {
   AnyRow() = default;
   // For a task of numbers alone, as in AnyRow({truth, prediction}, weight).

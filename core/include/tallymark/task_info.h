@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "tallymark/option_info.h"
 #include "tallymark/options.h"
@@ -28,6 +29,7 @@ enum class ColumnType {
   kScore,        // any number but NaN
   kClass,        // the name of a class
   kClassScores,  // a score for each class of the state
+  kCluster,      // the number of a Cluster, as ids.h describes
 };
 
 struct ColumnInfo {
@@ -57,7 +59,7 @@ struct TaskInfo {
   std::string_view help = {};
   // The truth comes first. Any row may also have a weight.
   std::span<const ColumnInfo> columns = {};
-  // Without metrics, intervals and confidence, which every task has.
+  // Without metrics, intervals, confidence and cluster, which every task has.
   OptionList options = {};
   MetricTable metrics = {};
   Task task = Task::kOther;
@@ -76,6 +78,10 @@ struct TaskInfo {
   // Its own options, and those of every task.
   std::vector<const OptionInfo*> AllOptions() const;
 };
+
+// The columns of a state's rows: those of its task and then, with the option `cluster`, the
+// cluster.
+absl::InlinedVector<ColumnInfo, 5> RowColumns(const Settings& settings);
 
 // Every task of the library.
 std::span<const TaskInfo* const> Tasks();

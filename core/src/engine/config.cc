@@ -97,11 +97,11 @@ absl::StatusOr<Indexes> Choose(const Settings& settings, const std::vector<std::
   return Indexes(chosen.begin(), chosen.end());
 }
 
-// Its interval needs statistics only if intervals are on.
+// Its interval needs statistics only if intervals are on, and are not the jackknife's.
 std::vector<const StatisticType*> NeedsOf(const Settings& settings, size_t metric) {
   const MetricFormulas& formulas = settings.task_info->metrics.formulas[metric];
   std::vector<const StatisticType*> needs(formulas.value.needs.begin(), formulas.value.needs.end());
-  if (settings.confidence)
+  if (settings.confidence && !settings.cluster)
     needs.insert(needs.end(), formulas.interval.needs.begin(), formulas.interval.needs.end());
   return needs;
 }
@@ -126,6 +126,8 @@ Config ConfigOf(const Settings& settings, const Indexes& metrics) {
   out.Unsigned(names.size());
   for (const std::string_view name : names) out.Bytes(name);
   config.encoded = std::move(out).Finish();
+  const auto columns = RowColumns(settings);
+  config.columns.assign(columns.begin(), columns.end());
   return config;
 }
 

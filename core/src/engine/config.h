@@ -25,6 +25,7 @@ struct Config {
   std::vector<const StatisticType*> statistics;  // those that the metrics need, by id
   NumberRows number_rows;                        // unless the task has rules of its own
   std::string encoded;                           // the options and metrics, as a state has them
+  std::vector<ColumnInfo> columns = {};          // those of a row
 
   const TaskInfo& task() const { return *settings.task_info; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/cluster_groups.h"
 #include "engine/config.h"
 #include "exact/default_float_mode.h"
 #include "statistics/bin_run.h"
@@ -36,6 +37,13 @@ absl::Status SubtractAtShift(BudgetedHistogram& held, const BudgetedHistogram& t
   return absl::OkStatus();
 }
 
+absl::Status SubtractEvenIfCoarse(AnyStatistic& held, AnyStatistic& removed) {
+  if (held.histograms().empty()) return held.Subtract(removed);
+  for (size_t i = 0; BudgetedHistogram & histogram : held.mutable_histograms())
+    TALLYMARK_RETURN_IF_ERROR(SubtractAtShift(histogram, removed.histograms()[i++]));
+  return absl::OkStatus();
+}
+
 // `held` has the rows of `added` by now.
 absl::Status TakeOut(AnyStatistic& held, AnyStatistic& removed, AnyStatistic& added) {
   using statistics::LargestError;
@@ -46,10 +54,9 @@ absl::Status TakeOut(AnyStatistic& held, AnyStatistic& removed, AnyStatistic& ad
     return absl::FailedPreconditionError(
         "the row with the largest error cannot be corrected, since max_error keeps no other");
   }
-  if (held.histograms().empty()) return held.Subtract(removed);
-  for (size_t i = 0; BudgetedHistogram & histogram : held.mutable_histograms())
-    TALLYMARK_RETURN_IF_ERROR(SubtractAtShift(histogram, removed.histograms()[i++]));
-  return absl::OkStatus();
+  if (auto* groups = dynamic_cast<ClusterGroups*>(&held))
+    return groups->TakeOut(static_cast<ClusterGroups&>(removed), SubtractEvenIfCoarse);
+  return SubtractEvenIfCoarse(held, removed);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "engine/cluster_groups.h"
 #include "engine/config.h"
 #include "engine/merge_tree.h"
 #include "exact/default_float_mode.h"
@@ -98,8 +99,7 @@ const State& RunningState::Read() {
     }
     const AnyStatistic* const root = upkeep->tree->Read();
     merged_.mutable_statistics()[place] =
-        root != nullptr ? root->Clone()
-                        : merged_.config_->statistics[place]->make(merged_.settings());
+        root != nullptr ? root->Clone() : merged_.Empty().statistics()[place]->Clone();
   }
   return merged_;
 }
@@ -140,6 +140,8 @@ void RunningState::Seal(State& state) {
     for (BudgetedHistogram& histogram : state.mutable_statistics()[place]->mutable_histograms())
       histogram.Pack();
   }
+  if (state.settings().cluster && !ClusterGroups::In(state.statistics())->IsPacked())
+    ClusterGroups::In(state.mutable_statistics())->Pack();
 }
 
 void RunningState::KeepSums(State& state) {

@@ -73,13 +73,14 @@ std::string DifferenceOf(const OptionValue& a, const OptionValue& b) {
 
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task) {
   std::vector<const OptionInfo*> stored(task.options.begin(), task.options.end());
-  stored.push_back(&kConfidenceOption);
+  stored.insert(stored.end(), {&kClusterOption, &kConfidenceOption});
   return stored;
 }
 
 absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& options) {
   Settings settings = {.task = task.task, .task_info = &task};
-  if (ValueOf(kIntervalsOption, options).flag()) settings.confidence = kDefaultConfidence;
+  if (ValueOf(kIntervalsOption, options).flag() || ValueOf(kClusterOption, options).flag())
+    settings.confidence = kDefaultConfidence;
   for (const OptionInfo* option : StoredOptions(task)) {
     if (const OptionValue value = ValueOf(*option, options); value.has_value())
       Store(*option, value, settings);

@@ -13,7 +13,7 @@
 
 namespace tallymark::internal {
 
-// Every task has these three. The first two are not kept in Settings.
+// Every task has these four. The first two are not kept in Settings.
 
 inline constexpr OptionInfo kMetricsOption = {
     .name = "metrics",
@@ -33,6 +33,14 @@ inline constexpr OptionInfo kConfidenceOption = {
     .accepts = [](double level) { return level > 0 && level < 1; },
     .range = "between 0 and 1, such as 0.95",
     .field = &Settings::confidence};
+
+inline constexpr OptionInfo kClusterOption = {
+    .name = "cluster",
+    .type = OptionType::kFlag,
+    .help =
+        "Each row comes with the id of its cluster, such as its user. Every metric then gets a "
+        "jackknife interval, which allows for rows that belong together.",
+    .field = &Settings::cluster};
 
 // Several tasks have these.
 

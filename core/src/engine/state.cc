@@ -6,7 +6,9 @@
 #include <iterator>
 #include <utility>
 
+#include "engine/cluster_groups.h"
 #include "engine/config.h"
+#include "engine/jackknife.h"
 #include "exact/default_float_mode.h"
 #include "tallymark/internal/status.h"
 
@@ -38,6 +40,7 @@ SharedStatistics BlankStatistics(const Config& config) {
   statistics.reserve(config.statistics.size());
   for (const StatisticType* type : config.statistics)
     statistics.push_back(type->make(config.settings));
+  if (config.settings.cluster) statistics.push_back(std::make_unique<ClusterGroups>(statistics));
   return SharedStatistics(std::move(statistics));
 }
 
@@ -166,8 +169,11 @@ absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) con
   absl::StatusOr<State> narrow = Create(config_->Narrow(metrics));
   if (!narrow.ok()) return narrow;
   const SharedStatistics all = StatisticsOfAllRows();
-  for (auto& statistic : narrow->mutable_statistics())
-    statistic = FindIn(all.get(), statistic->id())->Clone();
+  Statistics& kept = narrow->mutable_statistics();
+  for (size_t place = 0; place < narrow->config_->statistics.size(); ++place)
+    kept[place] = FindIn(all.get(), kept[place]->id())->Clone();
+  if (ClusterGroups* groups = ClusterGroups::In(kept))
+    groups->NarrowFrom(*ClusterGroups::In(all.get()));
   narrow->rows_ = rows_;
   narrow->rejected_ = rejected_;
   narrow->clipped_ = clipped_;
@@ -210,7 +216,7 @@ Report State::Compute() const {
     arguments.clear();
     for (const size_t place : metric.needs) arguments.push_back(all.get()[place].get());
     MetricValue result = formulas.value.compute(arguments.data(), reading);
-    if (settings().confidence && formulas.interval.compute != nullptr) {
+    if (settings().confidence && !settings().cluster && formulas.interval.compute != nullptr) {
       result.interval_method = formulas.interval_method;
       if (result.value) {
         result.interval =
@@ -220,6 +226,7 @@ Report State::Compute() const {
     Explain(result);
     report.metrics.push_back({std::move(result), table.infos[metric.index]});
   }
+  if (settings().cluster) Jackknife(*config_, *ClusterGroups::In(all.get()), report);
   report.task_info = settings().task_info;
   report.confidence = settings().confidence;
   for (const auto& statistic : all.get()) statistic->Describe(report);

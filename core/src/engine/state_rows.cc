@@ -44,12 +44,14 @@ Columns ColumnsOf(const AnyRow& row, const Settings& settings) {
     return taken;
   };
   Columns columns;
-  for (const ColumnInfo& column : settings.task_info->columns) {
+  const size_t after_scores = settings.cluster && !numbers.empty() ? 1 : 0;
+  for (const ColumnInfo& column : RowColumns(settings)) {
     const ColumnType type = column.TypeIn(settings);
     if (type == ColumnType::kClass) {
       columns.emplace_back(take(texts, 1));
     } else {
-      columns.emplace_back(take(numbers, type == ColumnType::kClassScores ? numbers.size() : 1));
+      columns.emplace_back(
+          take(numbers, type == ColumnType::kClassScores ? numbers.size() - after_scores : 1));
     }
   }
   if (!numbers.empty() || !texts.empty()) columns.emplace_back(numbers);
@@ -65,17 +67,22 @@ Rejection ReasonOf(const absl::Status& misfit) {
 std::optional<Rejection> State::Check(double truth, double prediction, double weight) const {
   // GCC would build a plain std::nullopt in pieces, and stall on reading it back whole.
   static constexpr std::optional<Rejection> kGood;
+  if (config_->settings.cluster) [[unlikely]]
+    return Rejection::kMalformed;
   if (config_->number_rows.IsGood(truth, prediction, weight)) return kGood;
   return Refusal(config_->number_rows, truth, prediction, weight);
 }
 
 std::optional<Rejection> State::Check(std::span<const double> values, double weight) const {
+  if (config_->settings.cluster) return Rejection::kMalformed;
   if (config_->number_rows.IsGood(values, weight)) return std::nullopt;
   return config_->number_rows.Fault(values, weight);
 }
 
 std::optional<Rejection> State::Check(const AnyRow& row) const {
   if (const size_t width = config_->number_rows.width(); width > 0) {
+    if (config_->settings.cluster) [[unlikely]]
+      return CheckClustered(row);
     if (row.numbers.size() != width || !row.texts.empty()) return Rejection::kMalformed;
     return width == 2 ? Check(row.numbers[0], row.numbers[1], row.weight)
                       : Check(row.numbers, row.weight);
@@ -83,6 +90,7 @@ std::optional<Rejection> State::Check(const AnyRow& row) const {
   const Columns columns = ColumnsOf(row, settings());
   const absl::StatusOr<size_t> rows = CountRows(columns, std::array{row.weight});
   if (!rows.ok()) return ReasonOf(rows.status());
+  if (config_->settings.cluster) return CheckClustered(columns, row.weight);
   return config_->task().rows->check(settings(), columns, row.weight);
 }
 
@@ -111,6 +119,10 @@ bool State::AddSlowly(double truth, double prediction, double weight) {
 
 bool State::Add(std::span<const double> values, double weight) {
   const NumberRows& rules = config_->number_rows;
+  if (config_->settings.cluster) [[unlikely]] {
+    Reject(Rejection::kMalformed);
+    return false;
+  }
   if (!rules.IsGood(values, weight) || rules.Ignores(values[0])) return AddUnusual(values, weight);
   AddGood(values, weight);
   return true;
@@ -168,7 +180,7 @@ void State::Compact() {
 }
 
 absl::StatusOr<size_t> State::CountRows(const Columns& columns, Column weights) const {
-  const std::span<const ColumnInfo> wanted = config_->task().columns;
+  const std::span<const ColumnInfo> wanted = config_->columns;
   if (columns.size() != wanted.size()) {
     std::vector<std::string_view> names;
     for (const ColumnInfo& column : wanted) names.push_back(column.name);
@@ -184,8 +196,10 @@ absl::StatusOr<size_t> State::CountRows(const Columns& columns, Column weights) 
     const AnyColumn& column = columns[place];
     const ColumnType type = wanted[place].TypeIn(settings());
     if (type == ColumnType::kClass ? !column.texts.present() : !column.numbers.present()) {
-      return absl::InvalidArgumentError(Cat("the column ", wanted[place].name, " must hold ",
-                                            type == ColumnType::kClass ? "texts" : "numbers"));
+      return absl::InvalidArgumentError(
+          Cat("the column ", wanted[place].name, " must hold ",
+              type == ColumnType::kClass ? "texts" : "numbers",
+              type == ColumnType::kCluster ? ", which Clusters makes of texts" : ""));
     }
     const size_t width = type == ColumnType::kClassScores ? settings().classes.size() : 1;
     if (column.size() != rows * width)
@@ -207,7 +221,9 @@ size_t State::AddBatch(const Columns& columns, Column weights) {
     std::ranges::transform(columns, numbers.begin(), &AnyColumn::numbers);
     return AddNumbers(std::span(numbers).first(width), weights);
   };
-  if (width > 0 && columns.size() == width && std::ranges::all_of(columns, is_plain))
+  const bool is_clustered = config_->settings.cluster;
+  if (width > 0 && !is_clustered && columns.size() == width &&
+      std::ranges::all_of(columns, is_plain))
     return add_numbers();
   const absl::StatusOr<size_t> rows = CountRows(columns, weights);
   if (!rows.ok()) {
@@ -218,6 +234,7 @@ size_t State::AddBatch(const Columns& columns, Column weights) {
     rejected_[ReasonOf(rows.status())] += most;
     return 0;
   }
+  if (is_clustered) return AddClustered(columns, weights, *rows);
   if (width > 0) return add_numbers();
   return AddWith(*rows, [&](Statistics& statistics) {
     return config_->task().rows->feed(settings(), columns, weights, *rows, statistics);
@@ -232,7 +249,7 @@ size_t State::AddNumbers(std::span<const Column> columns, Column weights) {
         std::max(std::ranges::max(columns, {}, &Column::size).size(), weights.size());
     return 0;
   }
-  if (rows <= 1) return AddEach(columns, weights);
+  if (rows <= 1 || config_->settings.cluster) return AddEach(columns, weights);
   if (rows >= kRowsWorthABlock || !PrepareBuffer(rows, RowBuffer::kMostRows)) {
     return AddWith(rows, [&](Statistics& statistics) {
       return config_->number_rows.Feed(settings(), columns, weights, statistics);
@@ -258,6 +275,12 @@ size_t State::AddEach(std::span<const Column> columns, Column weights) {
 }
 
 size_t State::AddWith(size_t rows, absl::FunctionRef<Intake(Statistics&)> feed) {
+  if (!config_->settings.cluster) return Feed(rows, feed);
+  rejected_[Rejection::kMalformed] += rows;
+  return 0;
+}
+
+size_t State::Feed(size_t rows, absl::FunctionRef<Intake(Statistics&)> feed) {
   const auto [rejected, clipped] = feed(mutable_statistics());
   const size_t accepted = rows - rejected.total();
   rows_ += accepted - rejected.ignored;

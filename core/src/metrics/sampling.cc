@@ -31,6 +31,11 @@ double StudentReach(double confidence, double degrees_of_freedom) {
                    (1 - confidence) / 2);
 }
 
+double StudentTest(double errors, double degrees_of_freedom) {
+  return 2 *
+         cdf(math::students_t_distribution<double, NoThrow>(degrees_of_freedom), -std::abs(errors));
+}
+
 double SignTest(double fewer, double trials) {
   const double tail = trials > kManyTrials
                           ? cdf(Normal(), (2 * fewer + 1 - trials) / std::sqrt(trials))

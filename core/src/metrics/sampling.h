@@ -10,6 +10,9 @@ namespace tallymark::internal {
 double NormalReach(double confidence);
 double StudentReach(double confidence, double degrees_of_freedom);
 
+// The two-sided p-value of a figure that is this many standard errors from 0.
+double StudentTest(double errors, double degrees_of_freedom);
+
 // The chance that `trials` fair coins split at least as unevenly as `fewer`
 // against the rest. Neither need be whole.
 double SignTest(double fewer, double trials);

@@ -71,8 +71,16 @@ absl::StatusOr<const TaskInfo*> FindTask(std::string_view predicts,
 std::vector<const OptionInfo*> TaskInfo::AllOptions() const {
   std::vector<const OptionInfo*> all = {&internal::kMetricsOption};
   all.insert(all.end(), options.begin(), options.end());
-  all.insert(all.end(), {&internal::kIntervalsOption, &internal::kConfidenceOption});
+  all.insert(all.end(), {&internal::kIntervalsOption, &internal::kConfidenceOption,
+                         &internal::kClusterOption});
   return all;
+}
+
+absl::InlinedVector<ColumnInfo, 5> RowColumns(const Settings& settings) {
+  const std::span<const ColumnInfo> own = settings.task_info->columns;
+  absl::InlinedVector<ColumnInfo, 5> columns(own.begin(), own.end());
+  if (settings.cluster) columns.push_back({internal::kClusterOption.name, ColumnType::kCluster});
+  return columns;
 }
 
 ColumnType ColumnInfo::TypeIn(const Settings& settings) const {

@@ -31,7 +31,7 @@ struct Events {
   // Stands for a time that is missing.
   static constexpr int64_t kNoTime = INT64_MIN;
 
-  Columns columns;  // those of the task, in its order
+  Columns columns;  // those of the task, in its order, and then any Clusters
   Column weights = {};
   std::vector<TextColumn> keys = {};    // one for each name that the rows are sliced by
   std::span<const int64_t> times = {};  // microseconds since the Unix epoch

@@ -34,6 +34,7 @@ struct Prediction {
   double value = 0;
   SliceKey key = {};
   double weight = 1;
+  std::optional<double> cluster = std::nullopt;  // as a Cluster gives it
 };
 
 // What became of every event. On each side,

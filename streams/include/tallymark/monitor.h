@@ -178,7 +178,8 @@ class Monitor {
                      std::optional<absl::Time> time = std::nullopt,
                      LabelMode mode = LabelMode::kKeepFirst);
   // The same for any task, with a store. The prediction is a row without its first column, and the
-  // truth may be the name of a class.
+  // truth may be the name of a class. With the option `cluster`, which needs no store, it ends with
+  // its cluster, as in AnyRow({score, Cluster("ann")}).
   AddResult AddPrediction(std::string_view id, const AnyRow& prediction, const Place& place = {});
   AddResult AddLabel(std::string_view id, std::string_view truth,
                      std::optional<absl::Time> time = std::nullopt,

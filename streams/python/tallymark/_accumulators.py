@@ -16,6 +16,7 @@ from ._state import Accumulator, State
 
 Metrics: TypeAlias = str | Iterable[str] | None
 
+_NO_CLUSTER: Any = object()
 _TASKS = {task[0]: task[1:] for task in _engine.tasks()}
 _THRESHOLD = Keywords(_engine.threshold_options())
 # It says how labels are written, and so is no part of a state.
@@ -42,6 +43,10 @@ def _spelling(options: dict[str, Any]) -> Spelling:
     return Spelling(None if positive is None else text_of(positive), classes)
 
 
+def _cluster_column(cluster: Any) -> dict[str, Any]:
+    return {} if cluster is _NO_CLUSTER else {"cluster": cluster}
+
+
 class _OfTask(Accumulator):
     """A class that names its task gets that task's keywords, and their help."""
 
@@ -66,6 +71,8 @@ class _OfTask(Accumulator):
 
     def __init__(self, metrics: Metrics = None, **options: Any) -> None:
         self._keywords.read(dict.fromkeys(options))  # refuses a keyword that the task lacks
+        if isinstance(options.get("cluster"), str):
+            raise TypeError("cluster must be True or False here; the ids go to add or evaluate")
         spelling = _spelling(options)
         read = self._keywords.read({"metrics": metrics, **options})
         self._hold(_engine.create(self._task, read), spelling)
@@ -82,7 +89,7 @@ class _AnyColumns(_OfTask):
 
 
 class _OneModel(_OfTask):
-    def add(self, truth: Any, prediction: Any, weight: Any = None) -> int:
+    def add(self, truth: Any, prediction: Any, weight: Any = None, cluster: Any = _NO_CLUSTER) -> int:
         """Adds one row, or columns of them, and returns how many were accepted.
 
         A column is a list, or an array of NumPy, pandas, Polars, Arrow or PyTorch. Rows pair up
@@ -92,21 +99,23 @@ class _OneModel(_OfTask):
         and one column per class, in the order of `classes`. It may also be a mapping or a frame
         whose columns are named after the classes, as in "cat" or "prob_cat". The truth may then be
         one-hot. A binary prediction may be both columns of `predict_proba`.
+
+        If it was made with `cluster=True`, `cluster` is each row's id, or one id for them all.
         """
-        add_row = self._add_row
+        add_row = self._add_row if cluster is _NO_CLUSTER else None
         if add_row is not None and (accepted := add_row(truth, prediction, weight)) >= 0:
             return accepted
-        columns = {"truth": truth, "prediction": prediction}
+        columns = {"truth": truth, "prediction": prediction} | _cluster_column(cluster)
         return add_rows(self._native, self._shape, self._spelling, columns, weight)
 
 
 class _TwoModels(_OfTask):
-    def add(self, truth: Any, a: Any, b: Any, weight: Any = None) -> int:
+    def add(self, truth: Any, a: Any, b: Any, weight: Any = None, cluster: Any = _NO_CLUSTER) -> int:
         """Adds rows with the predictions of two models, and returns how many were accepted.
 
         `a` is the baseline and `b` the candidate. A row that is bad for either is rejected.
         """
-        columns = {"truth": truth, "prediction": a, "versus": b}
+        columns = {"truth": truth, "prediction": a, "versus": b} | _cluster_column(cluster)
         return add_rows(self._native, self._shape, self._spelling, columns, weight)
 
 

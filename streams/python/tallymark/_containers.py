@@ -69,7 +69,7 @@ class _Container(State):
             time: With windows, one time or a column of them. A time is a datetime (in UTC unless
                 it has a zone), ISO 8601 text, or a Unix number.
             columns: Any other column of the task. A paired task takes the second model's
-                predictions as `versus`.
+                predictions as `versus`, and a state with `cluster=True` the ids as `cluster`.
         """
         # One row of ordinary values needs no NumPy, and takes less time than a Python call does.
         shape, add_row = self._shape, self._add_row

@@ -19,12 +19,19 @@ class Options(TypedDict, total=False):
 
     weight: str | None
     versus: str | None
+    cluster: str | None
     by: str | Sequence[str] | None
     max_slices: int
     time: str | None
     window: Duration | None
     step: Duration | None
     time_unit: TimeUnit
+
+
+def with_clusters(like: Accumulator) -> Accumulator:
+    """Naming the column is enough to ask for clusters, as it is for the command."""
+    clustered: Accumulator = like._wrap(like._native.with_clusters(), like._spelling)
+    return clustered
 
 
 class Wanted:
@@ -67,6 +74,9 @@ class Job(Wanted):
     ) -> None:
         if not isinstance(like, Accumulator):
             raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
+        self.cluster = others.get("cluster")
+        if self.cluster is not None:
+            like = with_clusters(like)
         # The table's column for each of the task's, besides the predictions.
         self._names = {
             role: name for role, name in {"truth": truth, **others}.items() if name is not None
@@ -93,8 +103,9 @@ class Job(Wanted):
 
         roles = {**self._names, "prediction": next(iter(self.predictions), None)}
         classes = [roles[role] for role, kind in like._shape.columns if kind is ColumnType.CLASS]
-        self.numbers = set(self.columns) - {*self.by, *classes, time}
+        self.numbers = set(self.columns) - {*self.by, *classes, time, self.cluster}
 
+        self.like = like
         self._empty: State = like.empty()
         if self.by:
             self._empty = Sliced(like, self.by, max_slices=max_slices)

@@ -74,11 +74,23 @@ def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool =
     return np.ascontiguousarray(np.broadcast_to(column, rows.size))
 
 
+def _clusters(values: Any) -> Array:
+    """The number of each id. A whole one below 2**53 is its own, and so needs no text."""
+    if str(getattr(values, "dtype", getattr(values, "type", ""))).lower().startswith(("int", "uint")):
+        array = as_column(values, "cluster")
+        if array.dtype.kind in "iu" and array.size and -(2**53) < int(array.min()) <= int(array.max()) < 2**53:
+            return as_numbers(array, "cluster")
+    codes, ids = as_texts(values, "cluster")
+    return np.asarray(np.frombuffer(_engine.cluster_numbers(ids))[codes])
+
+
 def _column(
     values: Any, name: str, kind: ColumnType, state: _engine.State, spelling: Spelling
 ) -> Array | Texts:
     if kind is ColumnType.CLASS:
         return as_texts(values, name)
+    if kind is ColumnType.CLUSTER:
+        return _clusters(values)
     if kind is ColumnType.LABEL:
         return _labels(values, name, state, spelling.positive)
     return as_numbers(as_column(values, name), name)
@@ -140,16 +152,16 @@ def read_batch(
         if name == "truth":
             column = truth if ids is None else _truth(values, state, shape, spelling)
         else:
-            if is_binary and is_wide(values, is_column):
+            if is_binary and name != "cluster" and is_wide(values, is_column):
                 labels = None if ids else partial(_labels_among, columns["truth"], state)
                 values = positive_scores(values, name, kind, spelling, is_column, labels)
             column = _column(values, name, kind, state, spelling)
-        fitted = spread if name == "truth" else fit  # many ids may get one label
+        fitted = spread if name in ("truth", "cluster") else fit  # many rows may share one
         if isinstance(column, tuple):
             read.append((fitted(column[0], name), column[1]))
         else:
             read.append(fitted(column, name))
-    return _engine.Batch(read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]))
+    return _engine.Batch(read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]), "cluster" in columns)
 
 
 def add_rows(

@@ -39,6 +39,8 @@ class Shape:
 
     def check_columns(self, given: Mapping[str, Any]) -> None:
         names = [name for name, _ in self.columns]
+        if "cluster" in given and "cluster" not in names:
+            raise TypeError("to give cluster=, make the accumulator with cluster=True")
         for name in [*names, *given]:
             if (name in names) != (name in given):
                 raise TypeError(f"this state {'needs' if name in names else 'takes no'} {name}=")

@@ -75,6 +75,7 @@ def evaluate(
         labels, id: A second source that has the `truth` column, and the column of ids that both
             have. The labels are held in memory. The state's `join_counts` tell how many matched.
         default_label: The truth of a prediction without a label, which is otherwise `missing`.
+        cluster: The column that says which rows belong together, for jackknife intervals.
         by, max_slices: The columns to slice by, as for Sliced.
         time, window, step, time_unit: The column of times and its windows, as for Windowed.
 
@@ -92,7 +93,7 @@ def evaluate(
 
     job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
     job.numbers.discard(id)
-    table, wanted = LabelTable(like, default_label), Wanted([id, truth], [truth])
+    table, wanted = LabelTable(job.like, default_label), Wanted([id, truth], [truth])
     for batch in map(wanted.read, _batches(labels, wanted)):
         table.insert(batch[id], batch[truth])
     state = job.run(_batches(source, job), table.add_rows)

@@ -37,7 +37,7 @@ def _unconverted(query: Any) -> Any:
 
 
 def _summarize(job: Job, part: Any) -> State:
-    for name in set(job.by) & set(part):
+    for name in {*job.by, job.cluster} & set(part):
         keys = part[name]
         if keys.dtype == np.float64 and np.any((abs(keys) >= 2**53) & (abs(keys) <= 2**64)):
             raise ValueError(

@@ -128,6 +128,13 @@ class State {
   void AddGood(std::span<const double> values, double weight);
   size_t AddNumbers(std::span<const Column> columns, Column weights);
   size_t AddEach(std::span<const Column> columns, Column weights);
+  size_t Feed(size_t rows, absl::FunctionRef<Intake(Statistics&)> feed);
+  // With the option `cluster`, no row is buffered. The columns are known to fit.
+  size_t AddClustered(const Columns& columns, Column weights, size_t rows);
+  size_t AddToGroup(size_t group, const Columns& columns, Column weights, size_t rows);
+  // The first is for a task of numbers alone, and the second for any other.
+  std::optional<Rejection> CheckClustered(const AnyRow& row) const;
+  std::optional<Rejection> CheckClustered(Columns columns, double weight) const;
   // Whether the next call's rows should wait in the buffer. If so, they fit within `most` rows.
   bool PrepareBuffer(size_t rows, size_t most);
 

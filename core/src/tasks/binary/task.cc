@@ -62,6 +62,7 @@ NamedOptions ByName(const BinaryOptions& options) {
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},
+                {"cluster", options.cluster},
                 {"ignore", options.ignore},
                 {"clip", options.clip}});
   return named;

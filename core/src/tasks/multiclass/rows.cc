@@ -227,7 +227,41 @@ size_t ClassInput::AddBatch(std::span<const ClassRow> rows) {
 }
 
 std::optional<Rejection> ClassInput::Check(const ClassRow& row) const {
+  if (state_.settings().cluster) return Rejection::kMalformed;
   return internal::CheckClassRow(state_.settings(), internal::ViewOf(row));
+}
+
+namespace {
+
+AnyRow InCluster(AnyRow row, double cluster) {
+  row.numbers.push_back(cluster);
+  return row;
+}
+
+}  // namespace
+
+bool ClassInput::Add(const ClassRow& row, Cluster cluster) {
+  if (state_.settings().cluster) return state_.Add(InCluster(row, cluster));
+  state_.Reject(Rejection::kMalformed);
+  return false;
+}
+
+size_t ClassInput::AddBatch(std::span<const ClassRow> rows, const Clusters& clusters) {
+  size_t accepted = 0;
+  for (size_t row = 0; row < std::max(rows.size(), clusters.size()); ++row) {
+    if (!state_.settings().cluster) {
+      state_.Reject(Rejection::kMalformed);
+    } else if (rows.size() != clusters.size()) {
+      state_.Reject(Rejection::kUnequalLengths);
+    } else if (state_.Add(InCluster(rows[row], clusters.data()[row]))) {
+      ++accepted;
+    }
+  }
+  return accepted;
+}
+
+std::optional<Rejection> ClassInput::Check(const ClassRow& row, Cluster cluster) const {
+  return state_.settings().cluster ? state_.Check(InCluster(row, cluster)) : Rejection::kMalformed;
 }
 
 }  // namespace tallymark

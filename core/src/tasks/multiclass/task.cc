@@ -104,6 +104,7 @@ NamedOptions ByName(const MulticlassOptions& options) {
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},
+                {"cluster", options.cluster},
                 {"ignore", options.ignore},
                 {"clip", options.clip}});
   return named;

@@ -38,6 +38,7 @@ NamedOptions ByName(const RegressionOptions& options) {
                 {"bins", options.bins},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},
+                {"cluster", options.cluster},
                 {"ignore", options.ignore}});
   return named;
 }

@@ -1,9 +1,13 @@
 #include "tallymark/ids.h"
 
+#include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
+#include "format/hash.h"
 #include "tallymark/text.h"
 
 namespace tallymark {
@@ -24,5 +28,26 @@ std::string CanonicalId(std::string_view id) {
     return std::string(id);
   return text::Cat(static_cast<int64_t>(*number));
 }
+
+namespace {
+
+double NumberOfCluster(std::string_view id) {
+  if (id.empty()) return std::numeric_limits<double>::quiet_NaN();
+  std::string canonical;
+  if (id.find_first_of(".+") != std::string_view::npos) id = canonical = CanonicalId(id);
+  constexpr int64_t kExactLimit = int64_t{1} << 53;
+  int64_t whole = 0;
+  const auto [end, error] = std::from_chars(id.data(), id.data() + id.size(), whole);
+  if (error == std::errc() && end == id.data() + id.size() && whole > -kExactLimit &&
+      whole < kExactLimit && (id == "0" || id[id.starts_with('-') ? 1 : 0] != '0'))
+    return static_cast<double>(whole);
+  // It is from 0.5 up to 1, and so is no whole number.
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(0.5) |
+                               internal::Scrambled(internal::Fnv1a(id)) >> 12);
+}
+
+}  // namespace
+
+Cluster::Cluster(std::string_view id) : number_(NumberOfCluster(id)) {}
 
 }  // namespace tallymark
