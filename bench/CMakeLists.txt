@@ -20,3 +20,6 @@ if(TALLYMARK_BUILD_STORE AND TALLYMARK_BUILD_PROMETHEUS)
   target_link_libraries(store_bench
     PRIVATE tallymark::store tallymark::prometheus SQLite::SQLite3 PostgreSQL::PostgreSQL)
 endif()
+
+add_executable(clusters_simulation clusters_simulation.cc)
+target_link_libraries(clusters_simulation PRIVATE tallymark::core)

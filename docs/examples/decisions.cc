@@ -29,6 +29,11 @@ int main() {
   trial.AddBatch(labels, scores, new_scores);
   const absl::StatusOr<double> p_value = trial.Compute().Get("mcnemar_p");
 
+  const std::vector users = {"ann", "ann", "bob", "bob", "eve", "eve"};
+  tallymark::Binary by_user = *tallymark::Binary::Create({.cluster = true});
+  by_user.AddBatch(labels, scores, tallymark::Clusters(users));
+  by_user.Add(1, 0.8, tallymark::Cluster("joe"));
+
   std::cout << *at_least << ' ' << roc->points.size() << ' ' << *threshold << ' '
             << changed->drift[0].ks.value.value() << ' ' << *p_value << '\n';
 }

@@ -9,7 +9,7 @@ TEST(FrozenClusters, StateStillOpensAndDamageIsRefused) {
   AnyAccumulator state =
       *AnyAccumulator::Create("binary", {{"metrics", "mcc,roc_auc"}, {"cluster", true}});
   for (int row = 0; row < 60; ++row) {
-    const double cluster = row % 2 == 0 ? row % 7 : ClusterNumber("u" + std::to_string(row % 5));
+    const double cluster = row % 2 == 0 ? Cluster(row % 7) : Cluster("u" + std::to_string(row % 5));
     state.Add({row % 3 == 0, (row * 37 % 64) / 64.0, cluster});
   }
   const std::string bytes = FrozenState("binary-clustered", state.Serialize());

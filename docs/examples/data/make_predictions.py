@@ -27,7 +27,17 @@ def write(name: str, **columns: ArrayLike) -> None:
         )
 
 
+def write_ratings() -> None:
+    """Each user rates higher or lower than the model expects, by an amount of their own."""
+    random = np.random.default_rng(1)
+    user = random.integers(0, 60, 900)
+    expected = 3 + 0.6 * random.normal(size=60)[user] + 0.5 * random.normal(size=900)
+    rating = expected + 0.5 * random.normal(size=60)[user] + 0.3 * random.normal(size=900)
+    write("ratings.csv", user=user, rating=rating.round(1), predicted=expected.round(2))
+
+
 def main() -> None:
+    write_ratings()
     random = np.random.default_rng(0)
 
     features, progression = load_diabetes(return_X_y=True)

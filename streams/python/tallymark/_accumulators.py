@@ -89,7 +89,9 @@ class _AnyColumns(_OfTask):
 
 
 class _OneModel(_OfTask):
-    def add(self, truth: Any, prediction: Any, weight: Any = None, cluster: Any = _NO_CLUSTER) -> int:
+    def add(
+        self, truth: Any, prediction: Any, weight: Any = None, cluster: Any = _NO_CLUSTER
+    ) -> int:
         """Adds one row, or columns of them, and returns how many were accepted.
 
         A column is a list, or an array of NumPy, pandas, Polars, Arrow or PyTorch. Rows pair up
@@ -110,7 +112,9 @@ class _OneModel(_OfTask):
 
 
 class _TwoModels(_OfTask):
-    def add(self, truth: Any, a: Any, b: Any, weight: Any = None, cluster: Any = _NO_CLUSTER) -> int:
+    def add(
+        self, truth: Any, a: Any, b: Any, weight: Any = None, cluster: Any = _NO_CLUSTER
+    ) -> int:
         """Adds rows with the predictions of two models, and returns how many were accepted.
 
         `a` is the baseline and `b` the candidate. A row that is bad for either is rejected.

@@ -76,9 +76,17 @@ def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool =
 
 def _clusters(values: Any) -> Array:
     """The number of each id. A whole one below 2**53 is its own, and so needs no text."""
-    if str(getattr(values, "dtype", getattr(values, "type", ""))).lower().startswith(("int", "uint")):
+    if (
+        str(getattr(values, "dtype", getattr(values, "type", "")))
+        .lower()
+        .startswith(("int", "uint"))
+    ):
         array = as_column(values, "cluster")
-        if array.dtype.kind in "iu" and array.size and -(2**53) < int(array.min()) <= int(array.max()) < 2**53:
+        if (
+            array.dtype.kind in "iu"
+            and array.size
+            and -(2**53) < int(array.min()) <= int(array.max()) < 2**53
+        ):
             return as_numbers(array, "cluster")
     codes, ids = as_texts(values, "cluster")
     return np.asarray(np.frombuffer(_engine.cluster_numbers(ids))[codes])
@@ -161,7 +169,9 @@ def read_batch(
             read.append((fitted(column[0], name), column[1]))
         else:
             read.append(fitted(column, name))
-    return _engine.Batch(read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]), "cluster" in columns)
+    return _engine.Batch(
+        read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]), "cluster" in columns
+    )
 
 
 def add_rows(

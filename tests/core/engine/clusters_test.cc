@@ -1,11 +1,16 @@
+#include <bit>
 #include <cmath>
 
 #include "engine/cluster_groups.h"
+#include "metrics/ranges.h"
+#include "support/laws.h"
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/any_accumulator.h"
+#include "tallymark/binary.h"
 #include "tallymark/ids.h"
 #include "tallymark/multiclass.h"
+#include "tallymark/paired.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::test {
@@ -150,7 +155,9 @@ TEST(Clusters, EveryMetricHasTheErrorOfLeavingEachGroupOut) {
         continue;
       }
       ASSERT_TRUE(entry.interval);
-      const double error = std::sqrt(squares * (count - 1) / count);
+      const bool is_total = internal::IsTotal(name);
+      const double error =
+          std::sqrt(squares * (is_total ? count / (count - 1) : (count - 1) / count));
       EXPECT_NEAR(entry.interval->standard_error, error, 1e-9 * error);
       EXPECT_EQ(entry.interval->effective_rows, count);
       EXPECT_LT(entry.interval->lower, *entry.value);
@@ -165,27 +172,90 @@ TEST(Clusters, ARowWithoutAValidClusterIsCounted) {
   EXPECT_FALSE(state.Add({1, 2}));
   EXPECT_FALSE(state.Add({1, 2, NAN}));
   EXPECT_FALSE(state.Add({1, 2, 0x1p53}));
+  EXPECT_FALSE(state.Add({1, 2, 1.5}));
   const std::vector<double> ones(3, 1.0);
   EXPECT_EQ(state.AddBatch({ones, ones}), 0U);
   EXPECT_EQ(state.AddBatch({ones, ones, std::vector<double>{7, NAN, -INFINITY}}), 1U);
   EXPECT_EQ(state.rejected()[Rejection::kMissing], 2U);
-  EXPECT_EQ(state.rejected()[Rejection::kMalformed], 6U);
-  EXPECT_EQ(state.Compute().Find("mse")->note, "no interval: the clusters are too few");
+  EXPECT_EQ(state.rejected()[Rejection::kMalformed], 7U);
+  EXPECT_EQ(state.Compute().Find("mse")->note,
+            "no interval: the clusters are too few, since all rows fall in one group");
 
   Regression typed = *Regression::Parse(state.Serialize());
   EXPECT_FALSE(typed.Add(1, 2));
   EXPECT_EQ(typed.AddBatch(ones, ones), 0U);
-  EXPECT_FALSE(Multiclass::Create({.by_name = {{"cluster", true}}})->Add("a", "b"));
+  EXPECT_FALSE(Multiclass::Create({.cluster = true})->Add("a", "b"));
+  EXPECT_FALSE(Regression().Add(1, 2, Cluster(3)));
+  EXPECT_FALSE(Multiclass().Add("a", "b", Cluster(3)));
+}
+
+TEST(Clusters, AnIgnoredRowNeedsNoCluster) {
+  Regression numbers = *Regression::Create({.ignore = -100, .cluster = true});
+  EXPECT_TRUE(numbers.Add(-100, 2, Cluster("")));
+  numbers.AddBatch(std::array{1, -100}, std::array{1, 1}, Clusters(std::array{"", ""}));
+  EXPECT_EQ(numbers.rejected().ignored, 2U);
+  EXPECT_EQ(numbers.rejected()[Rejection::kMissing], 1U);
+
+  Multiclass classes = *Multiclass::Create({.ignore = "skip", .cluster = true});
+  EXPECT_TRUE(classes.Add("skip", "a", Cluster("")));
+  EXPECT_EQ(classes.rejected().ignored, 1U);
+}
+
+TEST(Clusters, TypedClassesHaveTheBytesOfAnyAccumulator) {
+  const std::array ann = {"ann"};
+  Multiclass classes = *Multiclass::Create({.cluster = true});
+  AnyAccumulator any_classes = classes;
+  classes.Add("a", "b", Cluster("ann"), 2);
+  classes.AddBatch(std::array{ClassRow("a", "b", 2)}, Clusters(ann));
+  const std::vector<std::string> truths(2, "a"), predictions(2, "b");
+  any_classes.AddBatch({truths, predictions, Clusters(std::array{"ann", "ann"})}, std::array{2, 2});
+  EXPECT_EQ(classes.rows(), 2U);
+  EXPECT_EQ(classes.Serialize(), any_classes.Serialize());
+
+  PairedBinary pair = *PairedBinary::Create({.cluster = true});
+  AnyAccumulator any_pair = pair;
+  pair.Add(1, 0.25, 0.75, Cluster("ann"));
+  pair.AddBatch(std::array{1}, std::array{0.25}, std::array{0.75}, Clusters(ann));
+  for (int row = 0; row < 2; ++row) any_pair.Add(AnyRow({1, 0.25, 0.75, Cluster("ann")}));
+  EXPECT_EQ(pair.rows(), 2U);
+  EXPECT_EQ(pair.Serialize(), any_pair.Serialize());
 }
 
 TEST(Clusters, AnIdHasOneNumberHoweverItWasSaved) {
-  for (const char* id : {"100000", "100000.0", "1e+05"}) EXPECT_EQ(ClusterNumber(id), 100000);
-  EXPECT_EQ(ClusterNumber("-7"), -7);
-  EXPECT_EQ(ClusterNumber("0"), 0);
-  EXPECT_TRUE(std::isnan(ClusterNumber("")));
-  EXPECT_NE(ClusterNumber("007"), 7);
-  EXPECT_NE(ClusterNumber("9007199254740993"), ClusterNumber("9007199254740992"));
+  for (const char* id : {"100000", "100000.0", "1e+05"}) EXPECT_EQ(double{Cluster(id)}, 100000);
+  EXPECT_EQ(double{Cluster("-7")}, -7);
+  EXPECT_EQ(double{Cluster("0")}, 0);
+  EXPECT_TRUE(std::isnan(double{Cluster("")}));
+  EXPECT_NE(double{Cluster("007")}, 7);
+  EXPECT_NE(double{Cluster("9007199254740993")}, double{Cluster("9007199254740992")});
+  EXPECT_EQ(double{Cluster(INT64_MAX)}, double{Cluster("9223372036854775807")});
 }
 
 }  // namespace
+
+template <class Typed>
+struct InClusters : AccumulatorSubject<InClusters<Typed>> {
+  static constexpr bool kCoarsens = std::is_same_v<Typed, Binary>;
+
+  static Typed Make(bool cluster = true) {
+    return *Typed::Create(
+        {.metrics = {kCoarsens ? "roc_auc" : "r2"}, .bins = 20, .cluster = cluster});
+  }
+  static Typed Mismatched() { return Make(false); }
+  static uint64_t IdOf(const Row& row) { return std::bit_cast<uint64_t>(row.prediction) % 47; }
+  static void Add(Typed& state, const Row& row) {
+    state.Add(row.truth, row.prediction, Cluster(IdOf(row)), row.weight);
+  }
+  static void AddBatch(Typed& state, std::span<const Row> rows) {
+    const Columns columns(rows);
+    std::vector<uint64_t> ids(rows.size());
+    std::ranges::transform(rows, ids.begin(), IdOf);
+    state.AddBatch(columns.truths, columns.predictions, Clusters(ids), columns.weights);
+  }
+};
+
+using ClusteredTypes = testing::Types<InClusters<Regression>, InClusters<Binary>>;
+INSTANTIATE_TYPED_TEST_SUITE_P(Clustered, Laws, ClusteredTypes);
+INSTANTIATE_TYPED_TEST_SUITE_P(Clustered, SubtractionLaws, ClusteredTypes);
+
 }  // namespace tallymark::test

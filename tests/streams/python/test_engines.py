@@ -42,6 +42,7 @@ JOBS = {
         {"truth": "k", "prediction": ["p", "q"]},
     ),
     "--task binary --truth y --score p --versus q": (tallymark.PairedBinary(), {"versus": "q"}),
+    f"{BINARY} --cluster u --by k": (tallymark.Binary(bins=200), {"cluster": "u", "by": "k"}),
 }
 NAMES = {"truth": "y", "prediction": "p"}
 any_split = pytest.mark.parametrize("count", [1, 7, 64])
@@ -61,7 +62,8 @@ def table():
             "t": pd.to_datetime(1714521600 + rng.integers(0, 4 * 3600, 3000), unit="s", utc=True),
         }
     )
-    for row, column in enumerate(["p", "w", "k", "n", "t"]):
+    rows["u"] = pd.array(rng.integers(0, 90, 3000))
+    for row, column in enumerate(["p", "w", "k", "n", "t", "u"]):
         rows.loc[row, column] = None
     return rows
 
