@@ -3,6 +3,7 @@
 import json
 import struct
 import zlib
+from collections import Counter
 from fractions import Fraction
 
 from harness import ROOT, CommandTest
@@ -45,6 +46,25 @@ class Reader:
         if head % 2 == 0:
             return Fraction(head // 2)
         return int.from_bytes(self.bytes(), "little") * Fraction(256) ** (head // 2 - 16)
+
+
+def mix(x):
+    x = (x + 0x9E3779B97F4A7C15) % 2**64
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+    return x ^ x >> 31
+
+
+def group_of(cluster):
+    def bits(number):
+        return int.from_bytes(struct.pack("<d", number), "little")
+
+    if isinstance(cluster, int):
+        return mix(bits(cluster)) % 32
+    hashed = 0xCBF29CE484222325
+    for byte in cluster.encode():
+        hashed = (hashed ^ byte) * 0x100000001B3 % 2**64
+    return mix(bits(0.5) + (mix(hashed) >> 12)) % 32
 
 
 class Frozen(CommandTest):
@@ -103,6 +123,19 @@ class Frozen(CommandTest):
         self.assertEqual(state["options"]["ignore"].name(), "-100")
         self.assertEqual(state["options"]["clip"].uint(), 1)
         self.assertEqual([state[count] for count in ("rows", "ignored", "clipped")], [4, 1, 2])
+
+    def test_clusters_follow_the_specification(self):
+        groups = self.read("binary-clustered")[0]["statistics"]["~cluster_groups"]
+        found = {}
+        for _ in range(groups.uint()):
+            group, rows = groups.uint(), groups.uint()
+            found[group] = rows
+            self.assertEqual(sum(groups.sum() for _ in range(4)), rows)
+            groups.uint(), groups.uint()
+            bins = [(groups.uint(), groups.weight(), groups.weight()) for _ in range(groups.uint())]
+            self.assertEqual(sum(negative + positive for _, negative, positive in bins), rows)
+        clusters = [f"u{row % 5}" if row % 2 else row % 7 for row in range(60)]
+        self.assertEqual(found, Counter(map(group_of, clusters)))
 
     def test_each_state_keeps_its_figures_and_its_bytes(self):
         expected = json.loads((FROZEN / "figures.json").read_text())

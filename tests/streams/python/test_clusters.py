@@ -66,7 +66,7 @@ def test_every_kind_of_column_gives_the_commands_bytes(ids, single_pass):
     frame = frame_of(ids)
     expected = single_pass(frame, "--task binary --truth y --score p --cluster u")
     users = frame.u.tolist()
-    for column in (users, frame.u, frame.u.convert_dtypes(), pa.array(users), pl.Series(users)):
+    for column in (users, frame.u, pd.Series(pd.array(users)), pa.array(users), pl.Series(users)):
         state = tallymark.Binary(cluster=True)
         assert state.add(frame.y, frame.p, cluster=column) == 199
         assert state.to_bytes() == expected
