@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
@@ -22,7 +23,7 @@ add_executable(streams_test ${streams_tests})
 target_include_directories(streams_test PRIVATE
   ${PROJECT_SOURCE_DIR}/streams ${PROJECT_SOURCE_DIR}/streams/src)
 target_link_libraries(streams_test PRIVATE
-  test_support tallymark::prometheus tallymark::readers tallymark::render)
+  test_support tallymark::prometheus tallymark::readers ZLIB::ZLIB tallymark::render)
 
 add_executable(store_test streams/store/join_test.cc streams/store/store_test.cc)
 target_link_libraries(store_test PRIVATE test_support tallymark::store)

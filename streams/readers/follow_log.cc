@@ -100,6 +100,7 @@ class LogFollower {
     live_ = backlog.live;
     place_.done_until = backlog.done_until;
     later_ = std::move(backlog.files);
+    middle_.clear();  // its files are found again
     // A reader that has not moved keeps its counts of bad rows, and its half-written line.
     const auto reader_of = [&](Unread unread) {
       for (std::unique_ptr<LogReader>* reader : {&previous_, &current_}) {
@@ -167,7 +168,13 @@ class LogFollower {
         TALLYMARK_RETURN_IF_ERROR(previous_->Begin(HeaderForPrevious(), nullptr));
         TALLYMARK_RETURN_IF_ERROR(Read(*previous_));
       }
-      TALLYMARK_RETURN_IF_ERROR(current_->Begin(place_.header, previous_.get()));
+      // A buffered writer can leave a record unfinished for more than one truncation.
+      if (previous_ && previous_->is_cut_off() && !later_.empty() && current_->is_piece()) {
+        middle_ += current_->file()->start();
+        current_ = TakeLater();
+        continue;
+      }
+      TALLYMARK_RETURN_IF_ERROR(current_->Begin(place_.header, previous_.get(), middle_));
       if (previous_ && !previous_->fragment().empty() && PreviousHasEnded())
         TALLYMARK_RETURN_IF_ERROR(previous_->ReadToEnd(HeaderForPrevious()));
       TALLYMARK_RETURN_IF_ERROR(Read(*current_));
@@ -175,11 +182,16 @@ class LogFollower {
       const bool is_spent = previous_ && previous_->file()->is_packed() && current_->has_rows();
       if (is_spent || !later_.empty()) TALLYMARK_RETURN_IF_ERROR(ReleasePrevious());
       if (later_.empty()) break;
-      previous_ =
-          std::exchange(current_, std::make_unique<LogReader>(std::move(later_.front()), feeder_));
-      later_.pop_front();
+      previous_ = std::exchange(current_, TakeLater());
+      middle_.clear();
     }
     return absl::OkStatus();
+  }
+
+  std::unique_ptr<LogReader> TakeLater() {
+    auto reader = std::make_unique<LogReader>(std::move(later_.front()), feeder_);
+    later_.pop_front();
+    return reader;
   }
 
   // The header of the file before must not replace a later one.
@@ -220,6 +232,7 @@ class LogFollower {
   LogPlace place_;  // whose cursors are behind those of the readers
   std::string spare_header_;
   std::unique_ptr<LogReader> previous_, current_;
+  std::string middle_;  // the text of any files between those two
   std::deque<Unread> later_;
   std::shared_ptr<LogFile> live_;
   std::optional<int64_t> written_;  // when the latest rows were

@@ -72,7 +72,7 @@ void LogReader::Look() {
   if (!has_rows() && start_.empty()) limit_ = 0;
 }
 
-absl::Status LogReader::Begin(std::string& header, LogReader* before) {
+absl::Status LogReader::Begin(std::string& header, LogReader* before, std::string_view middle) {
   if (has_begun()) return absl::OkStatus();
   if (!cursor_.header.empty() && has_rows()) {
     TALLYMARK_RETURN_IF_ERROR(Open(cursor_.header));
@@ -90,7 +90,8 @@ absl::Status LogReader::Begin(std::string& header, LogReader* before) {
   const std::string_view whole =
       std::string_view(text).substr(0, has_ended_ ? text.size() : text.find_last_of(kLineEnds) + 1);
   const std::string_view first = FirstLineOf(whole);
-  if (first.empty()) {
+  const bool continues = before != nullptr && before->is_cut_off();
+  if (first.empty() && (!continues || whole.empty() || header.empty())) {
     // Text that is no table may well have no line end.
     if (feeder_.input().follow || !header.empty() || FirstLineOf(text).empty())
       return absl::OkStatus();
@@ -100,7 +101,6 @@ absl::Status LogReader::Begin(std::string& header, LogReader* before) {
   }
 
   const Input& input = feeder_.input();
-  const bool continues = before != nullptr && !before->was_live() && !before->fragment().empty();
   const bool surely_has_own =
       has_rows() || header.empty() || first.starts_with('{') ||
       (input.dialect.has_header
@@ -119,7 +119,7 @@ absl::Status LogReader::Begin(std::string& header, LogReader* before) {
   if (before != nullptr) cursor_.learnt = before->cursor().learnt;
   if (continues) {
     before_ = before;
-    carried_ = before->fragment();
+    carried_ = Cat(before->fragment(), middle);
     shift_ = carried_.size();
   }
   if (input.dialect.has_header && header != kJsonHeader)
@@ -236,6 +236,10 @@ void LogReader::ForgetFileBefore() {
   source_.reset();
 }
 
+bool LogReader::is_piece() const {
+  return !was_live() && std::ranges::none_of(start_, IsLineEnd) && file_->Size() == start_.size();
+}
+
 std::string_view LogReader::fragment() const {
   std::string_view rest = has_begun() ? lines_->Unread() : FirstLineOf(start_);
   if (rest.starts_with('\n')) rest.remove_prefix(1);  // the end of a CRLF
@@ -245,7 +249,7 @@ std::string_view LogReader::fragment() const {
 void LogReader::MoveTo(const LineReader::Position& position) {
   // A stray quote can leave whole rows in a fragment.
   if (position.offset <= shift_) return;
-  if (before_ != nullptr) std::exchange(before_, nullptr)->PassFragment();
+  if (before_ != nullptr) std::exchange(before_, nullptr)->PassFragment(cursor_.header);
   cursor_.position = {position.offset - shift_, position.lines, position.after_cr};
   has_moved_ = true;
   if (cursor_.head_size > 0) return;
@@ -253,11 +257,12 @@ void LogReader::MoveTo(const LineReader::Position& position) {
   cursor_.head_checksum = ChecksumBefore(cursor_.head_size);
 }
 
-void LogReader::PassFragment() {
+void LogReader::PassFragment(const std::string& header) {
   if (has_begun()) {
     lines_->Seek({read_ + shift_, lines_->position().lines});
     MoveTo(lines_->position());
   } else {
+    cursor_.header = header;
     MoveTo({start_.size()});
   }
 }

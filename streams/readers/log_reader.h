@@ -27,8 +27,9 @@ class LogReader {
   // Notes how much has been written, which is all that Begin and Read then see.
   void Look();
   // Reads the header, if that has been written and not yet read. A file without one takes `header`,
-  // and any other replaces it. The former also goes on with the last record of the file `before`.
-  absl::Status Begin(std::string& header, LogReader* before);
+  // and any other replaces it. The former also goes on with the last record of the file `before`,
+  // of which the files between the two hold the `middle`.
+  absl::Status Begin(std::string& header, LogReader* before, std::string_view middle = {});
   absl::Status Read();
   // The same for a file that has ended, so that its last line needs no line end.
   absl::Status ReadToEnd(std::string& header);
@@ -43,6 +44,10 @@ class LogReader {
   bool was_live() const { return cursor_.was_live; }
   // Whether a record of the file before is to end in this one.
   bool awaits_rest() const { return before_ != nullptr; }
+  // Whether it is a copy that was cut off within a record, which a later file goes on with.
+  bool is_cut_off() const { return !was_live() && !fragment().empty(); }
+  // Whether it is a copy that has no line end, and so at most a piece of one record.
+  bool is_piece() const;
   // The half-written record, after Read.
   std::string_view fragment() const;
   const std::shared_ptr<LogFile>& file() const { return file_; }
@@ -54,7 +59,7 @@ class LogReader {
   absl::Status GoToCursor();
   absl::Status Supply(std::string& bytes);
   void MoveTo(const LineReader::Position& position);
-  void PassFragment();
+  void PassFragment(const std::string& header);
   uint64_t ChecksumBefore(uint64_t end);
 
   std::shared_ptr<LogFile> file_;

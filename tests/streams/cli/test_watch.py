@@ -59,7 +59,9 @@ class Windows(WatchTest):
         self.assertEqual((line["rows"], line["stream"]["rejected"]), (30, {"malformed": 2}))
 
     def test_a_key_that_never_comes_is_an_error(self):
-        self.assert_refused(["watch", self.file('{"t":1,"p":2}'), *TIMED], 'the key "y"')
+        out, error = self.run_command("watch", self.file('{"t":1,"p":2}'), *TIMED, status=1)
+        self.assertIn("rows=0", out)
+        self.assertIn('the key "y"', error)
 
     def test_last_rows_by_slice(self):
         data = self.table(
