@@ -57,19 +57,6 @@ class Announcer {
   std::atomic<bool> alerted_ = false;
 };
 
-uint64_t Dropped(const Monitor& monitor) {
-  return monitor.store_status().value_or(StoreStatus()).dropped;
-}
-
-absl::Status CheckStored(Monitor& monitor, uint64_t dropped_before) {
-  TALLYMARK_RETURN_IF_ERROR(text::InContext("not all rows are in the store", monitor.Flush()));
-  const uint64_t dropped = Dropped(monitor);
-  if (dropped <= dropped_before) return absl::OkStatus();
-  return absl::DataLossError(text::Cat("the monitor dropped ",
-                                       text::Counted(dropped - dropped_before, "row"),
-                                       " while the store took none; raise `max_held`"));
-}
-
 }  // namespace
 
 absl::Status RunWatch(Arguments arguments) {
@@ -93,16 +80,12 @@ absl::Status RunWatch(Arguments arguments) {
                                                 : Monitor::Create(reader.like(), options, hooks)));
   const absl::StatusOr<std::unique_ptr<Server>> server = Serve(arguments.listen, monitor);
   TALLYMARK_RETURN_IF_ERROR(server.status());
-  // A reading brings in the count of the rows that earlier runs dropped.
-  if (store) monitor.watermark();
-  const uint64_t dropped_before = Dropped(monitor);
 
   StopOnSignals();
   TALLYMARK_RETURN_IF_ERROR(reader.Follow(monitor, path, [&] {
     return StopIsRequested() && announcer.output().ok() ? absl::CancelledError()
                                                         : announcer.output();
   }));
-  if (store) TALLYMARK_RETURN_IF_ERROR(CheckStored(monitor, dropped_before));
   if (const std::optional<JoinCounts> join = monitor.join_counts()) Say(text::JoinText(*join));
   TALLYMARK_RETURN_IF_ERROR(announcer.output());
   return announcer.alerted() ? AlertFired() : absl::OkStatus();

@@ -145,8 +145,9 @@ absl::Status Feeder::Save() {
     absl::Status saved =
         monitor_.options().checkpoint ? monitor_.SaveCheckpoint(Marked()) : monitor_.Flush();
     if (!has_store_ || !absl::IsUnavailable(saved)) return saved;
-    if (const absl::Status status = go_on_(); !status.ok())
-      return absl::IsCancelled(status) ? saved : status;
+    const absl::Status status = go_on_();
+    if (absl::IsCancelled(status)) return text::InContext("not all rows are in the store", saved);
+    TALLYMARK_RETURN_IF_ERROR(status);
     if (is_first) input_.Warn(Cat("waiting for the store: ", text::Message(saved)));
     absl::SleepFor(kRetryTime);
   }

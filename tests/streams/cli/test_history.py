@@ -104,34 +104,20 @@ class Sqlite(StoreTest):
 
 
 class Postgresql(OnPostgres, Sqlite):
-    def test_watch_fails_if_its_rows_are_not_stored(self):
+    def test_watch_fails_if_it_is_stopped_before_its_rows_are_stored(self):
         flags = [*REGRESSION, "--time", "t", "--window", "1h", "--listen", 0]
         watcher = self.start("tallymark", "watch", *flags, "--store", self.url, "--name", "ctr")
         watcher.address()
         self.server.stop()
         self.addCleanup(self.server.start)
-        error = watcher.communicate(b"y,p,t\n1,2,3\n", timeout=100)[1].decode()
+        watcher.send(b"y,p,t\n1,2,3\n")
+        while "holds up to" not in watcher.line(watcher.stderr):
+            self.assertIsNone(watcher.poll())
+        watcher.terminate()
+        error = watcher.communicate(timeout=100)[1].decode()
         self.assertEqual(watcher.returncode, 1)
         self.assertIn("not all rows are in the store", error)
         self.assertNotIn(PASSWORD, error)
-
-    def test_watch_fails_if_it_dropped_rows(self):
-        flags = [*REGRESSION, "--time", "t", "--window", "1h", "--listen", 0, "--max-held", 2]
-        watcher = self.start("tallymark", "watch", *flags, "--store", self.url, "--name", "ctr")
-        watcher.address()
-        self.server.stop()
-        try:
-            watcher.send(b"y,p,t\n1,2,3\n")
-            while "holds up to" not in watcher.line(watcher.stderr):
-                pass
-            watcher.send(b"1,2,3\n" * 5)
-            while "drops any more" not in watcher.line(watcher.stderr):
-                pass
-        finally:
-            self.server.start()
-        error = watcher.communicate(timeout=100)[1].decode()
-        self.assertEqual(watcher.returncode, 1)
-        self.assertIn("the monitor dropped 4 rows", error)
 
     def test_no_message_has_the_password(self):
         data, url = self.data(rows(1)), self.url
