@@ -1,8 +1,15 @@
-// The input is a state. One that parses must read, merge and write again.
+// The input is a state. One that parses must read, merge and write again, and a checkpoint must
+// resume or be refused.
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
 
 #include "fuzz/fuzz.h"
 #include "tallymark/binary.h"
 #include "tallymark/comparison.h"
+#include "tallymark/files.h"
 #include "tallymark/label_join.h"
 #include "tallymark/last_rows.h"
 
@@ -61,6 +68,27 @@ void Use(LastRows<Binary> last) {
   Require(LastRows<Binary>::Parse(last.Serialize()).ok());
 }
 
+// It has the options and the log of the frozen checkpoints, so that their mutations get far.
+void Resume(const std::string& checkpoint) {
+  const std::filesystem::path folder =
+      std::filesystem::temp_directory_path() / text::Cat("tallymark-fuzz-", getpid());
+  create_directory(folder);
+  std::ofstream(folder / "state", std::ios::binary) << checkpoint;
+  std::ofstream(folder / "log.1") << "t,id,y,p\n1,a,,10\n2,b,,20\n";
+  std::ofstream(folder / "log") << "3,b,21,\n9,a,13,\n50,c,,1\n";
+  const FileReader reader =
+      FileReader::Create(
+          {{"task", "regression"}, {"truth", "y"}, {"pred", "p"}, {"time", "t"}, {"id", "id"}})
+          .value();
+  const MonitorOptions options = {.window = absl::Seconds(10),
+                                  .wait = absl::Seconds(30),
+                                  .alerts = {"mae > ago(10s) for 2", "rows < 1"},
+                                  .checkpoint = folder / "state"};
+  if (auto monitor = Monitor::Create(reader.like(), options); monitor.ok())
+    reader.Follow(*monitor, folder / "log", [] { return absl::OkStatus(); }).IgnoreError();
+  remove_all(folder);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -70,6 +98,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (auto join = LabelJoin::Parse(bytes, [](const Prediction&, double) {}); join.ok())
     Use(*std::move(join));
   if (auto last = LastRows<Binary>::Parse(bytes); last.ok()) Use(*std::move(last));
+  if (UnsealAs("checkpoint", bytes).ok()) Resume(bytes);
   return 0;
 }
 
