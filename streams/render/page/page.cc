@@ -82,6 +82,14 @@ void AddOptionFacts(const Report& report, const Settings& settings,
   }
 }
 
+// Its counts are written as the page's others are.
+std::string CoverageFact(const LabelCoverage& labels) {
+  const std::string grouped = Cat(Figure(static_cast<double>(labels.labeled)), " of ",
+                                  Figure(static_cast<double>(labels.predictions)));
+  return absl::StrReplaceAll(CoverageText(labels),
+                             {{Cat(labels.labeled, " of ", labels.predictions), grouped}});
+}
+
 std::string Summary(const Result& result, const AnyAccumulator* rows) {
   const Report& total = result.whole.reports.total;
   const std::string_view task =
@@ -97,7 +105,7 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
     facts.push_back(Cat("windows from ", text(result.windows->front().period->start), " to ",
                         text(result.windows->back().period->end), " ", result.zone.name()));
   }
-  if (result.whole.labels) facts.push_back(CoverageText(*result.whole.labels));
+  if (result.whole.labels) facts.push_back(CoverageFact(*result.whole.labels));
   if (rows != nullptr) AddOptionFacts(total, rows->settings(), facts);
   if (total.confidence) facts.push_back(Cat(100 * *total.confidence, "% confidence intervals"));
   return Join(facts, " · ");
