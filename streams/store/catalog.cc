@@ -24,12 +24,15 @@ void CreateTables(Database& database) {
        " source TEXT NOT NULL, finish BIGINT NOT NULL, newest BIGINT NOT NULL,"
        " version BIGINT NOT NULL, predictions BIGINT NOT NULL, labeled BIGINT NOT NULL,"
        " pending BIGINT NOT NULL, state BYTEA NOT NULL, PRIMARY KEY (monitor, start, source))",
-       "CREATE INDEX tallymark_panes_version ON tallymark_panes (monitor, version)",
+       // Every row is in the two indexes, but only a query with their condition can use them. For a
+       // monitor that is newer than its statistics, PostgreSQL would take them for the primary key.
+       "CREATE INDEX tallymark_panes_version ON tallymark_panes (monitor, version)"
+       " WHERE version > 0",
        {"CREATE TABLE tallymark_events (monitor BIGINT NOT NULL, id BYTEA NOT NULL,"
         " due BIGINT NOT NULL, halves BYTEA NOT NULL, PRIMARY KEY (monitor, id)) WITHOUT ROWID",
         "CREATE TABLE tallymark_events (monitor BIGINT NOT NULL, id BYTEA NOT NULL,"
         " due BIGINT NOT NULL, halves BYTEA NOT NULL, PRIMARY KEY (monitor, id))"},
-       "CREATE INDEX tallymark_events_due ON tallymark_events (monitor, due)",
+       "CREATE INDEX tallymark_events_due ON tallymark_events (monitor, due) WHERE due > 0",
        "CREATE TABLE tallymark_writers (monitor BIGINT NOT NULL, writer TEXT NOT NULL,"
        " delta BIGINT NOT NULL, seen BIGINT NOT NULL, bookmark BYTEA NOT NULL,"
        " PRIMARY KEY (monitor, writer))",

@@ -79,7 +79,7 @@ class Joiner {
     Count(entry);
     if (entry.empty()) return erased_.push_back(id);
     ids_.push_back(id);
-    dues_.push_back(Due(entry));
+    dues_.push_back(std::max<Micros>(Due(entry), 1));  // as the index needs
     entries_.emplace_back(kept_.emplace_back(entry.Encoded()));
   }
 
@@ -282,7 +282,7 @@ void ExpireHalves(const JoinScope& scope) {
   Joiner joiner(scope);
   std::map<std::string_view, Entry> due;
   scope.database.Run(
-      "SELECT id, halves FROM tallymark_events WHERE monitor = $1 AND due <= $2"
+      "SELECT id, halves FROM tallymark_events WHERE monitor = $1 AND due > 0 AND due <= $2"
       " ORDER BY due LIMIT 20000",
       {scope.monitor.id, scope.now}, [&](const Record& record) {
         due.emplace(joiner.Keep(record.Bytes(0)), joiner.Parse(record.Bytes(1)));
@@ -295,8 +295,12 @@ void ExpireHalves(const JoinScope& scope) {
 }
 
 bool AnyHalfIsDue(Database& database, const Definition& monitor, Micros now) {
-  return database.Integer("SELECT min(due) FROM tallymark_events WHERE monitor = $1", {monitor.id})
-             .value_or(now + 1) <= now;
+  return database
+      .Integer(
+          "SELECT due FROM tallymark_events WHERE monitor = $1 AND due > 0 AND due <= $2 ORDER BY "
+          "due LIMIT 1",
+          {monitor.id, now})
+      .has_value();
 }
 
 }  // namespace tallymark::store

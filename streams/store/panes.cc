@@ -117,7 +117,7 @@ void ReadChangedPanes(Database& database, const Definition& monitor, int64_t ver
   SelectPanes(database,
               TALLYMARK_SELECT_PANES
               " WHERE monitor = $1 AND start IN (SELECT start FROM tallymark_panes"
-              " WHERE monitor = $1 AND version > $2) ORDER BY start",
+              " WHERE monitor = $1 AND version > 0 AND version > $2) ORDER BY start",
               {monitor.id, version}, visit);
 }
 

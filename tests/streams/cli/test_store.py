@@ -9,7 +9,7 @@ import threading
 import time
 from contextlib import suppress
 
-from harness import BINARY, BUILD, SANITIZED
+from harness import BINARY, BUILD, SANITIZED, wait_for
 from stores import MARCH_29, PASSWORD, OnPostgres, StoreTest
 
 RUNS = 5 if SANITIZED else 100
@@ -149,6 +149,25 @@ class OnPostgresql(OnPostgres, OnSqlite):
             writer.finish()
         self.assertGreaterEqual(cutter.cuts, 2 * ROWS // 10)
         self.assert_one_pass("cut", writers)
+
+    def test_a_monitor_that_is_newer_than_the_statistics_finds_ids_by_their_key(self):
+        def watch(name, rows):
+            flags = [*BINARY, "--time", "t", "--window", "1h", "--id", "id", "--wait", "1d"]
+            log = self.table("id,y,p,t", rows)
+            self.run_command("watch", log, *flags, "--store", self.url, "--name", name)
+
+        def rows_read():
+            query = (
+                "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname LIKE '%events'"
+            )
+            return int(self.server.sql(query, self.url))
+
+        watch("old", [(f"{i:032}", "", 0.5, MARCH_29) for i in range(20_000)])
+        self.server.sql("ANALYZE", self.url)
+        watch("new", [(f"{i:032}", "", 0.5, MARCH_29) for i in range(1000)])
+        watch("new", [(f"{i:032}", 1, "", MARCH_29) for i in range(1000)])
+        wait_for(lambda: rows_read() >= 1000)
+        self.assertLess(rows_read(), 50_000)
 
     def test_a_wrong_password_is_named_but_not_shown(self):
         url = self.url.replace(PASSWORD, "wrong-word")

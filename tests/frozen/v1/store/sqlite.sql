@@ -16,6 +16,6 @@ CREATE TABLE tallymark_schema (version BIGINT NOT NULL);
 INSERT INTO "tallymark_schema" VALUES(1);
 CREATE TABLE tallymark_writers (monitor BIGINT NOT NULL, writer TEXT NOT NULL, delta BIGINT NOT NULL, seen BIGINT NOT NULL, bookmark BYTEA NOT NULL, PRIMARY KEY (monitor, writer));
 INSERT INTO "tallymark_writers" VALUES(2,'3688273917-2399540234-2110081487-1904752962',2,1798514411461890,X'49050019B89193A40BC5F7D6E1012E000000C6F7D6E1018580A005C4D2B3CAFDD4CDF5310100000969642C792C702C740A01FFFFFFFFFFFFFFFFFF0100');
-CREATE INDEX tallymark_panes_version ON tallymark_panes (monitor, version);
-CREATE INDEX tallymark_events_due ON tallymark_events (monitor, due);
+CREATE INDEX tallymark_panes_version ON tallymark_panes (monitor, version) WHERE version > 0;
+CREATE INDEX tallymark_events_due ON tallymark_events (monitor, due) WHERE due > 0;
 COMMIT;
