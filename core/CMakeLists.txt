@@ -13,7 +13,7 @@ target_include_directories(tallymark_core PRIVATE src)
 target_link_libraries(tallymark_core
   PUBLIC absl::flat_hash_map absl::function_ref absl::inlined_vector absl::int128 absl::status absl::statusor
     absl::strings Boost::headers
-  PRIVATE absl::str_format hwy::hwy)
+  PRIVATE absl::str_format hwy::hwy hwy::hwy_contrib)
 
 # Kernels keep vectors in arrays, which sizeless vector types do not allow.
 target_compile_definitions(tallymark_core PRIVATE

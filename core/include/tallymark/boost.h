@@ -292,7 +292,20 @@ inline constexpr ::boost::accumulators::extractor<tag::binary> binary;
   X(expected_calibration_error)           \
   X(ks_statistic)                         \
   X(ks_statistic_low)                     \
-  X(ks_statistic_high)
+  X(ks_statistic_high)                    \
+  X(calibration_ratio)                    \
+  X(gini)                                 \
+  X(gini_low)                             \
+  X(gini_high)                            \
+  X(partial_auc)                          \
+  X(partial_auc_low)                      \
+  X(partial_auc_high)                     \
+  X(gain)                                 \
+  X(gain_low)                             \
+  X(gain_high)                            \
+  X(lift)                                 \
+  X(lift_low)                             \
+  X(lift_high)
 
 // The arguments are types and names, which cannot stand in parentheses.
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -23,11 +23,12 @@ enum class ScoreKind;
 struct MetricInfo;
 struct Settings;
 
-// The value of an option: nothing, a flag, a number, a text or a list of texts. Any option also
-// takes its value as text, as a config file has it: "0.9", "true" or "rmse,mae".
+// The value of an option: nothing, a flag, a number, a text, or a list of texts or of numbers. Any
+// option also takes its value as text, as a config file has it: "0.9", "true" or "rmse,mae".
 class OptionValue {
  public:
   using List = std::vector<std::string>;
+  using Numbers = std::vector<double>;
 
   // Nothing, which leaves the option at its default.
   OptionValue() = default;
@@ -39,12 +40,14 @@ class OptionValue {
   template <std::convertible_to<std::string_view> Text>
   OptionValue(const Text& text) : held_(std::string(std::string_view(text))) {}
   OptionValue(List list) : held_(std::move(list)) {}
+  template <std::same_as<double> Real>
+  OptionValue(std::vector<Real> numbers) : held_(std::move(numbers)) {}
   template <class T>
   OptionValue(const std::optional<T>& value)
       : OptionValue(value ? OptionValue(*value) : OptionValue()) {}
 
   bool has_value() const { return held_.index() > 0; }
-  // T is bool, double, std::string or List.
+  // T is bool, double, std::string, List or Numbers.
   template <class T>
   bool Is() const {
     return std::holds_alternative<T>(held_);
@@ -55,6 +58,7 @@ class OptionValue {
   double number() const { return As<double>(); }
   const std::string& text() const { return As<std::string>(); }
   const List& list() const { return As<List>(); }
+  const Numbers& numbers() const { return As<Numbers>(); }
 
   // The value as a config file would have it, or "none".
   std::string ToString() const;
@@ -70,7 +74,7 @@ class OptionValue {
     return value != nullptr ? *value : kEmpty;
   }
 
-  std::variant<std::monostate, bool, double, std::string, List> held_;
+  std::variant<std::monostate, bool, double, std::string, List, Numbers> held_;
 };
 
 // Options by name, such as {{"metrics", "roc_auc,f1"}, {"threshold", 0.8}}.
@@ -83,7 +87,11 @@ enum class OptionType {
   kText,
   kList,      // of texts
   kDuration,  // text such as "30s", "1h30m" or "7d"
+  kNumbers,   // a list of them, none NaN
 };
+
+// What a field of Settings holds for a whole number that is given as its `unlimited` word.
+inline constexpr uint32_t kUnlimited = std::numeric_limits<uint32_t>::max();
 
 // The declaration of an option. Its text must live as long as the program.
 struct OptionInfo {
@@ -100,6 +108,8 @@ struct OptionInfo {
   // For any other range: its test, and its words, such as "from 0 to 1".
   bool (*accepts)(double) = nullptr;
   std::string_view range = {};
+  // A word that a whole number may be instead, to set no limit. Its value is then that text.
+  std::string_view unlimited = {};
   // For a text that is one of a few, those, with spaces between.
   std::string_view choices = {};
   // What stands between the entries of a list that is given as one text.

@@ -4,6 +4,7 @@
 // The options that shape a state. States merge only if theirs are equal.
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@
 namespace tallymark {
 
 struct TaskInfo;
+namespace internal {
+class BinEdges;
+}
 
 // What a model predicts. A task that has no value here is kOther, and its TaskInfo names it.
 enum class Task { kRegression, kBinary, kMulticlass, kOther };
@@ -32,6 +36,8 @@ std::optional<ScoreKind> ScoreKindNamed(std::string_view name);
 
 inline constexpr uint32_t kDefaultBins = 16384;
 inline constexpr uint32_t kMaxBins = 1 << 24;
+// As `bins`, it gives each distinct value a bin, however many there are. By name it is "exact".
+inline constexpr uint32_t kExactBins = kUnlimited;
 inline constexpr uint32_t kDefaultCalibrationBins = 10;
 inline constexpr uint32_t kMaxCalibrationBins = 1000;
 inline constexpr uint32_t kMaxClasses = 1'000'000;  // that have scores, or that one file names
@@ -73,7 +79,7 @@ struct BinaryOptions {
   // The weight of recall in fbeta.
   double beta = 1;
   // The most distinct scores kept for ROC AUC and average precision, from 2 to
-  // kMaxBins. Up to this many, both are exact; past it, they come with bounds.
+  // kMaxBins, or kExactBins. Up to this many, both are exact; past it, they come with bounds.
   uint32_t bins = kDefaultBins;
   // Into how many equal parts calibration cuts the probabilities from 0 to 1.
   uint32_t calibration_bins = kDefaultCalibrationBins;
@@ -85,6 +91,8 @@ struct BinaryOptions {
   // Whether a probability within kClipMargin of the range is taken as 0 or 1, and counted.
   bool clip = false;
   bool cluster = false;  // as for regression
+  // Scores to which the bins are fitted, such as those of a validation set. See fitted_bins.h.
+  std::optional<std::vector<double>> bins_from = std::nullopt;
 };
 
 struct MulticlassOptions {
@@ -134,6 +142,7 @@ struct Settings {
   std::optional<std::string> ignore = std::nullopt;
   bool clip = false;
   bool cluster = false;  // whether a row ends with its cluster
+  std::shared_ptr<const internal::BinEdges> edges = nullptr;  // those that `bins_from` gave
 
   // The value of any option of the task.
   OptionValue Get(const OptionInfo& option) const;

@@ -46,6 +46,11 @@ struct Interval {
 inline constexpr std::string_view kLowerSuffix = "_ci_lower";
 inline constexpr std::string_view kUpperSuffix = "_ci_upper";
 
+// The true value of a figure that is read from a histogram is certain to lie between these.
+struct Bounds {
+  double low, high;
+};
+
 // What a formula gives.
 struct MetricValue {
   // Absent when the metric is undefined, as 0/0 is. It may be infinite.
@@ -59,6 +64,8 @@ struct MetricValue {
   std::optional<Interval> interval = std::nullopt;
   // For accuracy, that of always naming the commonest class.
   std::optional<double> baseline = std::nullopt;
+  // Present if so many rows share a bin that the value should not be shown without them.
+  std::optional<Bounds> wide_bounds = std::nullopt;
 
   static MetricValue Undefined(std::string_view why);
 

@@ -66,7 +66,13 @@ MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
 // For two histograms whose keys mean the same.
 Comparison::Drift DriftBetween(std::string of, const BudgetedHistogram& a,
                                const BudgetedHistogram& b) {
-  const BudgetedHistogram both = BudgetedHistogram::SideBySide(a, b);
+  const std::optional<BudgetedHistogram> sides = BudgetedHistogram::SideBySide(a, b);
+  if (!sides) {
+    const MetricValue undefined = MetricValue::Undefined(
+        "the states' bins do not line up; give both the same `bins_from`, or one `bins` exact");
+    return {std::move(of), undefined, undefined, undefined, undefined};
+  }
+  const BudgetedHistogram& both = *sides;
   const Cuts cuts(both);
   if (cuts.negatives().IsZero() || cuts.positives().IsZero()) {
     const MetricValue undefined = MetricValue::Undefined("one of the states has no rows");

@@ -29,7 +29,7 @@ absl::StatusOr<Curve<Point>> Trace(AccumulatorView accumulator, std::string_view
         {}, MetricValue::Undefined(WhyOneSided(cuts.positives(), cuts.negatives())).note};
   }
   MetricValue remarks;
-  if (scores->shift() > 0) remarks.Remark("scores share bins, so the thresholds are bin edges");
+  if (cuts.ShareBins()) remarks.Remark("scores share bins, so the thresholds are bin edges");
   RemarkOnRounding(*scores, remarks);
   Curve<Point> curve = {{}, remarks.note};
   curve.points.reserve(cuts.falling.size());

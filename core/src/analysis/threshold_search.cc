@@ -41,13 +41,11 @@ class Search {
     const auto below =
         std::find_if(cuts_.falling.begin() + 1, cuts_.falling.end(),
                      [&](const Cut& cut) { return snapshot_.ThresholdOf(cut) < asked; });
-    if (below == cuts_.falling.end() ||
-        below->least_key >> scores_.shift() != key >> scores_.shift())
+    if (below == cuts_.falling.end() || key < below->least_key || key > below->last_key)
       return At(below[-1], asked);
 
     const double lower = snapshot_.ThresholdOf(*below);
-    const uint64_t last_key = below->least_key + ((uint64_t{1} << scores_.shift()) - 1);
-    const double upper = LeastScore(std::max(last_key, last_key + 1), probability);
+    const double upper = LeastScore(std::max(below->last_key, below->last_key + 1), probability);
     ChosenThreshold chosen = asked - lower <= upper - asked || std::isinf(upper)
                                  ? At(*below, lower)
                                  : At(below[-1], upper);
@@ -113,13 +111,13 @@ class Search {
     }
     if (best == nullptr) return {MetricValue::Undefined(why_none)};
     ChosenThreshold chosen = At(*best, snapshot_.ThresholdOf(*best));
-    if (scores_.shift() > 0) chosen.threshold.Remark("the best bin edge, since scores share bins");
+    if (cuts_.ShareBins()) chosen.threshold.Remark("the best bin edge, since scores share bins");
     return chosen;
   }
 
   bool MayHoldInfinity() const {
     return !HasProbabilityKeys(snapshot_.settings()) &&
-           cuts_.falling[1].least_key >> scores_.shift() == ScoreKey(HUGE_VAL) >> scores_.shift();
+           cuts_.falling[1].last_key >= ScoreKey(HUGE_VAL);
   }
 
   ChosenThreshold At(const Cut& cut, double threshold) const {

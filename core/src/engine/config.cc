@@ -119,15 +119,20 @@ Config ConfigOf(const Settings& settings, const Indexes& metrics) {
       places.push_back(static_cast<size_t>(std::ranges::find(types, type) - types.begin()));
   }
 
-  Encoder out;
-  Encode(settings, out);
   std::vector<std::string_view> names = NamesOf(config.task(), metrics);
   std::ranges::sort(names);
-  out.Unsigned(names.size());
-  for (const std::string_view name : names) out.Bytes(name);
-  config.encoded = std::move(out).Finish();
   const auto columns = RowColumns(settings);
   config.columns.assign(columns.begin(), columns.end());
+  const auto encoded = [&](WithEdges edges) {
+    Encoder out;
+    Encode(settings, edges, out);
+    out.Unsigned(names.size());
+    for (const std::string_view name : names) out.Bytes(name);
+    return std::move(out).Finish();
+  };
+  config.encoded = encoded(WithEdges::kYes);
+  config.encoded.shrink_to_fit();
+  if (settings.edges != nullptr) config.encoded_without_edges = encoded(WithEdges::kNo);
   return config;
 }
 

@@ -26,6 +26,8 @@ struct Config {
   NumberRows number_rows;                        // unless the task has rules of its own
   std::string encoded;                           // the options and metrics, as a state has them
   std::vector<ColumnInfo> columns = {};          // those of a row
+  // The same in a container, where an earlier state has the edges. Empty unless bins are fitted.
+  std::string encoded_without_edges = {};
 
   const TaskInfo& task() const { return *settings.task_info; }
 

@@ -47,14 +47,16 @@ absl::Status MustBe(const OptionInfo& option, std::string_view what, const Optio
 [[gnu::noinline]] absl::StatusOr<OptionValue> ReadNumber(const OptionInfo& option,
                                                          const OptionValue& given) {
   const bool whole = option.type == OptionType::kWhole;
+  if (!option.unlimited.empty() && given.text() == option.unlimited) return given;
+  const std::string or_word = option.unlimited.empty() ? "" : Cat(", or ", option.unlimited);
   const double number =
       given.Is<double>() ? given.number() : text::ReadNumber(given.text()).value_or(NAN);
   if (internal::IsNan(number) || (whole && number != std::trunc(number)))
-    return MustBe(option, whole ? "a whole number" : "a number", given);
+    return MustBe(option, Cat(whole ? "a whole number" : "a number", or_word), given);
   const bool in_range = option.accepts != nullptr ? option.accepts(number)
                                                   : number >= option.min && number <= option.max;
   if (!in_range || (whole && (number < 0 || number > kLargestWhole)))
-    return MustBe(option, RangeText(option), number);
+    return MustBe(option, Cat(RangeText(option), or_word), number);
   // Else -0 and 0 would give different bytes.
   return OptionValue(internal::IsZero(number) ? 0.0 : number);
 }
@@ -68,6 +70,22 @@ absl::StatusOr<OptionValue> ReadList(const OptionInfo& option, const OptionValue
   return OptionValue(std::move(list));
 }
 
+absl::StatusOr<OptionValue> ReadNumbers(const OptionInfo& option, const OptionValue& given) {
+  if (!given.Is<OptionValue::Numbers>()) {
+    OptionValue::Numbers numbers;
+    for (const absl::string_view each : absl::StrSplit(given.ToString(), option.separator)) {
+      const std::optional<double> number = text::ReadNumber(std::string(each));
+      if (!number) return MustBe(option, "a list of numbers", given);
+      numbers.push_back(*number);
+    }
+    return ReadNumbers(option, std::move(numbers));
+  }
+  const auto missing = std::ranges::count_if(given.numbers(), internal::IsNan);
+  if (missing == 0) return given;
+  return absl::InvalidArgumentError(Cat(
+      "`", option.name, "` has ", text::Counted(static_cast<uint64_t>(missing), "missing value")));
+}
+
 const OptionInfo* FindOption(std::string_view name, OptionList declared) {
   const auto found = std::ranges::find(declared, name, &OptionInfo::name);
   return found != declared.end() ? *found : nullptr;
@@ -79,10 +97,17 @@ std::string OptionValue::ToString() const {
   if (Is<bool>()) return flag() ? "true" : "false";
   if (Is<double>()) return NumberText(number());
   if (Is<List>()) return text::Join(list(), ",");
+  if (Is<Numbers>()) {
+    List texts;
+    for (const double each : numbers()) texts.push_back(NumberText(each));
+    return text::Join(texts, ",");
+  }
   return has_value() ? text() : "none";
 }
 
 bool operator==(const OptionValue& a, const OptionValue& b) {
+  if (a.Is<OptionValue::Numbers>() && b.Is<OptionValue::Numbers>())
+    return std::ranges::equal(a.numbers(), b.numbers(), {}, internal::Bits, internal::Bits);
   if (!a.Is<double>() || !b.Is<double>()) return a.held_ == b.held_;
   return internal::Bits(a.number()) == internal::Bits(b.number());
 }
@@ -107,6 +132,7 @@ absl::StatusOr<OptionValue> OptionInfo::Read(const OptionValue& given) const {
     return ReadNumber(*this, given);
   }
   if (type == OptionType::kList) return ReadList(*this, given);
+  if (type == OptionType::kNumbers) return ReadNumbers(*this, given);
   if (type == OptionType::kFlag) {
     bool flag = false;
     if (absl::SimpleAtob(given.ToString(), &flag)) return OptionValue(flag);

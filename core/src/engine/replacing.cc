@@ -20,8 +20,8 @@ absl::Status NotHeld() {
 
 // The bins of a histogram as they are at this shift, as if they were keys.
 BudgetedHistogram AsKeys(const BudgetedHistogram& histogram, int shift) {
-  return {histogram.budget(), 0, histogram.rounded_rows(),
-          histogram.Sorted()->Coarsened(shift - histogram.shift())};
+  return histogram.With(0, histogram.rounded_rows(),
+                        histogram.Sorted()->Coarsened(shift - histogram.shift()));
 }
 
 absl::Status SubtractAtShift(BudgetedHistogram& held, const BudgetedHistogram& taken) {
@@ -33,7 +33,7 @@ absl::Status SubtractAtShift(BudgetedHistogram& held, const BudgetedHistogram& t
     return absl::FailedPreconditionError(
         "the histogram has been coarsened, and would be left with too few bins; use more `bins`");
   }
-  held = BudgetedHistogram(left.budget(), shift, left.rounded_rows(), left.Sorted()->Coarsened(0));
+  held = left.With(shift, left.rounded_rows(), left.Sorted()->Coarsened(0));
   return absl::OkStatus();
 }
 

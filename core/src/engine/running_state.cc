@@ -33,7 +33,7 @@ RunningState::RunningState(const State& like, Detail detail) : merged_(like.Empt
     upkeep_.push_back(histograms.empty() ? nullptr : std::make_unique<Upkeep>());
     if (detail == Detail::kSums) continue;
     for (const BudgetedHistogram& histogram : histograms)
-      upkeep_.back()->histograms.emplace_back(histogram.budget());
+      upkeep_.back()->histograms.emplace_back(histogram);
   }
 }
 
@@ -120,7 +120,7 @@ void RunningState::ReadHistograms(size_t place) {
     BudgetedHistogram& merged = merged_.mutable_statistics()[place]->mutable_histograms()[i];
     std::optional<BudgetedHistogram> read;
     while (!(read = running.Read())) {
-      running = RunningHistogram(merged.budget());
+      running = RunningHistogram(merged);
       for (const auto& entry : slots_) {
         WithStatistics(*entry.first, [&](const Statistics& statistics) {
           running.Insert(statistics[place]->histograms()[i]);
@@ -148,7 +148,7 @@ void RunningState::KeepSums(State& state) {
   for (size_t place = 0; place < state.statistics().size(); ++place) {
     if (state.statistics()[place]->histograms().empty()) continue;
     for (BudgetedHistogram& histogram : state.mutable_statistics()[place]->mutable_histograms())
-      histogram = BudgetedHistogram(histogram.budget());
+      histogram = histogram.Empty();
   }
 }
 

@@ -5,11 +5,53 @@
 #include <map>
 #include <set>
 
+#include "exact/default_float_mode.h"
+#include "kernels/score_key.h"
+#include "statistics/bin_edges.h"
+#include "statistics/classifiers.h"
+#include "tallymark/internal/bin_log.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark {
 namespace internal {
 namespace {
+
+uint32_t WholeOf(const OptionValue& value) {
+  return value.Is<std::string>() ? kUnlimited : static_cast<uint32_t>(value.number());
+}
+
+OptionValue ValueOfWhole(const OptionInfo& option, uint64_t whole) {
+  return whole == kUnlimited && !option.unlimited.empty() ? OptionValue(option.unlimited) : whole;
+}
+
+// Puts fitted edges in the place of the scores that `bins_from` was given.
+absl::Status FitEdges(Settings& settings) {
+  const auto given = settings.others.extract(std::string(kBinsFromOption.name));
+  if (!given) return absl::OkStatus();
+  const OptionValue::Numbers& scores = given.mapped().numbers();
+  if (scores.empty()) return absl::InvalidArgumentError("`bins_from` has no scores");
+  if (settings.bins == kExactBins)
+    return absl::InvalidArgumentError("give either `bins` exact or `bins_from`, not both");
+  if (settings.score_kind == ScoreKind::kLabel)
+    return absl::InvalidArgumentError("`bins_from` needs scores, but the predictions are labels");
+
+  const DefaultFloatMode mode;
+  const bool probability = HasProbabilityKeys(settings);
+  BinLog reference;
+  for (double score : scores) {
+    if (probability && settings.clip && score >= -kClipMargin && score <= 1 + kClipMargin)
+      score = std::clamp(score, 0.0, 1.0);
+    if (probability && !IsBetweenZeroAnd(1, score)) {
+      return absl::InvalidArgumentError(Cat("`bins_from` has the score ", score,
+                                            ", which is not a probability; see `score_kind`"));
+    }
+    reference.AddRows(std::array{probability ? ProbabilityKey(score) : ScoreKey(score)},
+                      std::array{0.0}, {});
+  }
+  settings.edges =
+      std::make_shared<const BinEdges>(*reference.Sorted(), probability, settings.bins);
+  return absl::OkStatus();
+}
 
 void Store(const OptionInfo& option, const OptionValue& value, Settings& settings) {
   std::visit(
@@ -25,7 +67,7 @@ void Store(const OptionInfo& option, const OptionValue& value, Settings& setting
         } else if constexpr (std::is_same_v<Field, std::optional<std::string> Settings::*>) {
           settings.*field = value.text();
         } else if constexpr (std::is_same_v<Field, uint32_t Settings::*>) {
-          settings.*field = static_cast<uint32_t>(value.number());
+          settings.*field = WholeOf(value);
         } else {
           settings.*field = value.number();
         }
@@ -38,7 +80,10 @@ std::string Encoded(OptionType type, const OptionValue& value) {
   if (type == OptionType::kReal) {
     out.Double(value.number());
   } else if (type == OptionType::kWhole || type == OptionType::kFlag) {
-    out.Unsigned(value.flag() ? 1 : static_cast<uint64_t>(value.number()));
+    out.Unsigned(value.flag() ? 1 : WholeOf(value));
+  } else if (type == OptionType::kNumbers) {
+    out.Unsigned(value.numbers().size());
+    for (const double each : value.numbers()) out.Double(each);
   } else if (type == OptionType::kList) {
     out.Unsigned(value.list().size());
     for (const std::string& each : value.list()) out.Bytes(each);
@@ -48,9 +93,15 @@ std::string Encoded(OptionType type, const OptionValue& value) {
   return std::move(out).Finish();
 }
 
-OptionValue Decoded(OptionType type, Decoder& in) {
+OptionValue Decoded(const OptionInfo& option, Decoder& in) {
+  const OptionType type = option.type;
   if (type == OptionType::kReal) return in.Double();
-  if (type == OptionType::kWhole) return in.Unsigned();
+  if (type == OptionType::kWhole) return ValueOfWhole(option, in.Unsigned());
+  if (type == OptionType::kNumbers) {
+    OptionValue::Numbers numbers;
+    for (size_t count = in.Length(); count > 0 && in.ok(); --count) numbers.push_back(in.Double());
+    return numbers;
+  }
   if (type == OptionType::kFlag) return in.Unsigned() != 0;
   if (type != OptionType::kList) return in.Bytes();
   OptionValue::List list;
@@ -60,6 +111,8 @@ OptionValue Decoded(OptionType type, Decoder& in) {
 
 // A list may be long, so only an entry that one of them lacks is named.
 std::string DifferenceOf(const OptionValue& a, const OptionValue& b) {
+  if (a.Is<OptionValue::Numbers>() || b.Is<OptionValue::Numbers>())
+    return a.has_value() && b.has_value() ? "their values are not the same" : "only one has it";
   for (const auto& [ours, theirs] : {std::pair(&a, &b), {&b, &a}}) {
     const std::set<std::string_view> known(theirs->list().begin(), theirs->list().end());
     for (const std::string& each : ours->list()) {
@@ -70,6 +123,8 @@ std::string DifferenceOf(const OptionValue& a, const OptionValue& b) {
 }
 
 }  // namespace
+
+OptionValue BinsValue(uint32_t bins) { return ValueOfWhole(kBinsOption, bins); }
 
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task) {
   std::vector<const OptionInfo*> stored(task.options.begin(), task.options.end());
@@ -87,6 +142,7 @@ absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& op
   }
   if (task.complete != nullptr) TALLYMARK_RETURN_IF_ERROR(task.complete(options, settings));
   TALLYMARK_RETURN_IF_ERROR(CompleteIntake(settings));
+  TALLYMARK_RETURN_IF_ERROR(FitEdges(settings));
   return settings;
 }
 
@@ -105,7 +161,7 @@ std::vector<std::string> Differences(const Settings& a, const Settings& b) {
 }
 
 // An option at its default is left out, so that a new option changes no existing state's bytes.
-void Encode(const Settings& settings, Encoder& out) {
+void Encode(const Settings& settings, WithEdges edges, Encoder& out) {
   const std::vector<std::string_view> always = Words(settings.task_info->always_stored);
   std::map<std::string_view, std::string> stored;
   for (const OptionInfo* option : StoredOptions(*settings.task_info)) {
@@ -113,6 +169,8 @@ void Encode(const Settings& settings, Encoder& out) {
     if (value != option->Default() || std::ranges::count(always, option->name) > 0)
       stored[option->name] = Encoded(option->type, value);
   }
+  if (settings.edges != nullptr && edges == WithEdges::kNo)
+    stored[kBinsFromOption.name] = Encoded(OptionType::kNumbers, {});
   out.Unsigned(stored.size());
   for (const auto& [name, value] : stored) {
     out.Bytes(name);
@@ -129,7 +187,7 @@ absl::StatusOr<NamedOptions> DecodeOptions(const TaskInfo& task, Decoder& in) {
     if (!in.ok()) return in.Finish();
     const auto option = std::ranges::find(known, name, &OptionInfo::name);
     if (option == known.end()) return UnknownInState("option", name);
-    const OptionValue& value = options[std::string(name)] = Decoded((*option)->type, payload);
+    const OptionValue& value = options[std::string(name)] = Decoded(**option, payload);
     TALLYMARK_RETURN_IF_ERROR(payload.Finish());
     if (!(*option)->choices.empty() && !(*option)->Read(value).ok())
       return UnknownInState(name, value.text());
@@ -146,12 +204,18 @@ absl::Status UnknownInState(std::string_view what, std::string_view name) {
 }  // namespace internal
 
 OptionValue Settings::Get(const OptionInfo& option) const {
+  if (edges != nullptr && option.name == internal::kBinsFromOption.name) {
+    const internal::DefaultFloatMode mode;
+    return edges->Scores();
+  }
   return std::visit(
       [&]<class Field>(Field field) -> OptionValue {
         if constexpr (std::is_same_v<Field, std::monostate>) {
           return ValueOf(option, others);
         } else if constexpr (std::is_same_v<Field, ScoreKind Settings::*>) {
           return Name(this->*field);
+        } else if constexpr (std::is_same_v<Field, uint32_t Settings::*>) {
+          return internal::ValueOfWhole(option, this->*field);
         } else {
           return this->*field;
         }

@@ -49,12 +49,23 @@ inline constexpr OptionInfo kBinsOption = {
     .type = OptionType::kWhole,
     .help =
         "Areas under curves, and quantiles of errors, are exact up to this many distinct "
-        "values. Past it they come with bounds.",
+        "values. Past it they come with bounds. With \"exact\" there is no limit, and memory grows "
+        "with the distinct values.",
     .default_value = double{kDefaultBins},
     .min = 2,
     .max = kMaxBins,
+    .unlimited = "exact",
     .needs_scores = true,
     .field = &Settings::bins};
+// Settings keeps only the edges that are fitted to it, and gives those as its value.
+inline constexpr OptionInfo kBinsFromOption = {
+    .name = "bins_from",
+    .type = OptionType::kNumbers,
+    .help =
+        "Fit the bins to a reference, such as the validation set, so that areas stay tight on tied "
+        "or clustered scores. It is a state that was saved with `bins` exact or, in a program, "
+        "scores.",
+    .needs_scores = true};
 inline constexpr OptionInfo kScoreKindOption = {
     .name = "score_kind",
     .type = OptionType::kText,
@@ -91,6 +102,9 @@ absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& op
 // Checks `ignore` and `clip` against the task's columns, and gives the label its one spelling.
 absl::Status CompleteIntake(Settings& settings);
 
+// The value of `bins` that a field of a task's options stands for.
+OptionValue BinsValue(uint32_t bins);
+
 // The options that Settings keeps for a task.
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task);
 
@@ -98,7 +112,9 @@ std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task);
 std::vector<std::string> Differences(const Settings& a, const Settings& b);
 
 // As docs/reference/format.md specifies them. What is decoded has yet to be checked.
-void Encode(const Settings& settings, Encoder& out);
+// Without its edges, `bins_from` is written as an empty list.
+enum class WithEdges { kNo, kYes };
+void Encode(const Settings& settings, WithEdges edges, Encoder& out);
 absl::StatusOr<NamedOptions> DecodeOptions(const TaskInfo& task, Decoder& in);
 
 // The status for a state that has something this program does not know.

@@ -63,10 +63,10 @@ absl::Status DecodeStatistics(Decoder& in, Statistics& statistics) {
   return absl::OkStatus();
 }
 
-std::string EncodeBody(const Config& config, uint64_t rows, const Rejections& rejected,
-                       uint64_t clipped, const Statistics& statistics) {
+std::string EncodeBody(const Config& config, std::string_view options, uint64_t rows,
+                       const Rejections& rejected, uint64_t clipped, const Statistics& statistics) {
   Encoder out;
-  out.Append(config.encoded);
+  out.Append(options);
   out.Unsigned(rows);
   EncodeRejections(rejected, out);
   if (config.settings.ignore) out.Unsigned(rejected.ignored);
@@ -77,8 +77,15 @@ std::string EncodeBody(const Config& config, uint64_t rows, const Rejections& re
 
 // Reads the options at the start of a body, and leaves `in` at what follows them. The states in a
 // container all start alike, so they share one Config, which is decoded once.
-absl::StatusOr<std::shared_ptr<const Config>> DecodeConfig(const TaskInfo& task,
+absl::StatusOr<std::shared_ptr<const Config>> DecodeConfig(const EarlierParts& earlier,
+                                                           const TaskInfo& task,
                                                            std::string_view body, Decoder& in) {
+  if (const Config* first = earlier.with_edges.get();
+      first != nullptr && &first->task() == &task &&
+      body.starts_with(first->encoded_without_edges)) {
+    in = Decoder(body.substr(first->encoded_without_edges.size()));
+    return earlier.with_edges;
+  }
   thread_local std::weak_ptr<const Config> latest;
   std::shared_ptr<const Config> config = latest.lock();
   if (config != nullptr && &config->task() == &task && body.starts_with(config->encoded)) {
@@ -90,23 +97,44 @@ absl::StatusOr<std::shared_ptr<const Config>> DecodeConfig(const TaskInfo& task,
   return config;
 }
 
+// How a state with this Config starts, after those parts.
+std::string_view OptionsAfter(EarlierParts& earlier, const std::shared_ptr<const Config>& config) {
+  if (config->settings.edges == nullptr) return config->encoded;
+  if (earlier.with_edges == config ||
+      (earlier.with_edges != nullptr && earlier.with_edges->encoded == config->encoded))
+    return config->encoded_without_edges;
+  earlier.with_edges = config;
+  return config->encoded;
+}
+
 }  // namespace
 
 std::string State::Serialize() const {
+  EarlierParts none;
+  return SerializeAfter(none);
+}
+
+std::string State::SerializeAfter(EarlierParts& earlier) const {
   if (HasBufferedRows()) {
     State flushed = *this;
     flushed.Compact();
-    return flushed.Serialize();
+    return flushed.SerializeAfter(earlier);
   }
   const DefaultFloatMode mode;
-  return Seal(
-      {config_->task().name, EncodeBody(*config_, rows_, rejected_, clipped_, statistics())});
+  return Seal({config_->task().name, EncodeBody(*config_, OptionsAfter(earlier, config_), rows_,
+                                                rejected_, clipped_, statistics())});
 }
 
 absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes) {
+  EarlierParts none;
+  return ParseAfter(none, task, bytes);
+}
+
+absl::StatusOr<State> State::ParseAfter(EarlierParts& earlier, const TaskInfo& task,
+                                        std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(task.name, bytes));
   Decoder in(body);
-  TALLYMARK_ASSIGN_OR_RETURN(config, DecodeConfig(task, body, in));
+  TALLYMARK_ASSIGN_OR_RETURN(config, DecodeConfig(earlier, task, body, in));
   absl::StatusOr<State> state = State(config);
 
   const DefaultFloatMode mode;
@@ -126,8 +154,8 @@ absl::StatusOr<State> State::Parse(const TaskInfo& task, std::string_view bytes)
   }
   // One comparison stands for every rule on order, repeats, gaps and padding. An envelope that
   // opens has only one encoding.
-  if (EncodeBody(*config, state->rows_, state->rejected_, state->clipped_, state->statistics()) !=
-      body)
+  if (EncodeBody(*config, OptionsAfter(earlier, config), state->rows_, state->rejected_,
+                 state->clipped_, state->statistics()) != body)
     return DamagedState("its encoding is not the canonical one");
   return state;
 }

@@ -9,6 +9,7 @@
 #include "kernels/summation.h"
 #include "kernels/terms.h"
 #include "metrics/formulas.h"
+#include "statistics/bin_edges.h"
 #include "statistics/bin_run.h"
 
 namespace tallymark::internal {
@@ -41,16 +42,18 @@ class PrecisionSums {
  public:
   // Takes the weights from this bin up, and those of the bin. A bin without positives adds nothing.
   template <class Weight>
-  void Add(const Weight& tp, const Weight& fp, const BasicBin<Weight>& bin) {
+  void Add(const Weight& tp, const Weight& fp, const BasicBin<Weight>& bin, bool is_tied) {
     const Weight tp_above = tp - bin.weight[1];
     const Weight fp_above = fp - bin.weight[0];
     const double step = Approximately(bin.weight[1]);
     const double tied = Approximately(tp) / Approximately(tp + fp);
-    const double first =
-        fp == Weight() ? 1 : Approximately(tp_above) / Approximately(tp_above + fp);
-    terms_[kLow][size_] = step * (first + tied) / 2;
-    terms_[kEstimate][size_] = step * tied;
-    terms_[kHigh][size_] = step * (Approximately(tp) / Approximately(tp + fp_above));
+    terms_[kLow][size_] = terms_[kEstimate][size_] = terms_[kHigh][size_] = step * tied;
+    if (!is_tied) {
+      const double first =
+          fp == Weight() ? 1 : Approximately(tp_above) / Approximately(tp_above + fp);
+      terms_[kLow][size_] = step * (first + tied) / 2;
+      terms_[kHigh][size_] = step * (Approximately(tp) / Approximately(tp + fp_above));
+    }
     terms_[kStep][size_] = step;
     size_ += bin.weight[1] == Weight() ? 0 : 1;
     if (size_ == kBlock) Flush();
@@ -86,15 +89,19 @@ class PrecisionSums {
 struct AreaBrackets {
   Bracket roc;  // only if there are negatives
   Bracket precision_recall;
+  double gini = 0;
 };
 
 // The ROC area is the share of positive-negative pairs that are in order. The pairs within a bin
-// count half; they might all be in order, or all out of it. There must be positives.
+// count half; unless it has one key, they might all be in order, or all out of it. There must be
+// positives.
 template <class Weight>
-AreaBrackets MeasureAreas(const BinRun& bins) {
+AreaBrackets MeasureAreas(const BudgetedHistogram& scores, const BinRun& bins) {
+  const bool is_exact = scores.IsExact();
+  const bool is_fitted = scores.IsFitted();
   const Weight positives = TotalAs<Weight>(bins, true);
   const Weight negatives = TotalAs<Weight>(bins, false);
-  decltype(Factor(positives)) ordered = {}, tied = {};
+  decltype(Factor(positives)) ordered = {}, tied = {}, unknown = {};
   PrecisionSums precisions;
   BinRun::Reader<Weight> reader(bins);
   for (Weight tp = positives, fp = negatives; tp != Weight();) {
@@ -103,23 +110,39 @@ AreaBrackets MeasureAreas(const BinRun& bins) {
     if (std::is_integral_v<Weight> || bin.weight[1] != Weight()) {
       const auto positive = Factor(bin.weight[1]);
       ordered = ordered + positive * Factor(negatives - fp);
-      tied = tied + positive * Factor(bin.weight[0]);
-      precisions.Add(tp, fp, bin);
+      const bool is_tied = is_exact || (is_fitted && BinEdges::HasOneKey(bin.key));
+      if (is_tied) {
+        tied = tied + positive * Factor(bin.weight[0]);
+      } else {
+        unknown = unknown + positive * Factor(bin.weight[0]);
+      }
+      precisions.Add(tp, fp, bin, is_tied);
     }
     tp -= bin.weight[1];
     fp -= bin.weight[0];
   }
   if (negatives == Weight()) return {{}, precisions.Mean()};
   const Dyadic pairs = AsDyadic(Factor(positives) * Factor(negatives));
-  const Dyadic least = AsDyadic(ordered);
-  const Dyadic most = AsDyadic(ordered + tied);
-  return {{Quotient(least, pairs), Quotient(least + most, pairs + pairs), Quotient(most, pairs)},
-          precisions.Mean()};
+  // These count halves of pairs.
+  const Dyadic all = pairs + pairs;
+  const Dyadic least = AsDyadic(ordered + ordered + tied);
+  const Dyadic middle = least + AsDyadic(unknown);
+  return {{Quotient(least, all), Quotient(middle, all), Quotient(middle + AsDyadic(unknown), all)},
+          precisions.Mean(),
+          Quotient(middle - pairs, pairs)};
 }
 
-Bounded Undefined(std::string_view why) {
-  const MetricValue undefined = MetricValue::Undefined(why);
-  return {undefined, undefined, undefined};
+// Rounding added at most r in all, which moves a share r/P of the positives and r/N of the
+// negatives.
+double ShareMoved(const BudgetedHistogram& scores, const Cuts& cuts) {
+  const double added = scores.AddedByRounding();
+  return added / cuts.positives().Approximate() + added / cuts.negatives().Approximate();
+}
+
+// A figure that is a multiple of a share is better rounded from its own exact value.
+void SetEstimate(double estimate, Bounded& figure) {
+  if (figure.low.value == figure.high.value) figure.low.value = figure.high.value = estimate;
+  figure.estimate.value = estimate;
 }
 
 }  // namespace
@@ -129,20 +152,25 @@ Areas::Areas(const BudgetedHistogram& scores) {
   const FixedWeight& negatives = bins->total(false);
   const FixedWeight& positives = bins->total(true);
   if (positives.IsZero()) {
-    roc = precision_recall = Undefined(WhyOneSided(positives, negatives));
+    roc = gini = precision_recall = UndefinedWithBounds(WhyOneSided(positives, negatives));
     return;
   }
-  const AreaBrackets areas =
-      bins->is_whole() ? MeasureAreas<uint64_t>(*bins) : MeasureAreas<FixedWeight>(*bins);
+  const AreaBrackets areas = bins->is_whole() ? MeasureAreas<uint64_t>(scores, *bins)
+                                              : MeasureAreas<FixedWeight>(scores, *bins);
   // Rounding added at most r in all, which moves a share r/P of the positives
   // and r/N of the negatives. It moves a precision by at most r/TP, which is
   // below sqrt(r/P) for all but the first sqrt(r/P) of the positives.
   const double added = scores.AddedByRounding();
   const double moved = added / positives.Approximate();
   precision_recall = BoundedShare(areas.precision_recall, scores, moved + 2 * std::sqrt(moved));
-  roc = negatives.IsZero()
-            ? Undefined(WhyOneSided(positives, negatives))
-            : BoundedShare(areas.roc, scores, moved + added / negatives.Approximate());
+  if (negatives.IsZero()) {
+    roc = gini = UndefinedWithBounds(WhyOneSided(positives, negatives));
+    return;
+  }
+  const double error = moved + added / negatives.Approximate();
+  roc = BoundedShare(areas.roc, scores, error);
+  gini = BoundedShare(areas.roc, scores, error, 2, -1);
+  SetEstimate(areas.gini, gini);
 }
 
 Separation::Separation(const BudgetedHistogram& scores) {
@@ -163,13 +191,80 @@ Separation::Separation(const BudgetedHistogram& scores) {
     const Cut& above = cuts.falling[i - 1];
     const Cut& cut = cuts.falling[i];
     at_edges = std::max(at_edges, gap(cut.tp, cut.fp));
-    if (scores.shift() > 0)
+    if (!cut.HasOneKey())
       within_bins = std::max({within_bins, gap(cut.tp, above.fp), gap(above.tp, cut.fp)});
   }
-  const double added = scores.AddedByRounding();
+  Bounded::operator=(BoundedShare({at_edges, at_edges, std::max(at_edges, within_bins)}, scores,
+                                  ShareMoved(scores, cuts)));
+}
+
+PartialArea::PartialArea(const BudgetedHistogram& scores, const Cuts& cuts, double max_fpr) {
+  if (const std::string_view why = WhyOneSided(cuts.positives(), cuts.negatives()); !why.empty()) {
+    Bounded::operator=(UndefinedWithBounds(why));
+    return;
+  }
+  const Dyadic rate(max_fpr);
+  const Dyadic limit = rate * Exactly(cuts.negatives());
+  const auto last =
+      std::partition_point(cuts.falling.begin(), cuts.falling.end(),
+                           [&](const Cut& cut) { return (Exactly(cut.fp) - limit).sign() < 0; });
+  // Both count halves of pairs. The second is how far the bins' rows could move the first.
+  Dyadic area, doubt;
+  for (auto cut = cuts.falling.begin() + 1; cut < last; ++cut) {
+    if (cut->fp == cut[-1].fp) continue;
+    const Dyadic width = Exactly(cut->fp - cut[-1].fp);
+    area = area + width * Exactly(cut->tp + cut[-1].tp);
+    if (!cut->HasOneKey()) doubt = doubt + width * Exactly(cut->tp - cut[-1].tp);
+  }
+  // The limit takes a part of the last bin's negatives. All is scaled by those, to stay exact.
+  const Dyadic two(2.0);
+  const Dyadic scale = Exactly(last->fp - last[-1].fp);
+  const Dyadic part = limit - Exactly(last[-1].fp);
+  const Dyadic rise = part * Exactly(last->tp - last[-1].tp);
+  area = scale * (area + two * part * Exactly(last[-1].tp));
+  doubt = scale * doubt;
+  const Dyadic tied = rise * part;
+
+  const Dyadic pairs = scale * Exactly(cuts.positives()) * Exactly(cuts.negatives());
+  const Dyadic chance = rate * rate * pairs;
+  const Dyadic span = two * rate * pairs - chance;
+  const auto standardized = [&](const Dyadic& halves) {
+    return Quotient(span + halves - chance, two * span);
+  };
+  const bool is_tied = last->HasOneKey();
   Bounded::operator=(BoundedShare(
-      {at_edges, at_edges, std::max(at_edges, within_bins)}, scores,
-      added / cuts.positives().Approximate() + added / cuts.negatives().Approximate()));
+      {standardized(area - doubt + (is_tied ? tied : Dyadic())), standardized(area + tied),
+       standardized(area + doubt + (is_tied ? tied : two * scale * rise))},
+      scores, 2 * ShareMoved(scores, cuts) / max_fpr));
+}
+
+TopShare::TopShare(const BudgetedHistogram& scores, const Cuts& cuts, double share) {
+  if (cuts.positives().IsZero()) {
+    gain = lift = UndefinedWithBounds(WhyOneSided(cuts.positives(), cuts.negatives()));
+    return;
+  }
+  const Dyadic limit = Dyadic(share) * Exactly(cuts.positives() + cuts.negatives());
+  const auto last = std::partition_point(
+      cuts.falling.begin(), cuts.falling.end(),
+      [&](const Cut& cut) { return (Exactly(cut.tp + cut.fp) - limit).sign() < 0; });
+  const Dyadic above = Exactly(last[-1].tp);
+  const Dyadic part = limit - Exactly(last[-1].tp + last[-1].fp);
+  const Dyadic positives = Exactly(last->tp - last[-1].tp);
+  const Dyadic negatives = Exactly(last->fp - last[-1].fp);
+  const Dyadic all = Exactly(cuts.positives());
+
+  const Dyadic in_bin = positives + negatives;
+  const Dyadic found = above * in_bin + positives * part;
+  const double estimate = Quotient(found, in_bin * all);
+  Bracket bracket = {estimate, estimate, estimate};
+  if (!last->HasOneKey()) {
+    bracket.low = Quotient((part - negatives).sign() > 0 ? above + part - negatives : above, all);
+    bracket.high = Quotient(above + ((part - positives).sign() > 0 ? positives : part), all);
+  }
+  const double error = 3 * scores.AddedByRounding() / cuts.positives().Approximate();
+  gain = BoundedShare(bracket, scores, error);
+  lift = BoundedShare(bracket, scores, error, 1 / share);
+  SetEstimate(Quotient(found, in_bin * all * Dyadic(share)), lift);
 }
 
 }  // namespace tallymark::internal

@@ -14,25 +14,42 @@ namespace {
 
 constexpr double kWideBounds = 0.005;
 
+constexpr std::string_view kScoresShareBins =
+    "many scores share a bin; use `bins` exact or, for a binary task in bounded memory, "
+    "`bins_from`";
+constexpr std::string_view kUnlikeReference =
+    "many scores fall between the same two edges; give `bins_from` a reference more like these "
+    "scores, or use `bins` exact";
+
 // More than the rounding in a bound, which is a few ulp of a number up to 1.
 constexpr double kRoundingSlack = 0x1p-48;
 
 }  // namespace
 
-Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error) {
-  if (scores.shift() == 0) share.low = share.high = share.estimate;
-  if (scores.shift() > 0 || weight_error > 0) {
+Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error,
+                     double scale, double offset) {
+  // Fitted bins leave no doubt if those between the edges have no pair to put in order.
+  const bool is_certain = scores.IsExact() || (scores.IsFitted() && share.low == share.high);
+  if (is_certain) share.low = share.high = share.estimate;
+  if (!is_certain || weight_error > 0) {
     share.low = std::max(0.0, share.low - weight_error - kRoundingSlack);
     share.high = std::min(1.0, share.high + weight_error + kRoundingSlack);
   }
-  Bounded result = {{share.low}, {share.estimate}, {share.high}};
+  const Bounds bounds = {scale * share.low + offset, scale * share.high + offset};
+  Bounded result = {{bounds.low}, {scale * share.estimate + offset}, {bounds.high}};
   RemarkOnRounding(scores, result.estimate);
-  if (scores.shift() > 0 && share.high - share.low > 2 * (kWideBounds + weight_error)) {
-    RemarkOnWideBounds(absl::StrFormat("%.4f", std::floor(share.low * 1e4) / 1e4),
-                       absl::StrFormat("%.4f", std::ceil(share.high * 1e4) / 1e4), "scores",
-                       result.estimate);
+  if (!is_certain && share.high - share.low > 2 * (kWideBounds + weight_error)) {
+    result.estimate.wide_bounds = bounds;
+    RemarkOnWideBounds(absl::StrFormat("%.4f", std::floor(bounds.low * 1e4) / 1e4),
+                       absl::StrFormat("%.4f", std::ceil(bounds.high * 1e4) / 1e4),
+                       scores.IsFitted() ? kUnlikeReference : kScoresShareBins, result.estimate);
   }
   return result;
+}
+
+Bounded UndefinedWithBounds(std::string_view why) {
+  const MetricValue undefined = MetricValue::Undefined(why);
+  return {undefined, undefined, undefined};
 }
 
 void RemarkOnRounding(const BudgetedHistogram& histogram, MetricValue& estimate) {
@@ -41,10 +58,9 @@ void RemarkOnRounding(const BudgetedHistogram& histogram, MetricValue& estimate)
                       ", which is below 1.4e-23"));
 }
 
-void RemarkOnWideBounds(std::string_view low, std::string_view high, std::string_view of_what,
+void RemarkOnWideBounds(std::string_view low, std::string_view high, std::string_view why,
                         MetricValue& estimate) {
-  estimate.Remark(Cat("only certain to lie between ", low, " and ", high, ", since many ", of_what,
-                      " share a bin; a larger `bins` narrows that"));
+  estimate.Remark(Cat("only certain to lie between ", low, " and ", high, ", since ", why));
 }
 
 std::string_view WhyOneSided(const FixedWeight& positives, const FixedWeight& negatives) {
@@ -58,12 +74,14 @@ Cuts::Cuts(const BudgetedHistogram& scores) {
   FixedWeight tp = bins->total(true);
   FixedWeight fp = bins->total(false);
   bins->ForEach([&](const auto& bin) {
-    falling.push_back({bin.key << scores.shift(), tp, fp});
+    falling.push_back({scores.LeastKey(bin.key), scores.LastKey(bin.key), tp, fp});
     tp -= Widened(bin.weight[1]);
     fp -= Widened(bin.weight[0]);
   });
-  falling.push_back({kNoKey, {}, {}});
+  falling.push_back({kNoKey, kNoKey, {}, {}});
   std::reverse(falling.begin(), falling.end());
 }
+
+bool Cuts::ShareBins() const { return !std::ranges::all_of(falling, &Cut::HasOneKey); }
 
 }  // namespace tallymark::internal

@@ -22,12 +22,16 @@ struct Bracket {
 };
 
 // For a figure from 0 to 1. `weight_error` bounds what the rounding of tiny
-// weights did to it.
-Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error);
+// weights did to it. The result is scale * share + offset, for a scale above 0.
+Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error,
+                     double scale = 1, double offset = 0);
+
+// The same figure, undefined for this reason.
+Bounded UndefinedWithBounds(std::string_view why);
 
 // The notes of an estimate whose weights were rounded, or whose bounds are wide.
 void RemarkOnRounding(const BudgetedHistogram& histogram, MetricValue& estimate);
-void RemarkOnWideBounds(std::string_view low, std::string_view high, std::string_view of_what,
+void RemarkOnWideBounds(std::string_view low, std::string_view high, std::string_view why,
                         MetricValue& estimate);
 
 // Why the two classes cannot be compared; empty if they can.
@@ -36,8 +40,11 @@ std::string_view WhyOneSided(const FixedWeight& positives, const FixedWeight& ne
 // The weight of the rows in a bin or above it: what a threshold at the bin's
 // lower edge predicts positive.
 struct Cut {
-  uint64_t least_key;
+  uint64_t least_key, last_key;  // the ends of the bin, which belong to it
   FixedWeight tp, fp;
+
+  // If so, the bin's rows are tied. Otherwise they may be in any order.
+  bool HasOneKey() const { return least_key == last_key; }
 };
 
 // All the ways in which a threshold can part a histogram of scores.
@@ -46,6 +53,8 @@ struct Cuts {
 
   const FixedWeight& positives() const { return falling.back().tp; }
   const FixedWeight& negatives() const { return falling.back().fp; }
+  // Whether rows of different scores may be in one bin.
+  bool ShareBins() const;
 
   // By falling threshold. The first is above every bin.
   std::vector<Cut> falling;

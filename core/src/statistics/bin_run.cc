@@ -18,7 +18,7 @@ std::optional<Weight> DecodeWeight(Decoder& in) {
   if constexpr (std::is_same_v<Weight, FixedWeight>) {
     return FixedWeight::Decode(in);
   } else {
-    constexpr uint64_t kOddOrLarge = ~uint64_t{0} << 38 | 1;
+    constexpr uint64_t kOddOrLarge = ~uint64_t{0} << 32 | 1;
     const uint64_t head = in.Unsigned();
     return (head & kOddOrLarge) == 0 ? std::optional(head / 2) : std::nullopt;
   }
@@ -90,9 +90,49 @@ BinRun BinRun::Coarsened(int bits) const {
   });
 }
 
+BinRun BinRun::Sum(const BinRun& a, const BinRun& b) {
+  return WithWeightType(a.is_whole_ && b.is_whole_, [&]<class Weight>(Weight) {
+    Reader<Weight> a_bins(a), b_bins(b);
+    Writer<Weight> writer(a.bytes_.size() + b.bytes_.size(), 1);
+    BasicBin<Weight> of_a = a_bins.Next(), of_b = b_bins.Next();
+    for (;;) {
+      for (; of_a.key < of_b.key; of_a = a_bins.Next()) writer.Append(of_a);
+      if (of_b.key == kNoKey) return std::move(writer).Finish();
+      if (of_a.key == of_b.key) of_b.Add(std::exchange(of_a, a_bins.Next()));
+      writer.Append(std::exchange(of_b, b_bins.Next()));
+    }
+  });
+}
+
+std::optional<BinRun> BinRun::Difference(const BinRun& a, const BinRun& b) {
+  const auto subtract = [&]<class Weight>(Weight) -> std::optional<BinRun> {
+    Reader<Weight> held_bins(a), taken_bins(b);
+    Writer<Weight> writer(a.bytes_.size(), 1);
+    BasicBin<Weight> taken = taken_bins.Next();
+    for (BasicBin<Weight> held = held_bins.Next(); held.key != kNoKey; held = held_bins.Next()) {
+      if (held.key == taken.key) {
+        if (held.weight[0] < taken.weight[0] || held.weight[1] < taken.weight[1])
+          return std::nullopt;
+        held.Subtract(std::exchange(taken, taken_bins.Next()));
+      }
+      if (!held.IsEmpty()) writer.Append(held);
+    }
+    if (taken.key != kNoKey) return std::nullopt;
+    return std::move(writer).Finish();
+  };
+  return WithWeightType(a.is_whole_ && b.is_whole_, subtract);
+}
+
+void BinRun::Writer<uint64_t>::Grow(size_t capacity) {
+  std::unique_ptr<char[]> larger(new char[capacity]);
+  std::copy_n(room_.get(), used_, larger.get());
+  room_ = std::move(larger);
+  capacity_ = capacity;
+}
+
 BinRun BinRun::Writer<uint64_t>::Finish() && {
   BinRun run;
-  run.bytes_ = room_.substr(0, used_);
+  run.bytes_ = std::string(room_.get(), used_);
   run.size_ = size_;
   run.totals_ = {Widened(totals_[0]), Widened(totals_[1])};
   run.is_whole_ = totals_[0] < kWholeLimit && totals_[1] < kWholeLimit;

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -41,6 +43,10 @@ class BinRun {
 
   // Without the lowest `bits` bits of each key.
   BinRun Coarsened(int bits) const;
+
+  static BinRun Sum(const BinRun& a, const BinRun& b);
+  // Absent if b has weight that a lacks.
+  static std::optional<BinRun> Difference(const BinRun& a, const BinRun& b);
 
  private:
   static constexpr uint64_t kWholeLimit = uint64_t{1} << 60;
@@ -96,14 +102,16 @@ class BinRun::Reader<FixedWeight> {
 template <>
 class BinRun::Writer<uint64_t> {
  public:
-  // `expected_bins` is only a hint.
-  explicit Writer(size_t expected_bins) : room_(4 * expected_bins + kMaxBinSize, '\0') {}
+  // Both are only hints.
+  explicit Writer(size_t expected_bins, size_t bytes_for_each = 4) {
+    Grow(bytes_for_each * expected_bins + kMaxBinSize);
+  }
 
   // Keys must rise, no bin may be empty, and the weights of each side must add up to below 2^63.
   [[gnu::always_inline]] void Append(const WholeBin& bin) {
-    if (room_.size() - used_ < kMaxBinSize) [[unlikely]]
-      room_.resize(2 * room_.size());
-    char* const start = room_.data();
+    if (capacity_ - used_ < kMaxBinSize) [[unlikely]]
+      Grow(2 * capacity_);
+    char* const start = room_.get();
     char* at = PutVarint(bin.key - key_ - 1, start + used_);
     at = PutVarint(2 * bin.weight[0], at);
     at = PutVarint(2 * bin.weight[1], at);
@@ -119,7 +127,10 @@ class BinRun::Writer<uint64_t> {
  private:
   static constexpr size_t kMaxBinSize = 3 * kMaxVarintSize;
 
-  std::string room_;
+  void Grow(size_t capacity);
+
+  std::unique_ptr<char[]> room_;  // not cleared, so that what is never used costs nothing
+  size_t capacity_ = 0;
   size_t used_ = 0;
   size_t size_ = 0;
   uint64_t key_ = kNoKey;
@@ -129,7 +140,7 @@ class BinRun::Writer<uint64_t> {
 template <>
 class BinRun::Writer<FixedWeight> {
  public:
-  explicit Writer(size_t /*expected_bins*/) {}
+  explicit Writer(size_t /*expected_bins*/, size_t /*bytes_for_each*/ = 0) {}
 
   void Append(const Bin& bin);
   BinRun Finish() &&;

@@ -1,38 +1,82 @@
 #include "tallymark/internal/budgeted_histogram.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "statistics/bin_edges.h"
 #include "statistics/bin_run.h"
 #include "tallymark/rejection.h"
 
 namespace tallymark::internal {
 
-BudgetedHistogram::BudgetedHistogram(uint32_t budget, int shift, uint64_t rounded_rows, BinRun bins)
-    : run_(std::make_shared<const BinRun>(std::move(bins))),
-      rounded_rows_(rounded_rows),
-      budget_(budget),
-      shift_(shift) {}
+BudgetedHistogram::BudgetedHistogram(const Settings& settings)
+    : edges_(settings.edges), budget_(edges_ != nullptr ? edges_->bins() : settings.bins) {}
 
-BudgetedHistogram BudgetedHistogram::SideBySide(const BudgetedHistogram& a,
-                                                const BudgetedHistogram& b) {
-  BudgetedHistogram both(2 * kMaxBins);
-  both.shift_ = std::max(a.shift_, b.shift_);
-  both.rounded_rows_ = a.rounded_rows_ + b.rounded_rows_;
-  BinTable& table = both.MutableTable();
+BudgetedHistogram BudgetedHistogram::Empty() const {
+  BudgetedHistogram empty(budget_);
+  empty.edges_ = edges_;
+  return empty;
+}
+
+BudgetedHistogram BudgetedHistogram::With(int shift, uint64_t rounded_rows, BinRun bins) const {
+  BudgetedHistogram other = Empty();
+  other.run_ = std::make_shared<const BinRun>(std::move(bins));
+  other.rounded_rows_ = rounded_rows;
+  other.shift_ = shift;
+  return other;
+}
+
+std::optional<BudgetedHistogram> BudgetedHistogram::SideBySide(const BudgetedHistogram& a,
+                                                               const BudgetedHistogram& b) {
+  const BudgetedHistogram& coarser = a.IsFitted() || (!b.IsFitted() && a.shift_ > b.shift_) ? a : b;
+  const BinEdges* const edges = coarser.edges_.get();
+  std::array<BinRun, 2> sides;
   for (const bool is_b : {false, true}) {
     const BudgetedHistogram& side = is_b ? b : a;
+    if (edges != nullptr && !side.IsExact() && !(side.IsFitted() && *side.edges_ == *edges))
+      return std::nullopt;
+    BinRun::Writer<FixedWeight> writer(0);
+    Bin joined = {};
     side.Sorted()->ForEach([&](const auto& bin) {
-      table.Add(bin.key >> (both.shift_ - side.shift_), is_b,
-                Widened(bin.weight[0] + bin.weight[1]));
+      uint64_t key = bin.key >> (coarser.shift_ - side.shift_);
+      if (edges != nullptr && side.IsExact()) edges->FindBins({&bin.key, 1}, &key);
+      if (key != joined.key && !joined.IsEmpty()) writer.Append(std::exchange(joined, {}));
+      joined.key = key;
+      joined.weight[is_b] += Widened(bin.weight[0] + bin.weight[1]);
     });
+    if (!joined.IsEmpty()) writer.Append(joined);
+    sides[is_b] = std::move(writer).Finish();
   }
-  both.Pack();
-  return both;
+  return coarser.With(coarser.shift_, a.rounded_rows_ + b.rounded_rows_,
+                      BinRun::Sum(sides[0], sides[1]));
 }
 
 void BudgetedHistogram::AddRows(std::span<const uint64_t> keys, std::span<const double> labels,
                                 std::span<const double> weights) {
+  if (budget_ == kExactBins) {
+    for (const double weight : weights) {
+      bool rounded = false;
+      FixedWeight::From(weight, rounded);
+      if (rounded) ++rounded_rows_;
+    }
+    return MutableLog().AddRows(keys, labels, weights);
+  }
+  if (edges_ == nullptr) {
+    AddToTable(keys, labels, weights);
+    return FitBudget();
+  }
+  std::array<uint64_t, 512> bins;
+  for (size_t first = 0; first < keys.size(); first += bins.size()) {
+    const size_t count = std::min(bins.size(), keys.size() - first);
+    edges_->FindBins(keys.subspan(first, count), bins.data());
+    AddToTable({bins.data(), count}, labels.subspan(first, count),
+               weights.empty() ? weights : weights.subspan(first, count));
+  }
+}
+
+void BudgetedHistogram::AddToTable(std::span<const uint64_t> keys, std::span<const double> labels,
+                                   std::span<const double> weights) {
   BinTable& table = MutableTable();
   if (weights.empty()) table.AddUnits(keys, shift_, labels);
   for (size_t row = 0; row < weights.size(); ++row) {
@@ -40,16 +84,18 @@ void BudgetedHistogram::AddRows(std::span<const uint64_t> keys, std::span<const 
     table.Add(keys[row] >> shift_, labels[row] != 0, FixedWeight::From(weights[row], rounded));
     if (rounded) ++rounded_rows_;
   }
-  FitBudget();
 }
 
 void BudgetedHistogram::Merge(const BudgetedHistogram& other) {
   rounded_rows_ += other.rounded_rows_;
-  if (other.size() == 0) return;
-  if (size() == 0) {
+  if (other.IsEmpty()) return;
+  if (IsEmpty()) {
     table_ = other.table_;
+    log_ = other.log_;
     run_ = other.run_;
     shift_ = other.shift_;
+  } else if (budget_ == kExactBins) {
+    other.IsPacked() ? MutableLog().Add(other.run_) : MutableLog().Add(*other.log_);
   } else {
     if (other.shift_ > shift_) Coarsen(other.shift_);
     other.AddBinsTo(MutableTable(), shift_);
@@ -63,26 +109,10 @@ absl::Status BudgetedHistogram::Subtract(const BudgetedHistogram& other) {
         "the histogram has been coarsened to fit its budget of bins, which cannot be undone; use "
         "more bins, or narrow both states to metrics that have no _low and _high bounds");
   }
-  const auto not_held = [] {
-    return absl::FailedPreconditionError("the other state has rows that this one lacks");
-  };
-  if (other.shift_ > 0) return not_held();
-  std::vector<Bin> bins = Bins();
-  auto bin = bins.begin();
-  for (const Bin& taken : other.Bins()) {
-    bin = std::find_if(bin, bins.end(), [&](const Bin& held) { return held.key == taken.key; });
-    if (bin == bins.end()) return not_held();
-    for (const bool positive : {false, true}) {
-      if (bin->weight[positive] < taken.weight[positive]) return not_held();
-      bin->weight[positive] -= taken.weight[positive];
-    }
-  }
-  BinRun::Writer<FixedWeight> writer(bins.size());
-  for (const Bin& left : bins) {
-    if (!left.IsEmpty()) writer.Append(left);
-  }
-  *this = BudgetedHistogram(budget_, shift_, rounded_rows_, std::move(writer).Finish());
-  rounded_rows_ -= other.rounded_rows_;
+  std::optional<BinRun> left =
+      other.shift_ > 0 ? std::nullopt : BinRun::Difference(*Sorted(), *other.Sorted());
+  if (!left) return absl::FailedPreconditionError("the other state has rows that this one lacks");
+  *this = With(shift_, rounded_rows_ - other.rounded_rows_, *std::move(left));
   return absl::OkStatus();
 }
 
@@ -96,8 +126,9 @@ bool BudgetedHistogram::CouldHold(uint64_t rows) const {
 void BudgetedHistogram::Encode(Encoder& out) const {
   out.Unsigned(static_cast<uint64_t>(shift_));
   out.Unsigned(rounded_rows_);
-  out.Unsigned(size());
-  out.Append(Sorted()->bytes());
+  const std::shared_ptr<const BinRun> bins = Sorted();
+  out.Unsigned(bins->size());
+  out.Append(bins->bytes());
 }
 
 void BudgetedHistogram::Decode(Decoder& in) {
@@ -105,42 +136,60 @@ void BudgetedHistogram::Decode(Decoder& in) {
   const uint64_t rounded_rows = in.Unsigned();
   const size_t bins = in.Length();
   // Each dropped bit at most halves the number of bins.
-  if (shift > 63 || bins > budget_ || (shift > 0 && 2 * bins <= budget_)) {
+  if (shift > 63 || bins > budget_ || (shift > 0 && (IsFitted() || 2 * bins <= budget_))) {
     return in.Fail("the histogram does not match its budget");
   }
-  const uint64_t end_key = ((kNoKey - 1) >> shift) + 1;
-  *this = BudgetedHistogram(budget_, static_cast<int>(shift), rounded_rows,
-                            BinRun::Decode(in, bins, end_key));
+  const uint64_t end_key = IsFitted() ? edges_->bins() : ((kNoKey - 1) >> shift) + 1;
+  *this = With(static_cast<int>(shift), rounded_rows, BinRun::Decode(in, bins, end_key));
 }
 
 void BudgetedHistogram::Pack() {
   if (IsPacked()) return;
   run_ = Sorted();
   table_ = {};
+  log_ = {};
 }
 
 std::shared_ptr<const BinRun> BudgetedHistogram::Sorted() const {
   if (run_ != nullptr) return run_;
+  if (log_.get() != nullptr) return log_->Sorted();
   return std::make_shared<const BinRun>(IsPacked() ? BinRun() : table_->Sorted());
 }
 
 std::vector<Bin> BudgetedHistogram::Bins() const {
+  const std::shared_ptr<const BinRun> run = Sorted();
   std::vector<Bin> bins;
-  bins.reserve(size());
-  Sorted()->ForEach([&](const auto& bin) {
+  bins.reserve(run->size());
+  run->ForEach([&](const auto& bin) {
     bins.push_back({bin.key, {Widened(bin.weight[0]), Widened(bin.weight[1])}});
   });
   return bins;
 }
 
+uint64_t BudgetedHistogram::LeastKey(uint64_t bin) const {
+  return IsFitted() ? edges_->LeastKey(bin) : bin << shift_;
+}
+
+uint64_t BudgetedHistogram::LastKey(uint64_t bin) const {
+  return IsFitted() ? edges_->LastKey(bin) : bin << shift_ | ((uint64_t{1} << shift_) - 1);
+}
+
 size_t BudgetedHistogram::size() const {
   if (run_ != nullptr) return run_->size();
-  return IsPacked() ? 0 : table_->size();
+  return table_.get() != nullptr ? table_->size() : 0;
 }
 
 BinTable& BudgetedHistogram::MutableTable() {
   if (IsPacked()) Coarsen(shift_);
   return table_.Mutable();
+}
+
+BinLog& BudgetedHistogram::MutableLog() {
+  if (IsPacked()) {
+    log_ = SharedValue(BinLog());
+    if (run_ != nullptr) log_.Mutable().Add(std::exchange(run_, nullptr));
+  }
+  return log_.Mutable();
 }
 
 void BudgetedHistogram::AddBinsTo(BinTable& table, int shift) const {

@@ -8,7 +8,7 @@ namespace {
 
 // The fewest bins that coarsening may leave. The margin keeps a window whose bins hover about the
 // budget from being rebuilt at every step.
-uint32_t FewestBins(uint32_t budget) { return budget + budget / 8 + 1; }
+size_t FewestBins(size_t budget) { return budget + budget / 8 + 1; }
 
 // Gives a + b - c, and tells the census of its keys. Each bin of c must be within a + b.
 BinRun Combined(const BinRun& a, const BinRun& b, const BinRun& c, KeyCensus& census) {
@@ -37,7 +37,8 @@ std::vector<BudgetedHistogram> AsFewParts(std::vector<BudgetedHistogram> parts, 
   constexpr size_t kFewParts = 4;
   if (parts.size() <= kFewParts) return parts;
   // Dropping a bit at most halves the bins, so this is never coarsened below FewestBins.
-  BudgetedHistogram finer(2 * FewestBins(budget));
+  BudgetedHistogram finer(budget == kExactBins ? budget
+                                               : static_cast<uint32_t>(2 * FewestBins(budget)));
   for (const BudgetedHistogram& part : parts) finer.Merge(part);
   return {std::move(finer)};
 }
@@ -47,8 +48,7 @@ BinRun SumAtShift(const std::vector<BudgetedHistogram>& parts, int shift) {
   BinRun sum;
   for (const BudgetedHistogram& part : parts) {
     BinRun bins = part.Sorted()->Coarsened(shift - part.shift());
-    KeyCensus unused;
-    sum = sum.size() == 0 ? std::move(bins) : Combined(sum, bins, {}, unused);
+    sum = sum.size() == 0 ? std::move(bins) : BinRun::Sum(sum, bins);
   }
   return sum;
 }
@@ -71,11 +71,11 @@ std::optional<BudgetedHistogram> RunningHistogram::Read() {
   const KeyCensus census = ApplyChanges();
   // A merge is never finer than one of its parts.
   const int finest = coarse_parts_.empty() ? 0 : coarse_parts_.rbegin()->first;
-  if (bins_.size() <= budget_ && shift_ > finest) return std::nullopt;
+  if (bins_.size() <= empty_.budget() && shift_ > finest) return std::nullopt;
 
-  const int excess = census.BitsToDrop(budget_);
-  BudgetedHistogram merged(budget_, shift_ + excess, rounded_rows_, bins_.Coarsened(excess));
-  if (const int spare = census.BitsToDrop(FewestBins(budget_)) - 1; spare > 0) {
+  const int excess = census.BitsToDrop(empty_.budget());
+  BudgetedHistogram merged = empty_.With(shift_ + excess, rounded_rows_, bins_.Coarsened(excess));
+  if (const int spare = census.BitsToDrop(FewestBins(empty_.budget())) - 1; spare > 0) {
     bins_ = bins_.Coarsened(spare);
     shift_ += spare;
   }
@@ -83,8 +83,10 @@ std::optional<BudgetedHistogram> RunningHistogram::Read() {
 }
 
 KeyCensus RunningHistogram::ApplyChanges() {
-  const std::vector<BudgetedHistogram> inserted = AsFewParts(std::exchange(inserted_, {}), budget_);
-  const std::vector<BudgetedHistogram> erased = AsFewParts(std::exchange(erased_, {}), budget_);
+  const std::vector<BudgetedHistogram> inserted =
+      AsFewParts(std::exchange(inserted_, {}), empty_.budget());
+  const std::vector<BudgetedHistogram> erased =
+      AsFewParts(std::exchange(erased_, {}), empty_.budget());
   int shift = shift_;
   for (const auto* parts : {&inserted, &erased}) {
     for (const BudgetedHistogram& part : *parts) shift = std::max(shift, part.shift());

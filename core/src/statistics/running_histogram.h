@@ -19,8 +19,8 @@ namespace tallymark::internal {
 // budget, no finer shift can fit, and so the merge can be read from it exactly.
 class RunningHistogram {
  public:
-  // Of no parts. Each part must have this budget.
-  explicit RunningHistogram(uint32_t budget) : budget_(budget) {}
+  // Of no parts. Each part must have the same kind of bins as `like`.
+  explicit RunningHistogram(const BudgetedHistogram& like) : empty_(like.Empty()) {}
 
   void Insert(const BudgetedHistogram& part);
   // The part must have been inserted.
@@ -33,7 +33,7 @@ class RunningHistogram {
  private:
   KeyCensus ApplyChanges();
 
-  uint32_t budget_;
+  BudgetedHistogram empty_;
   BinRun bins_;
   int shift_ = 0;
   uint64_t rounded_rows_ = 0;

@@ -279,6 +279,61 @@ struct KsStatisticHigh : BinaryMetric {
   static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading);
 };
 
+struct CalibrationRatio : BinaryMetric {
+  static constexpr MetricInfo kInfo = {"calibration_ratio", "sum of probabilities / (TP+FN)", "",
+                                       Better::kNeither, "Calibration ratio"};
+  static MetricValue Compute(const statistics::ProbabilitySum& probabilities,
+                             const statistics::Confusion& confusion);
+};
+
+namespace internal {
+
+enum class RankFigure { kGini, kPartialAuc, kGain, kLift };
+
+MetricValue FromRanks(RankFigure figure, Bound bound, const statistics::ScoreHistogram& scores,
+                      Reading& reading);
+
+template <class Of, RankFigure Figure, Bound OfBound>
+struct RankBound : BinaryMetric {
+  static constexpr MetricInfo kInfo = kBoundInfo<Of, OfBound>;
+  static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading) {
+    return FromRanks(Figure, OfBound, scores, reading);
+  }
+};
+
+// A figure of the order of the scores. Its members Low and High are metrics too.
+template <class Derived, RankFigure Figure>
+struct OfRanks : BinaryMetric {
+  using Low = RankBound<Derived, Figure, Bound::kLow>;
+  using High = RankBound<Derived, Figure, Bound::kHigh>;
+  static MetricValue Compute(const statistics::ScoreHistogram& scores, Reading& reading) {
+    return FromRanks(Figure, Bound::kNone, scores, reading);
+  }
+};
+
+}  // namespace internal
+
+struct Gini : internal::OfRanks<Gini, internal::RankFigure::kGini> {
+  static constexpr MetricInfo kInfo = {"gini", "2 roc_auc - 1", "", Better::kHigher, "Gini"};
+  using Sampling = intervals::DeLongOfGini;
+};
+
+struct PartialAuc : internal::OfRanks<PartialAuc, internal::RankFigure::kPartialAuc> {
+  static constexpr MetricInfo kInfo = {
+      "partial_auc", "the area under the ROC curve up to max_fpr, scaled so that chance gives 0.5",
+      "", Better::kHigher, "Partial AUC"};
+};
+
+struct Gain : internal::OfRanks<Gain, internal::RankFigure::kGain> {
+  static constexpr MetricInfo kInfo = {
+      "gain", "the share of all positives that the top_share of rows by score holds", "",
+      Better::kHigher, "Gain"};
+};
+
+struct Lift : internal::OfRanks<Lift, internal::RankFigure::kLift> {
+  static constexpr MetricInfo kInfo = {"lift", "gain / top_share", "", Better::kHigher, "Lift"};
+};
+
 }  // namespace tallymark
 
 #endif  // TALLYMARK_EXTENDING_BINARY_METRICS_H_

@@ -65,13 +65,20 @@ struct SquaredProbabilityError : MagnitudeSum {
   void Add(const Block& block);
 };
 
-// The weight of negative and of positive rows by score, in at most `bins` bins.
+// The weighted sum of the probabilities.
+struct ProbabilitySum : MagnitudeSum {
+  static constexpr std::string_view kId = "probability_sum";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kProbabilityOrLogit;
+  void Add(const Block& block);
+};
+
+// The weight of negative and of positive rows by score, in the bins that the options ask for.
 struct ScoreHistogram : internal::BudgetedHistogram {
   static constexpr std::string_view kId = "score_histogram";
   static constexpr ScoreUse kScoreUse = ScoreUse::kRank;
 
   ScoreHistogram() = default;
-  explicit ScoreHistogram(const Settings& settings) : BudgetedHistogram(settings.bins) {}
+  explicit ScoreHistogram(const Settings& settings) : BudgetedHistogram(settings) {}
 
   void Add(const Block& block);
 

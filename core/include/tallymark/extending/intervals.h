@@ -68,6 +68,14 @@ struct DeLong {
                                          Reading& reading);
 };
 
+// The Gini coefficient is 2 roc_auc - 1.
+struct DeLongOfGini {
+  static constexpr std::string_view kMethod = DeLong::kMethod;
+  static std::optional<Interval> Compute(const statistics::ScoreHistogram& scores,
+                                         const statistics::SquaredConfusion& squares,
+                                         Reading& reading);
+};
+
 }  // namespace tallymark::intervals
 
 #endif  // TALLYMARK_EXTENDING_INTERVALS_H_

@@ -11,6 +11,7 @@
 #include "tallymark/extending/loss_statistics.h"
 #include "tallymark/extending/reading.h"
 #include "tallymark/extending/statistic.h"
+#include "tallymark/internal/joined.h"
 #include "tallymark/options.h"
 #include "tallymark/report.h"
 
@@ -43,6 +44,19 @@ struct MulticlassMetric {
 MetricValue Mean(const ExactSum& sum, const statistics::Weight& weight);
 
 namespace internal {
+
+// Which part of a figure that is read from a histogram: the estimate, or one of its bounds.
+enum class Bound { kNone, kLow, kHigh };
+
+template <class Of>
+inline constexpr std::string_view kNameOfMetric = Of::kInfo.name;
+template <Bound OfBound>
+inline constexpr std::string_view kBoundSuffix = OfBound == Bound::kLow ? "_low" : "_high";
+template <class Of, Bound OfBound>
+inline constexpr MetricInfo kBoundInfo = {kJoined<kNameOfMetric<Of>, kBoundSuffix<OfBound>>,
+                                          OfBound == Bound::kLow
+                                              ? "a certain lower bound on it, given its bins"
+                                              : "a certain upper bound on it, given its bins"};
 
 MetricValue MeanOfLosses(const LossTotal& losses, const statistics::Weight& weight,
                          std::string_view left_out = "outside its domain");

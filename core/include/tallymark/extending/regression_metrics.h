@@ -147,19 +147,12 @@ struct MaxError : RegressionMetric {
 
 namespace internal {
 
-enum class Bound { kNone, kLow, kHigh };
-
 MetricValue ErrorQuantile(const statistics::ErrorHistogram& errors, int percent, Bound bound,
                           Reading& reading);
 
 template <class Quantile, int Percent, Bound OfBound>
 struct QuantileBound : RegressionMetric {
-  static constexpr std::string_view kOf = Quantile::kInfo.name;
-  static constexpr std::string_view kSuffix = OfBound == Bound::kLow ? "_low" : "_high";
-  static constexpr MetricInfo kInfo = {kJoined<kOf, kSuffix>,
-                                       OfBound == Bound::kLow
-                                           ? "a certain lower bound on it, given its bins"
-                                           : "a certain upper bound on it, given its bins"};
+  static constexpr MetricInfo kInfo = kBoundInfo<Quantile, OfBound>;
   static MetricValue Compute(const statistics::ErrorHistogram& errors, Reading& reading) {
     return ErrorQuantile(errors, Percent, OfBound, reading);
   }

@@ -34,6 +34,12 @@ struct Intake {
   uint64_t clipped = 0;
 };
 
+// Goes along as a container's states are written or read, in order. Fitted edges are long, so only
+// the first state has them.
+struct EarlierParts {
+  std::shared_ptr<const Config> with_edges;
+};
+
 // What an Accumulator holds, and all that it does: accumulator.h has the
 // contracts. Copies and Empty() allocate nothing, since they share the statistics and the buffer.
 class State {
@@ -41,6 +47,8 @@ class State {
   explicit State(const TaskInfo& task);
   static absl::StatusOr<State> Create(const TaskInfo& task, const NamedOptions& options);
   static absl::StatusOr<State> Parse(const TaskInfo& task, std::string_view bytes);
+  static absl::StatusOr<State> ParseAfter(EarlierParts& earlier, const TaskInfo& task,
+                                          std::string_view bytes);
 
   // For a task whose columns are two numbers. These are the fastest ways in.
   bool Add(double truth, double prediction, double weight) {
@@ -91,6 +99,7 @@ class State {
   Report Compute() const;
   Sums ComputeSums() const;
   std::string Serialize() const;
+  std::string SerializeAfter(EarlierParts& earlier) const;
 
   // A statistic of a state that has no buffered rows, as a copy has none. Null if the state does
   // not keep it.

@@ -27,10 +27,29 @@ inline constexpr OptionInfo kBeta = {.name = "beta",
                                      .harmless_if_unused = true,
                                      .field = &Settings::beta};
 
+inline constexpr OptionInfo kMaxFpr = {
+    .name = "max_fpr",
+    .help = "The false positive rate up to which the area under the ROC curve is taken.",
+    .default_value = 0.1,
+    .min = 1e-12,
+    .max = 1,
+    .metrics = "partial_auc"};
+
+inline constexpr OptionInfo kTopShare = {
+    .name = "top_share",
+    .help = "The share of the rows, by weight, that is taken from the highest score down.",
+    .default_value = 0.1,
+    .min = 1e-12,
+    .max = 1,
+    .metrics = "gain lift"};
+
 inline constexpr std::array kBinaryOptions = {&internal::kScoreKindOption,
                                               &kThreshold,
                                               &kBeta,
                                               &internal::kBinsOption,
+                                              &internal::kBinsFromOption,
+                                              &kMaxFpr,
+                                              &kTopShare,
                                               &internal::kCalibrationBinsOption,
                                               &internal::kIgnoreOption,
                                               &internal::kClipOption};

@@ -4,6 +4,7 @@
 #include "metrics/areas.h"
 #include "metrics/formulas.h"
 #include "tallymark/extending/binary_metrics.h"
+#include "tasks/binary/options.h"
 
 namespace tallymark {
 
@@ -87,6 +88,36 @@ MetricValue AveragePrecisionLow::Compute(const statistics::ScoreHistogram& score
 MetricValue AveragePrecisionHigh::Compute(const statistics::ScoreHistogram& scores,
                                           Reading& reading) {
   return reading.Shared<internal::Areas>(scores).precision_recall.high;
+}
+
+MetricValue CalibrationRatio::Compute(const statistics::ProbabilitySum& probabilities,
+                                      const statistics::Confusion& confusion) {
+  using internal::Dyadic;
+  return internal::Ratio(Dyadic(probabilities.total), Dyadic(confusion.tp) + Dyadic(confusion.fn),
+                         "no row is positive");
+}
+
+MetricValue internal::FromRanks(RankFigure figure, Bound bound,
+                                const statistics::ScoreHistogram& scores, Reading& reading) {
+  const auto part = [bound](const Bounded& all) {
+    return bound == Bound::kNone ? all.estimate : bound == Bound::kLow ? all.low : all.high;
+  };
+  if (figure == RankFigure::kGini) return part(reading.Shared<Areas>(scores).gini);
+  const auto& cuts = reading.Shared<Cuts>(scores);
+  const Settings& settings = reading.settings();
+  if (figure == RankFigure::kPartialAuc)
+    return part(reading.Shared<PartialArea>(scores, cuts, settings.Get(tasks::kMaxFpr).number()));
+  const auto& top = reading.Shared<TopShare>(scores, cuts, settings.Get(tasks::kTopShare).number());
+  return part(figure == RankFigure::kGain ? top.gain : top.lift);
+}
+
+std::optional<Interval> intervals::DeLongOfGini::Compute(
+    const statistics::ScoreHistogram& scores, const statistics::SquaredConfusion& squares,
+    Reading& reading) {
+  const std::optional<Interval> area = DeLong::Compute(scores, squares, reading);
+  if (!area) return std::nullopt;
+  return Interval{2 * area->lower - 1, 2 * area->upper - 1, 2 * area->standard_error,
+                  area->effective_rows};
 }
 
 }  // namespace tallymark

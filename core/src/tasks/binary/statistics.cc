@@ -84,6 +84,19 @@ void SquaredProbabilityError::Add(const Block& block) {
   work.AddWeighted({Form::kSquare, work.ProbabilityErrors()}, total);
 }
 
+void ProbabilitySum::Add(const Block& block) {
+  Workspace& work = block.workspace();
+  // A probability is its distance from the label 0.
+  double* const labels = work.scratch(1);
+  std::fill_n(labels, internal::Padded(block.size()), 0);
+  const bool of_logits = block.settings().score_kind == ScoreKind::kLogit;
+  work.AddWeighted(
+      {Form::kValue,
+       ComputeTerms(of_logits ? internal::Term::kLogitDistance : internal::Term::kDistance, labels,
+                    work.rows().predictions, block.size(), work.scratch())},
+      total);
+}
+
 void ScoreHistogram::Add(const Block& block) {
   std::array<uint64_t, Block::kMaxRows> keys;
   internal::ComputeKeys(block.predictions(), internal::HasProbabilityKeys(block.settings()),

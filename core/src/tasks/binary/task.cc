@@ -27,7 +27,9 @@ extern constexpr TaskInfo kBinary = {
         PrevalenceThreshold, PositiveLikelihoodRatio, NegativeLikelihoodRatio, DiagnosticOddsRatio,
         LogLoss, Brier, RocAuc, RocAucLow, RocAucHigh, AveragePrecision, AveragePrecisionLow,
         AveragePrecisionHigh, MajorityAccuracy, NormalizedEntropy, CalibrationError, KsStatistic,
-        KsStatisticLow, KsStatisticHigh>,
+        KsStatisticLow, KsStatisticHigh, CalibrationRatio, Gini, Gini::Low, Gini::High, PartialAuc,
+        PartialAuc::Low, PartialAuc::High, Gain, Gain::Low, Gain::High, Lift, Lift::Low,
+        Lift::High>,
     .task = Task::kBinary,
     .always_stored = kBinaryAlwaysStored,
     .complete = CompleteBinary};
@@ -58,13 +60,14 @@ NamedOptions ByName(const BinaryOptions& options) {
                 {"score_kind", Name(options.score_kind)},
                 {"threshold", options.threshold},
                 {"beta", options.beta},
-                {"bins", options.bins},
+                {"bins", internal::BinsValue(options.bins)},
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},
                 {"cluster", options.cluster},
                 {"ignore", options.ignore},
-                {"clip", options.clip}});
+                {"clip", options.clip},
+                {"bins_from", options.bins_from}});
   return named;
 }
 

@@ -67,11 +67,13 @@ MetricValue MeanArea(const statistics::ClassHistograms& scores,
   ClassAverage average;
   std::string first_note;
   bool any_defined = false;
+  bool any_wide = false;
   for (const auto& [name, areas] :
        reading.Shared<ClassAreas>(scores, margins, reading.settings()).areas) {
     const MetricValue& area = areas.*curve.*part;
     average.Add(name, area.value);
     any_defined |= area.value.has_value();
+    any_wide |= area.wide_bounds.has_value();
     if (area.value && !area.note.empty() && first_note.empty())
       first_note = Cat("for class ", internal::Quoted(name), ": ", area.note);
   }
@@ -79,6 +81,10 @@ MetricValue MeanArea(const statistics::ClassHistograms& scores,
     return MetricValue::Undefined("all rows are of one class");
   MetricValue mean = average.Finish();
   if (!first_note.empty()) mean.Remark(first_note);
+  if (any_wide) {
+    mean.wide_bounds = {*MeanArea(scores, confusion, reading, curve, &Bounded::low).value,
+                        *MeanArea(scores, confusion, reading, curve, &Bounded::high).value};
+  }
   return mean;
 }
 

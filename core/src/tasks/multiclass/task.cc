@@ -100,7 +100,7 @@ NamedOptions ByName(const MulticlassOptions& options) {
                 {"classes", options.classes},
                 {"score_kind", options.score_kind ? Name(*options.score_kind) : OptionValue()},
                 {"top_k", options.top_k},
-                {"bins", options.bins},
+                {"bins", internal::BinsValue(options.bins)},
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},

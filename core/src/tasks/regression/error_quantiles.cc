@@ -56,8 +56,13 @@ MetricValue internal::ErrorQuantile(const statistics::ErrorHistogram& errors, in
 
   MetricValue result = {ErrorBelow(above, cuts, errors.shift()).estimate};
   RemarkOnRounding(errors, result);
-  if (errors.shift() > 0 && high - low > 2 * kWideBounds * *result.value && high > 1e-300)
-    RemarkOnWideBounds(absl::StrFormat("%g", low), absl::StrFormat("%g", high), "errors", result);
+  if (errors.shift() > 0 && high - low > 2 * kWideBounds * *result.value && high > 1e-300) {
+    result.wide_bounds = {low, high};
+    RemarkOnWideBounds(
+        absl::StrFormat("%g", low), absl::StrFormat("%g", high),
+        "many errors share a bin; a larger `bins` narrows that, and `bins` exact leaves no doubt",
+        result);
+  }
   return result;
 }
 

@@ -35,7 +35,7 @@ NamedOptions ByName(const RegressionOptions& options) {
                 {"quantile", options.quantile},
                 {"huber_delta", options.huber_delta},
                 {"tweedie_power", options.tweedie_power},
-                {"bins", options.bins},
+                {"bins", internal::BinsValue(options.bins)},
                 {"intervals", options.intervals},
                 {"confidence", options.confidence},
                 {"cluster", options.cluster},
