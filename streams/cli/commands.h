@@ -52,6 +52,10 @@ std::variant<ExitStatus, Command> ParseCommandLine(int argc, const char* const* 
 // A saved state or a checkpoint; "-" is standard input.
 absl::StatusOr<Tally> LoadTally(const std::string& path);
 
+// Puts the edges that are fitted to a saved state in the place of its path, if --bins-from is
+// given.
+absl::Status LoadBinsFrom(NamedOptions& options);
+
 // Takes the options of a store out of these. It gives nothing if there are none.
 absl::StatusOr<std::optional<StoreOptions>> TakeStore(NamedOptions& options);
 

@@ -48,6 +48,7 @@ absl::Status RunEval(Arguments arguments) {
       progress.Update([&] { return HowFar(at); });
     };
 
+  TALLYMARK_RETURN_IF_ERROR(LoadBinsFrom(arguments.options));
   TALLYMARK_ASSIGN_OR_RETURN(store, TakeStore(arguments.options));
   if (arguments.source && !store) return UsageError("--source needs --store");
   const NamedOptions of_tally = TakeOptions(arguments.options, TallyOptions::Declared());

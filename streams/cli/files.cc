@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "cli/commands.h"
+#include "tallymark/fitted_bins.h"
 #include "tallymark/state_file.h"
 
 namespace tallymark::cli {
@@ -37,6 +38,16 @@ absl::StatusOr<Tally> LoadTally(const std::string& path) {
             Printable(path)));
   }
   return Tally::Load(path == "-" ? "/dev/stdin" : path);
+}
+
+absl::Status LoadBinsFrom(NamedOptions& options) {
+  const auto given = options.find("bins_from");
+  if (given == options.end()) return absl::OkStatus();
+  const std::string path = given->second.text();
+  TALLYMARK_ASSIGN_OR_RETURN(reference, LoadTally(path));
+  const absl::Status status = SetBinsFrom(reference.Total(), options);
+  if (status.ok() || absl::IsInvalidArgument(status)) return BlamingUsage(status);
+  return text::InContext(Cat("cannot fit bins to ", Printable(path)), status);
 }
 
 absl::StatusOr<std::optional<StoreOptions>> TakeStore(NamedOptions& options) {

@@ -22,11 +22,13 @@ std::string TypeName(const OptionInfo& option) {
     case OptionType::kReal:
       return "NUMBER";
     case OptionType::kWhole:
-      return "N";
+      return option.unlimited.empty() ? "N" : Cat("N|", option.unlimited);
     case OptionType::kDuration:
       return "DURATION";
     case OptionType::kList:
       return option.separator == ',' ? "LIST" : "TEXT";
+    case OptionType::kNumbers:
+      return option.name == "bins_from" ? "STATE" : "LIST";
     case OptionType::kFlag:
       return "";
     default:

@@ -61,6 +61,7 @@ class Announcer {
 
 absl::Status RunWatch(Arguments arguments) {
   const std::string path = arguments.files.empty() ? "-" : arguments.files.front();
+  TALLYMARK_RETURN_IF_ERROR(LoadBinsFrom(arguments.options));
   TALLYMARK_ASSIGN_OR_RETURN(store, TakeStore(arguments.options));
   // The reader goes first, since it reads the default label as the file writes its labels.
   NamedOptions of_reader = TakeOptions(arguments.options, FileReader::Declared());

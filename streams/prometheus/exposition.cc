@@ -104,6 +104,11 @@ void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page
       const std::string_view what =
           entry.info.formula.empty() ? entry.info.name : entry.info.formula;
       page.Gauge(entry.info.name, Cat("Over the window: ", what, "."), labels, *entry.value);
+      if (entry.wide_bounds) {
+        page.Gauge(Cat(entry.info.name, "_wide_bounds"),
+                   "How far apart its bounds are. It is present only while they are wide.", labels,
+                   entry.wide_bounds->high - entry.wide_bounds->low);
+      }
       if (!entry.interval) continue;
       page.Gauge(Cat(entry.info.name, kLowerSuffix), "The lower end of its confidence interval.",
                  labels, entry.interval->lower);

@@ -2,7 +2,11 @@
 
 #include "python/module.h"
 
+#include <algorithm>
+#include <span>
+
 #include "tallymark/class_columns.h"
+#include "tallymark/fitted_bins.h"
 #include "tallymark/render.h"
 #include "tallymark/thresholds.h"
 #include "tallymark/times.h"
@@ -14,10 +18,14 @@ using text::Cat;
 
 nb::object ValueToPython(const OptionValue& value, OptionType type) {
   if (!value.has_value()) return nb::none();
+  if (value.Is<std::string>()) return ToPython(value.text());
+  if (type == OptionType::kNumbers) {
+    return nb::bytes(value.numbers().data(), std::span(value.numbers()).size_bytes());
+  }
   if (type == OptionType::kWhole) return nb::int_(static_cast<uint64_t>(value.number()));
   if (type == OptionType::kReal) return nb::float_(value.number());
   if (type == OptionType::kFlag) return nb::bool_(value.flag());
-  return type == OptionType::kList ? EachText(value.list()) : ToPython(value.text());
+  return EachText(value.list());
 }
 
 void DefineDeclarations(nb::module_& module) {
@@ -27,7 +35,8 @@ void DefineDeclarations(nb::module_& module) {
       .value("FLAG", OptionType::kFlag)
       .value("TEXT", OptionType::kText)
       .value("LIST", OptionType::kList)
-      .value("DURATION", OptionType::kDuration);
+      .value("DURATION", OptionType::kDuration)
+      .value("NUMBERS", OptionType::kNumbers);
   nb::enum_<ColumnType>(module, "ColumnType")
       .value("NUMBER", ColumnType::kNumber)
       .value("LABEL", ColumnType::kLabel)
@@ -77,9 +86,17 @@ nb::dict ShapeOf(SharedState& state) {
 }
 
 void DefineBasics(nb::module_& module, StateClass& state) {
-  module.def("create", [](std::string_view task, const nb::dict& options) {
-    return SharedState(Require(AnyAccumulator::Create(task, OptionsFrom(options))));
-  });
+  module.def(
+      "create",
+      [](std::string_view task, const nb::dict& options, SharedState* reference) {
+        NamedOptions named = OptionsFrom(options);
+        const std::optional<Tally> of_reference =
+            reference != nullptr ? std::optional(reference->Copy()) : std::nullopt;
+        const WithoutGil unlocked;
+        if (of_reference) Require(SetBinsFrom(of_reference->Total(), named));
+        return SharedState(Require(AnyAccumulator::Create(task, named)));
+      },
+      nb::arg(), nb::arg(), nb::arg().none() = nb::none());
   module.def("parse", [](const nb::bytes& data) {
     const std::string_view bytes(data.c_str(), data.size());
     const WithoutGil unlocked;
@@ -177,7 +194,7 @@ void DefineContainers(StateClass& state) {
 nb::tuple Declarations(OptionList options) {
   return Each(options, [](const OptionInfo* option) {
     return nb::make_tuple(option->name, option->type, Respell(option->Help(), KeywordFor),
-                          ValueToPython(option->Default(), option->type));
+                          ValueToPython(option->Default(), option->type), option->unlimited);
   });
 }
 
@@ -189,6 +206,12 @@ NamedOptions OptionsFrom(const nb::dict& options) {
       into = nb::cast<bool>(value);
     } else if (nb::isinstance<nb::str>(value)) {
       into = nb::cast<std::string>(value);
+    } else if (nb::isinstance<nb::bytes>(value)) {
+      const auto doubles = nb::borrow<nb::bytes>(value);
+      OptionValue::Numbers numbers(doubles.size() / sizeof(double));
+      std::copy_n(doubles.c_str(), std::span(numbers).size_bytes(),
+                  reinterpret_cast<char*>(numbers.data()));
+      into = std::move(numbers);
     } else if (nb::isinstance<nb::list>(value)) {
       into = nb::cast<OptionValue::List>(value);
     } else {

@@ -82,8 +82,9 @@ nb::object ToPython(const SliceKey& key);
 nb::object ToPython(const Rejections& rejected);
 nb::object ToPython(const std::optional<Period>& period);
 nb::object ToPython(const JoinCounts& counts);
+// A list of numbers is the bytes of its doubles, both ways.
 NamedOptions OptionsFrom(const nb::dict& options);
-// Each option's name, type, help and default.
+// Each option's name, type, help and default, and its word for no limit.
 nb::tuple Declarations(OptionList options);
 
 // A tuple of each item, converted.

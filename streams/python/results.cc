@@ -30,6 +30,12 @@ nb::dict FieldsOf(const Report& report) {
     return nb::make_tuple(entry.info.name, entry.info.aliases, entry.value, NoteOf(entry.note),
                           !entry.interval_method.empty(), IntervalOf(entry), entry.baseline);
   });
+  nb::dict wide_bounds;
+  for (const Report::Entry& entry : report.metrics) {
+    if (const std::optional<Bounds>& bounds = entry.wide_bounds)
+      wide_bounds[ToPython(entry.info.name)] = nb::make_tuple(bounds->low, bounds->high);
+  }
+  fields["wide_bounds"] = wide_bounds;
   if (!report.classes) return fields;
   fields["classes"] = Each(report.classes->classes, [](const ClassTable::Class& each) {
     return nb::make_tuple(ToPython(each.name), each.support, each.precision, each.recall, each.f1);

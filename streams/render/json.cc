@@ -84,6 +84,8 @@ void Add(const Report& report, Json& json) {
     json["metrics"][name] = Number(entry.value);
     if (!entry.note.empty()) json["notes"][name] = entry.note;
     if (!entry.interval_method.empty()) json["intervals"][name] = ToJson(entry);
+    if (const std::optional<Bounds>& bounds = entry.wide_bounds)
+      json["wide_bounds"][name] = {{"low", Number(bounds->low)}, {"high", Number(bounds->high)}};
     if (entry.baseline) json["baselines"][name] = *entry.baseline;
   }
   if (report.classes) AddClasses(*report.classes, json);

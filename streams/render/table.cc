@@ -48,6 +48,10 @@ std::string IntervalText(const MetricValue& value, std::string_view space) {
              "]");
 }
 
+std::string BoundsText(const Bounds& bounds) {
+  return Cat(Rounded(bounds.low), "..", Rounded(bounds.high));
+}
+
 // Such as "120/400 provisional".
 std::string ShortCoverageText(const std::optional<LabelCoverage>& labels) {
   if (!labels) return "";
@@ -142,8 +146,10 @@ class Across {
       Grid& grid = grids_[i / across];
       if (i % across == 0) grid.push_back(names);
       if (grid.size() == 2) grid[0].emplace_back(entry.info.name);
-      grid.back().push_back(ValueText(entry.info.name, entry.value) + IntervalText(entry, " ") +
-                            (entry.note.empty() ? "" : "*"));
+      const std::string bounds =
+          entry.wide_bounds ? Cat(" (", BoundsText(*entry.wide_bounds), ")") : "";
+      grid.back().push_back(ValueText(entry.info.name, entry.value) + bounds +
+                            IntervalText(entry, " ") + (entry.note.empty() ? "" : "*"));
       has_notes_ |= !entry.note.empty();
     }
   }
@@ -211,8 +217,11 @@ std::string AsTable(const StreamedWindow& update) {
     words.push_back(Cat("rows=", part.report->rows));
     if (part.report->ignored) words.push_back(Cat("ignored=", *part.report->ignored));
     if (part.report->clipped) words.push_back(Cat("clipped=", *part.report->clipped));
-    for (const Report::Entry& entry : part.report->metrics)
+    for (const Report::Entry& entry : part.report->metrics) {
       words.push_back(Cat(entry.info.name, "=", Rounded(entry.value), IntervalText(entry, "")));
+      if (entry.wide_bounds)
+        words.push_back(Cat(entry.info.name, "_wide_bounds=", BoundsText(*entry.wide_bounds)));
+    }
     if (part.scope == "total" && window.labels)
       words.push_back(Cat("labeled=", ShortCoverageText(window.labels)));
     if (part.scope == "total" && update.join)

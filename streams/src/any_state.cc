@@ -20,9 +20,15 @@ absl::Status ReplaceIn(AnyAccumulator& state, const AnyAccumulator& removed,
 }  // namespace
 
 absl::StatusOr<AnyState> AnyState::Parse(std::string_view bytes) {
+  EarlierParts none;
+  return ParseAfter(none, bytes);
+}
+
+absl::StatusOr<AnyState> AnyState::ParseAfter(EarlierParts& earlier, std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
-  return envelope.kind == Slices::kKind ? Wrap<AnyState>(Slices::Parse(bytes))
-                                        : Wrap<AnyState>(AnyAccumulator::Parse(bytes));
+  return envelope.kind == Slices::kKind
+             ? Wrap<AnyState>(Slices::ParseAfter(earlier, bytes))
+             : Wrap<AnyState>(AnyAccumulator::ParseAfter(earlier, bytes));
 }
 
 std::optional<Rejection> AnyState::Check(const AnyRow& row) const {
@@ -102,7 +108,12 @@ absl::StatusOr<AnyState> AnyState::Narrow(const std::vector<std::string>& metric
 }
 
 std::string AnyState::Serialize() const {
-  return std::visit([](const auto& held) { return held.Serialize(); }, held_);
+  EarlierParts none;
+  return SerializeAfter(none);
+}
+
+std::string AnyState::SerializeAfter(EarlierParts& earlier) const {
+  return std::visit([&](const auto& held) { return held.SerializeAfter(earlier); }, held_);
 }
 
 AnyAccumulator AnyState::Total() const {

@@ -25,6 +25,7 @@ class AnyState {
   explicit AnyState(AnyAccumulator whole) : held_(std::move(whole)) {}
   explicit AnyState(Slices sliced) : held_(std::move(sliced)) {}
   static absl::StatusOr<AnyState> Parse(std::string_view bytes);
+  static absl::StatusOr<AnyState> ParseAfter(EarlierParts& earlier, std::string_view bytes);
 
   template <class Key>
   bool Add(const Key& key, const AnyRow& row) {
@@ -46,6 +47,7 @@ class AnyState {
   absl::Status Merge(const AnyState& other);
   absl::StatusOr<AnyState> Narrow(const std::vector<std::string>& metrics) const;
   std::string Serialize() const;
+  std::string SerializeAfter(EarlierParts& earlier) const;
   AnyAccumulator Total() const;
   AnyState Empty() const;
   void Compact();

@@ -158,6 +158,16 @@ void WarnOfRows(const Report& report, const InputHints& hints, Lines& warnings) 
     warnings.push_back(Cat("no label is ", text::Quoted(*hints.positive), "; check `positive`"));
 }
 
+// It has no figure, so that a monitor gives it only once.
+void WarnOfBounds(const Report& report, Lines& warnings) {
+  const auto wide = std::ranges::find_if(
+      report.metrics, [](const Report::Entry& entry) { return entry.wide_bounds.has_value(); });
+  if (wide == report.metrics.end()) return;
+  warnings.push_back(Cat(wide->info.name, " has wide bounds, and so may be far off; `bins` exact ",
+                         report.task == Task::kBinary ? "or `bins_from` a similar reference " : "",
+                         "narrows them"));
+}
+
 }  // namespace
 
 std::vector<std::string> Warnings(const Result& result, const InputHints& hints) {
@@ -167,6 +177,7 @@ std::vector<std::string> Warnings(const Result& result, const InputHints& hints)
   if (total.classes) WarnOfClasses(total.classes->classes, hints, warnings);
   if (result.join) WarnOfJoin(*result.join, warnings);
   WarnOfSlices(result.whole.reports, warnings);
+  WarnOfBounds(total, warnings);
   if (result.watermark) WarnOfTimes(result.earliest, *result.watermark, hints, warnings);
   return warnings;
 }

@@ -129,6 +129,11 @@ absl::StatusOr<Tally> Tally::Create(NamedOptions options) {
 }
 
 absl::StatusOr<Tally> Tally::Parse(std::string_view bytes) {
+  internal::EarlierParts none;
+  return ParseAfter(none, bytes);
+}
+
+absl::StatusOr<Tally> Tally::ParseAfter(internal::EarlierParts& earlier, std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
   if (envelope.kind == internal::kCheckpointKind) {
     bytes = Decoder(envelope.body).Bytes();
@@ -139,13 +144,19 @@ absl::StatusOr<Tally> Tally::Parse(std::string_view bytes) {
     if (!parsed.ok()) return parsed.status();
     return Tally(Held::Of(*std::move(parsed)));
   };
-  if (envelope.kind == AnyWindows::kKind) return held(AnyWindows::Parse(bytes));
-  if (envelope.kind == AnyLastRows::kKind) return held(AnyLastRows::Parse(bytes));
-  return held(AnyState::Parse(bytes));
+  if (envelope.kind == AnyWindows::kKind) return held(AnyWindows::ParseAfter(earlier, bytes));
+  if (envelope.kind == AnyLastRows::kKind) return held(AnyLastRows::ParseAfter(earlier, bytes));
+  return held(AnyState::ParseAfter(earlier, bytes));
 }
 
 std::string Tally::Serialize() const {
-  return std::visit([](const auto& state) { return state.Serialize(); }, held_->layout);
+  internal::EarlierParts none;
+  return SerializeAfter(none);
+}
+
+std::string Tally::SerializeAfter(internal::EarlierParts& earlier) const {
+  return std::visit([&](const auto& state) { return state.SerializeAfter(earlier); },
+                    held_->layout);
 }
 
 absl::StatusOr<Tally> Tally::Load(const std::filesystem::path& path) {

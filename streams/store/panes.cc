@@ -11,9 +11,16 @@ namespace {
   "SELECT start, finish, state, predictions, labeled, pending, newest, version FROM " \
   "tallymark_panes"
 
-void SelectPanes(Database& database, Sql sql, Values values, OnPane visit) {
+// A pane leaves out the fitted edges, which the monitor's blank state has.
+internal::EarlierParts EarlierPartsOf(const Definition& monitor) {
+  return AccumulatorView(monitor.blank.like()).state().AsEarlierPart();
+}
+
+void SelectPanes(Database& database, const Definition& monitor, Sql sql, Values values,
+                 OnPane visit) {
   database.Run(sql, values, [&](const Record& record) {
-    absl::StatusOr<Tally> state = Tally::Parse(record.Bytes(2));
+    internal::EarlierParts earlier = EarlierPartsOf(monitor);
+    absl::StatusOr<Tally> state = Tally::ParseAfter(earlier, record.Bytes(2));
     if (!database.Check(text::InContext("a pane cannot be read", state.status()))) return;
     const auto at = [&](int column) { return record.Integer(column).value_or(0); };
     visit({at(0), at(1), *std::move(state), {at(3), at(4), at(5)}, at(6), at(7)});
@@ -27,13 +34,14 @@ Micros EarliestStart(const Definition& monitor, Micros time) {
 
 void PutPane(Database& database, const Definition& monitor, std::string_view source,
              const Pane& pane) {
+  internal::EarlierParts earlier = EarlierPartsOf(monitor);
   database.Run(
       "INSERT INTO tallymark_panes VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
       " ON CONFLICT (monitor, start, source) DO UPDATE SET finish = $4, newest = $5, version = $6,"
       " predictions = $7, labeled = $8, pending = $9, state = $10",
       {monitor.id, pane.start, source, pane.finish, pane.newest, pane.version,
        pane.counts.predictions, pane.counts.labeled, pane.counts.pending,
-       Blob{pane.state.Serialize()}});
+       Blob{pane.state.SerializeAfter(earlier)}});
 }
 
 // Merges the panes of a source that lie within one period of this length, and finish by `until`.
@@ -56,7 +64,7 @@ bool MergePanes(Database& database, const Definition& monitor, Micros length, Mi
     done += count;
     const Values within = {monitor.id, group.second, group.first, group.first + length};
     std::optional<Pane> merged;
-    SelectPanes(database,
+    SelectPanes(database, monitor,
                 TALLYMARK_SELECT_PANES
                 " WHERE monitor = $1 AND source = $2 AND start >= $3 AND start < $4"
                 " AND finish <= $4",
@@ -106,7 +114,7 @@ absl::Status Pane::Merge(const Pane& other) {
 
 void ReadPanes(Database& database, const Definition& monitor, Micros from, Micros to,
                OnPane visit) {
-  SelectPanes(database,
+  SelectPanes(database, monitor,
               TALLYMARK_SELECT_PANES
               " WHERE monitor = $1 AND start >= $2 AND start < $3 AND finish > $4 ORDER BY start",
               {monitor.id, EarliestStart(monitor, from), to, from}, visit);
@@ -114,7 +122,7 @@ void ReadPanes(Database& database, const Definition& monitor, Micros from, Micro
 
 void ReadChangedPanes(Database& database, const Definition& monitor, int64_t version,
                       OnPane visit) {
-  SelectPanes(database,
+  SelectPanes(database, monitor,
               TALLYMARK_SELECT_PANES
               " WHERE monitor = $1 AND start IN (SELECT start FROM tallymark_panes"
               " WHERE monitor = $1 AND version > 0 AND version > $2) ORDER BY start",
@@ -165,7 +173,7 @@ absl::StatusOr<Micros> ChangePanes(Database& database, const Definition& monitor
     const Pane& change = entry.second;
     // The pane that has this time may be an hour or a day by now.
     Pane pane = {change.start, change.finish, blank};
-    SelectPanes(database,
+    SelectPanes(database, monitor,
                 TALLYMARK_SELECT_PANES
                 " WHERE monitor = $1 AND source = $2 AND finish > $4 AND start ="
                 " (SELECT max(start) FROM tallymark_panes"

@@ -212,6 +212,15 @@ class Accumulator : public Input {
     return Wrap(internal::State::Parse(Derived::info(), bytes));
   }
 
+  // These two are for the library's containers.
+  std::string SerializeAfter(internal::EarlierParts& earlier) const {
+    return state_.SerializeAfter(earlier);
+  }
+  static absl::StatusOr<Derived> ParseAfter(internal::EarlierParts& earlier,
+                                            std::string_view bytes) {
+    return Wrap(internal::State::ParseAfter(earlier, Derived::info(), bytes));
+  }
+
  private:
   friend class AccumulatorView;
   friend class internal::StateAccess;

@@ -74,6 +74,13 @@ class AnyAccumulator {
   // The task's options that have a value, with the metrics. Create makes Empty() from them.
   NamedOptions options() const;
 
+  // These two are for the library's containers.
+  std::string SerializeAfter(internal::EarlierParts& earlier) const {
+    return state_.SerializeAfter(earlier);
+  }
+  static absl::StatusOr<AnyAccumulator> ParseAfter(internal::EarlierParts& earlier,
+                                                   std::string_view bytes);
+
   // So curves.h, thresholds.h and comparison.h take it.
   operator AccumulatorView() const { return AccumulatorView(state_); }
 

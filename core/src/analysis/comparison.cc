@@ -46,7 +46,7 @@ MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
   for (const Bin& bin : both.Bins()) {
     if ((Dyadic(double{kGroups}) * Exactly(bin.weight[0]) - Exactly(cuts.negatives())).sign() >=
         0) {
-      any_heavy = true;
+      any_heavy |= both.LeastKey(bin.key) != both.LastKey(bin.key);
       end_group();
     }
     in_a += bin.weight[0];
@@ -58,8 +58,8 @@ MetricValue Psi(const BudgetedHistogram& both, const Cuts& cuts) {
   end_group();
   if (any_empty)
     psi.Remark("a range that only one state has rows in counts as 0.0001 of the other");
-  if (any_heavy && both.shift() > 0)
-    psi.Remark("may be too low, since a tenth of the rows share a bin; a larger `bins` mends that");
+  if (any_heavy)
+    psi.Remark("may be too low, since a tenth of the rows share a bin; `bins` exact mends that");
   return psi;
 }
 

@@ -17,6 +17,12 @@ absl::StatusOr<AnyAccumulator> AnyAccumulator::Create(std::string_view task,
 }
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Parse(std::string_view bytes) {
+  internal::EarlierParts none;
+  return ParseAfter(none, bytes);
+}
+
+absl::StatusOr<AnyAccumulator> AnyAccumulator::ParseAfter(internal::EarlierParts& earlier,
+                                                          std::string_view bytes) {
   TALLYMARK_ASSIGN_OR_RETURN(envelope, Unseal(bytes));
   const absl::StatusOr<const TaskInfo*> info = FindTask(envelope.kind);
   if (!info.ok()) {
@@ -24,7 +30,7 @@ absl::StatusOr<AnyAccumulator> AnyAccumulator::Parse(std::string_view bytes) {
         Cat("the state is too new, or is not an accumulator: its kind is ",
             text::Quoted(envelope.kind)));
   }
-  TALLYMARK_ASSIGN_OR_RETURN(state, internal::State::Parse(**info, bytes));
+  TALLYMARK_ASSIGN_OR_RETURN(state, internal::State::ParseAfter(earlier, **info, bytes));
   return AnyAccumulator(std::move(state));
 }
 

@@ -166,8 +166,16 @@ std::optional<std::string_view> State::ImpossibleStatistic() const {
 }
 
 absl::StatusOr<State> State::Narrow(const std::vector<std::string>& metrics) const {
-  absl::StatusOr<State> narrow = Create(config_->Narrow(metrics));
+  // A container narrows its parts in turn. They share one Config, which is large if it has edges.
+  thread_local std::weak_ptr<const Config> latest_wide, latest_narrow;
+  thread_local std::vector<std::string> latest_metrics;
+  const std::shared_ptr<const Config> known =
+      latest_wide.lock() == config_ && latest_metrics == metrics ? latest_narrow.lock() : nullptr;
+  absl::StatusOr<State> narrow = known != nullptr ? State(known) : Create(config_->Narrow(metrics));
   if (!narrow.ok()) return narrow;
+  latest_wide = config_;
+  latest_narrow = narrow->config_;
+  latest_metrics = metrics;
   const SharedStatistics all = StatisticsOfAllRows();
   Statistics& kept = narrow->mutable_statistics();
   for (size_t place = 0; place < narrow->config_->statistics.size(); ++place)

@@ -27,8 +27,8 @@ struct InputHints {
 
 // Signs that the rows behind a result were not read as their owner meant: class names set against
 // class numbers, classes or slices that differ only in case or spaces, times in 1970, labels that
-// met no prediction, and rows that were rejected or went past the cap on slices. Each warning is
-// one line. It names options as errors.h describes.
+// met no prediction, and rows that were rejected or went past the cap on slices. A figure with
+// wide bounds gets one too. Each warning is one line. It names options as errors.h describes.
 std::vector<std::string> Warnings(const Result& result, const InputHints& hints = {});
 
 }  // namespace tallymark

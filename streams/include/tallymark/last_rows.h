@@ -88,10 +88,20 @@ class LastRows {
   Rejections rejected() const { return rejections_.rejected(); }
 
   std::string Serialize() const {
+    internal::EarlierParts none;
+    return SerializeAfter(none);
+  }
+  static absl::StatusOr<LastRows> Parse(std::string_view bytes) {
+    internal::EarlierParts none;
+    return ParseAfter(none, bytes);
+  }
+
+  // These two are for a container that holds this one.
+  std::string SerializeAfter(internal::EarlierParts& earlier) const {
     Encoder out;
     out.Unsigned(size_);
     out.Unsigned(sizeof...(Keys));
-    out.Bytes(rejections_.Serialize());
+    out.Bytes(internal::SerializePart(rejections_, earlier));
     out.Unsigned(rows_.size());
     for (const Row& row : rows_) {
       std::apply([&](const Keys&... keys) { (keys.Encode(out), ...); }, row.keys);
@@ -100,14 +110,15 @@ class LastRows {
     return Seal({kKind, std::move(out).Finish()});
   }
 
-  static absl::StatusOr<LastRows> Parse(std::string_view bytes) {
+  static absl::StatusOr<LastRows> ParseAfter(internal::EarlierParts& earlier,
+                                             std::string_view bytes) {
     TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
     Decoder in(body);
     const size_t size = in.Unsigned();
     if (const uint64_t keys = in.Unsigned(); in.ok() && keys != sizeof...(Keys)) {
       return internal::StatesDiffer("the number of keys of a row", keys, uint64_t{sizeof...(Keys)});
     }
-    TALLYMARK_ASSIGN_OR_RETURN(rejections, internal::PartReader<State>(in).Next());
+    TALLYMARK_ASSIGN_OR_RETURN(rejections, internal::PartReader<State>(in, earlier).Next());
     size_t count = in.Length();
     if (size == 0 || count > size || rejections.rows() > 0) in.Fail("its rows do not fit its size");
     LastRows last(size, std::move(rejections));

@@ -148,24 +148,35 @@ class Sliced {
   }
 
   std::string Serialize() const {
+    internal::EarlierParts none;
+    return SerializeAfter(none);
+  }
+  static absl::StatusOr<Sliced> Parse(std::string_view bytes) {
+    internal::EarlierParts none;
+    return ParseAfter(none, bytes);
+  }
+
+  // These two are for a container that holds this one.
+  std::string SerializeAfter(internal::EarlierParts& earlier) const {
     Encoder out;
     internal::Encode(*options_, out);
-    out.Bytes(overflow_.Serialize());
-    out.Bytes(unkeyed_.Serialize());
+    out.Bytes(internal::SerializePart(overflow_, earlier));
+    out.Bytes(internal::SerializePart(unkeyed_, earlier));
     const std::vector<const Slice*> slices = Sorted();
     out.Unsigned(slices.size());
     for (const Slice* slice : slices) {
       slice->first.Encode(out);
-      out.Bytes(slice->second.Serialize());
+      out.Bytes(internal::SerializePart(slice->second, earlier));
     }
     return Seal({kKind, std::move(out).Finish()});
   }
 
-  static absl::StatusOr<Sliced> Parse(std::string_view bytes) {
+  static absl::StatusOr<Sliced> ParseAfter(internal::EarlierParts& earlier,
+                                           std::string_view bytes) {
     TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
     Decoder in(body);
     auto options = std::make_shared<const SliceOptions>(internal::DecodeSliceOptions(in));
-    internal::PartReader<State> parts(in);
+    internal::PartReader<State> parts(in, earlier);
     TALLYMARK_ASSIGN_OR_RETURN(overflow, parts.Next());
     TALLYMARK_ASSIGN_OR_RETURN(unkeyed, parts.Next());
     if (unkeyed.rows() > 0) in.Fail("it has rows in no slice");

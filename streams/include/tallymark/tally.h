@@ -74,6 +74,9 @@ class Tally {
   // The same for a file, as state_file.h reads and writes it. Errors name the file.
   static absl::StatusOr<Tally> Load(const std::filesystem::path& path);
   absl::Status Save(const std::filesystem::path& path) const;
+  // These two are for the library's stores.
+  static absl::StatusOr<Tally> ParseAfter(internal::EarlierParts& earlier, std::string_view bytes);
+  std::string SerializeAfter(internal::EarlierParts& earlier) const;
 
   Tally(const Tally& other);
   Tally(Tally&& other) noexcept;

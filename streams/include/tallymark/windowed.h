@@ -258,6 +258,16 @@ class Windowed {
   }
 
   std::string Serialize() const {
+    internal::EarlierParts none;
+    return SerializeAfter(none);
+  }
+  static absl::StatusOr<Windowed> Parse(std::string_view bytes) {
+    internal::EarlierParts none;
+    return ParseAfter(none, bytes);
+  }
+
+  // These two are for a container that holds this one.
+  std::string SerializeAfter(internal::EarlierParts& earlier) const {
     const auto is_used = [](const auto& pane) {
       return internal::RowsSeen(*pane.second.state) > 0;
     };
@@ -265,24 +275,25 @@ class Windowed {
     Encoder out;
     grid_.Encode(out);
     out.Signed(clock_);
-    out.Bytes(past_->Serialize());
+    out.Bytes(internal::SerializePart(*past_, earlier));
     out.Unsigned(static_cast<uint64_t>(std::count_if(panes.begin(), panes.end(), is_used)));
     for (const auto& pane : panes) {
       if (!is_used(pane)) continue;
       out.Signed(pane.first);
-      out.Bytes(pane.second.state->Serialize());
+      out.Bytes(internal::SerializePart(*pane.second.state, earlier));
     }
     return Seal({kKind, std::move(out).Finish()});
   }
 
-  static absl::StatusOr<Windowed> Parse(std::string_view bytes) {
+  static absl::StatusOr<Windowed> ParseAfter(internal::EarlierParts& earlier,
+                                             std::string_view bytes) {
     TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
     Decoder in(body);
     TALLYMARK_ASSIGN_OR_RETURN(grid, internal::WindowGrid::Decode(in));
     const Micros clock = in.Signed();
     if (clock != internal::kBeforeAnyTime && !internal::IsValidTime(clock))
       in.Fail("its clock is out of range");
-    internal::PartReader<State> parts(in);
+    internal::PartReader<State> parts(in, earlier);
     TALLYMARK_ASSIGN_OR_RETURN(past, parts.Next());
     Windowed windowed(grid, clock, std::move(past));
     Micros earliest = grid.PaneStart(internal::kFirstTime);

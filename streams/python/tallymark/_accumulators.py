@@ -74,8 +74,10 @@ class _OfTask(Accumulator):
         if isinstance(options.get("cluster"), str):
             raise TypeError("cluster must be True or False here; the ids go to add or evaluate")
         spelling = _spelling(options)
+        is_state = isinstance(options.get("bins_from"), State)
+        reference = options.pop("bins_from")._native if is_state else None
         read = self._keywords.read({"metrics": metrics, **options})
-        self._hold(_engine.create(self._task, read), spelling)
+        self._hold(_engine.create(self._task, read, reference), spelling)
 
 
 class _AnyColumns(_OfTask):

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ._columns import checked
+from ._columns import as_column, as_numbers, checked
 from ._engine import OptionType
 
 
@@ -15,6 +15,7 @@ class Option(NamedTuple):
     type: OptionType
     help: str
     default: Any
+    unlimited: str = ""
 
 
 def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
@@ -42,8 +43,16 @@ def _converted(value: Any, option: Option) -> Any:
         return checked(str(value))
     if option.type is OptionType.DURATION:
         return duration_text(value, name)
+    if option.type is OptionType.NUMBERS:
+        column = as_column(value, name)
+        if column.ndim == 0:
+            raise TypeError(f"{name} must be a state or a column of scores, not {value!r}")
+        return as_numbers(column, name).astype(float).tobytes()
+    if option.unlimited and isinstance(value, str) and value == option.unlimited:
+        return value
     if option.type is OptionType.WHOLE and not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be an integer, not {value!r}")
+        or_word = f" or {option.unlimited!r}" if option.unlimited else ""
+        raise TypeError(f"{name} must be an integer{or_word}, not {value!r}")
     if isinstance(value, str) or not hasattr(value, "__float__"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     return float(value)

@@ -81,6 +81,7 @@ class Report(Mapping[str, float | None]):
         rejected: How many rows were rejected, by reason.
         ignored, clipped: With `ignore` and `clip`, how many rows each applied to; otherwise None.
         intervals: Each metric's confidence interval, if intervals were asked for.
+        wide_bounds: The low and high bound of each metric that its bins leave in real doubt.
         baselines: For accuracy, the accuracy of always predicting the commonest class.
         classes: For a multiclass task, the figures of each class.
         confusion: For a multiclass task, the weight of each (truth, prediction) pair that was seen.
@@ -105,6 +106,7 @@ class Report(Mapping[str, float | None]):
         self.confidence: float | None = fields["confidence"]
         self.notes: dict[str, str] = {}
         self.intervals: dict[str, Interval | None] = {}
+        self.wide_bounds: dict[str, tuple[float, float]] = fields["wide_bounds"]
         self.baselines: dict[str, float] = {}
         self._values: dict[str, float | None] = {}
         self._aliases: dict[str, str] = {}

@@ -210,7 +210,7 @@ class Accumulator(State):
         if self._spelling.score_order:
             options["classes"] = self._spelling.score_order
         return [f"metrics: {shown}"] + [
-            f"{name}={value!r}"
+            f"{name}=<{len(value) // 8:,} edges>" if name == "bins_from" else f"{name}={value!r}"
             for name, value in options.items()
             if name != "metrics" and value != usual.get(name)
         ]

@@ -5,7 +5,7 @@ import warnings
 
 
 class RowsWarning(UserWarning):
-    """Rows were rejected, passed the cap on slices, or may have been misread."""
+    """Rows were rejected, passed the cap on slices, may have been misread, or crowd their bins."""
 
 
 def warn_of_rows(*messages: str) -> None:

@@ -127,10 +127,15 @@ Html TimeChart(const std::vector<Section>& windows, const Axis& times, std::stri
       chart.provisional_from = point.x;
     if (!std::isfinite(point.y)) continue;
     shown.push_back(point.y);
-    if (value.interval) {
-      chart.whiskers.push_back({point.x, value.interval->lower, value.interval->upper});
-      shown.insert(shown.end(), {value.interval->lower, value.interval->upper});
-    }
+    if (!value.interval && !value.wide_bounds) continue;
+    // A whisker spans both the interval and any wide bounds.
+    Bounds ends = value.wide_bounds.value_or(Bounds{HUGE_VAL, -HUGE_VAL});
+    if (value.interval)
+      ends = {std::min(ends.low, value.interval->lower),
+              std::max(ends.high, value.interval->upper)};
+    chart.whiskers.push_back({point.x, ends.low, ends.high});
+    shown.insert(shown.end(), {ends.low, ends.high});
+    if (value.wide_bounds) chart.title = Cat(title, ", with wide bounds");
   }
   if (shown.empty()) return {};
   // A point between two gaps has no line to show it.

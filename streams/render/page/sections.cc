@@ -21,8 +21,16 @@ std::string KeyValue(const std::string& value) {
   return misleads ? Quoted(value, SIZE_MAX) : Distinct(value);
 }
 
+Html WideBounds(const MetricValue& value) {
+  if (!value.wide_bounds) return {};
+  return Tag("small", "note",
+             Cat("anywhere from ", Figure(value.wide_bounds->low), " to ",
+                 Figure(value.wide_bounds->high)));
+}
+
 Html WithInterval(const MetricValue& value) {
-  return Figure(value.value) + (value.interval ? Tag("small", IntervalText(value)) : Html());
+  return Figure(value.value) + WideBounds(value) +
+         (value.interval ? Tag("small", IntervalText(value)) : Html());
 }
 
 }  // namespace

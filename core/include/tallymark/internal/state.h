@@ -35,7 +35,7 @@ struct Intake {
 };
 
 // Goes along as a container's states are written or read, in order. Fitted edges are long, so only
-// the first state has them.
+// the first state has them. A type takes part through its SerializeAfter and ParseAfter.
 struct EarlierParts {
   std::shared_ptr<const Config> with_edges;
 };
@@ -100,6 +100,8 @@ class State {
   Sums ComputeSums() const;
   std::string Serialize() const;
   std::string SerializeAfter(EarlierParts& earlier) const;
+  // What follows from having written or read this state.
+  EarlierParts AsEarlierPart() const { return {settings().edges != nullptr ? config_ : nullptr}; }
 
   // A statistic of a state that has no buffered rows, as a copy has none. Null if the state does
   // not keep it.

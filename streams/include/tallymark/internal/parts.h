@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "tallymark/encoding.h"
@@ -104,17 +105,41 @@ absl::Status SameOptions(const S& a, const S& b) {
   return a.Empty().Merge(b.Empty());
 }
 
+// A user's class that only inherits these members may have bytes of its own, and so is not one.
+template <class S>
+concept FollowsParts = requires(EarlierParts& earlier, std::string_view bytes) {
+  { S::ParseAfter(earlier, bytes) } -> std::same_as<absl::StatusOr<S>>;
+};
+
+template <class S>
+std::string SerializePart(const S& part, EarlierParts& earlier) {
+  if constexpr (FollowsParts<S>) {
+    return part.SerializeAfter(earlier);
+  } else {
+    return part.Serialize();
+  }
+}
+
+template <class S>
+absl::StatusOr<S> ParsePart(std::string_view bytes, EarlierParts& earlier) {
+  if constexpr (FollowsParts<S>) {
+    return S::ParseAfter(earlier, bytes);
+  } else {
+    return S::Parse(bytes);
+  }
+}
+
 // Reads the states within a container's bytes, and sees that they could have
 // been in one: they have the same options, and not too many rows in all.
 template <class S>
 class PartReader {
  public:
-  explicit PartReader(Decoder& in) : in_(in) {}
+  PartReader(Decoder& in, EarlierParts& earlier) : in_(in), earlier_(earlier) {}
 
   absl::StatusOr<S> Next() {
     const std::string_view bytes = in_.Bytes();
     if (!in_.ok()) return in_.Finish();
-    TALLYMARK_ASSIGN_OR_RETURN(part, S::Parse(bytes));
+    TALLYMARK_ASSIGN_OR_RETURN(part, ParsePart<S>(bytes, earlier_));
     if (!first_) first_ = part.Empty();
     if (!first_->Merge(part.Empty()).ok()) return DamagedState("its parts differ in their options");
     rows_ += RowsSeen(part);
@@ -125,6 +150,7 @@ class PartReader {
 
  private:
   Decoder& in_;
+  EarlierParts& earlier_;
   std::optional<S> first_;
   uint64_t rows_ = 0;
 };
