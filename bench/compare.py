@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import compare_bins
 import compare_groups
 import numpy as np
 import polars as pl
@@ -165,6 +166,8 @@ def main(folder: Path) -> None:
     print_head("Default state", *(f"{use.capitalize()}, µs" for use in USES))
     for task in ("regression", "binary"):
         print_row(task.capitalize(), *(f"{ns[f'state/{task}/{use}'] / 1e3:,.1f}" for use in USES))
+
+    compare_bins.main()
 
 
 if __name__ == "__main__":

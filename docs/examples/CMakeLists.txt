@@ -7,6 +7,7 @@ function(tallymark_example name library expected)
 endfunction()
 
 tallymark_example(quickstart core "^rmse 0.645497\n$")
+tallymark_example(bins core "^0.833333\n$")
 tallymark_example(boost core "^0.5\n0.75\n5\n0.75\n3 rows, 1 rejected\n1.5\n$")
 tallymark_example(classes core "^0 0.693147\n$")
 tallymark_example(decisions core "^0.20766 7 0.7 0.166667 0.5\n$")

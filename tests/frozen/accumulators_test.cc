@@ -105,6 +105,23 @@ TEST(SameBytes, Binary) {
   ExpectFrozen("binary-label", *Binary::Create({.score_kind = ScoreKind::kLabel}), Spread::kDirty);
 }
 
+TEST(SameBytes, ExactAndFittedBins) {
+  const NamedOptions exact = {{"max_fpr", 0.25}, {"top_share", 0.05}};
+  ExpectFrozen("binary-exact",
+               *Binary::Create({.metrics = {"roc_auc", "average_precision", "calibration_ratio",
+                                            "gini", "partial_auc", "gain", "lift"},
+                                .bins = kExactBins,
+                                .by_name = exact}),
+               Spread::kDirty);
+  std::vector<double> reference;
+  for (const Row& row : RandomRows({.task = Task::kBinary}, Spread::kExtreme, 500, 7))
+    reference.push_back(row.prediction);
+  const auto fitted = [&] { return *Binary::Create({.bins = 96, .bins_from = reference}); };
+  ExpectFrozen("binary-fitted", fitted(), Spread::kWide);
+  const std::string empty = fitted().Serialize();
+  InEveryMode([&] { EXPECT_TRUE(fitted().Serialize() == empty); });
+}
+
 TEST(SameBytes, Multiclass) {
   const auto scored = [](ScoreKind kind) {
     return *Multiclass::Create({.metrics = {"default", "roc_auc_macro"},

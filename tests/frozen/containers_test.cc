@@ -39,5 +39,18 @@ TEST(SameBytes, Containers) {
   });
 }
 
+TEST(SameBytes, FittedEdgesInAContainer) {
+  const std::vector<StreamRow> rows = StreamRows({.task = Task::kBinary}, Spread::kDirty, 60, 42);
+  InEveryMode([&] {
+    const Binary like =
+        *Binary::Create({.metrics = {"roc_auc"}, .bins_from = std::vector{0.125, 0.5, 0.75}});
+    auto windows = *Windowed<Sliced<Binary>>::Create({absl::Seconds(20), absl::Seconds(10)},
+                                                     *Sliced<Binary>::Create({{"region"}}, like));
+    for (const StreamRow& row : rows)
+      windows.Add(row.time, row.key, row.truth, row.prediction, row.weight);
+    ExpectFrozenContainer("windowed-fitted", windows);
+  });
+}
+
 }  // namespace
 }  // namespace tallymark::test

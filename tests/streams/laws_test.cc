@@ -64,7 +64,20 @@ struct SlicesOfWindows : ContainerSubject<SlicesOfWindows, Task::kRegression> {
   static void Route(const StreamRow& row, auto add) { add(row.key, row.time); }
 };
 
-using Containers = testing::Types<TimeWindows, Slices, WindowsOfSlices, SlicesOfWindows>;
+template <bool Fitted>
+struct WindowsOfOtherBins : ContainerSubject<WindowsOfOtherBins<Fitted>, Task::kBinary> {
+  static auto Make() {
+    const BinaryOptions options = Fitted ? BinaryOptions{.bins_from = std::vector{0.1, 0.5, 0.9}}
+                                         : BinaryOptions{.bins = kExactBins};
+    return *Windowed<Sliced<Binary>>::Create(
+        kSliding, *Sliced<Binary>::Create({{"region"}}, *Binary::Create(options)));
+  }
+  static auto Mismatched() { return WindowsOfSlices::Make(); }
+  static void Route(const StreamRow& row, auto add) { add(row.time, SliceKey{row.key}); }
+};
+
+using Containers = testing::Types<TimeWindows, Slices, WindowsOfSlices, SlicesOfWindows,
+                                  WindowsOfOtherBins<false>, WindowsOfOtherBins<true>>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Containers, Laws, Containers);
 
 }  // namespace tallymark::test

@@ -28,6 +28,10 @@ struct Unhooked : S {
   static absl::StatusOr<Unhooked> Parse(std::string_view bytes) {
     return internal::Wrap<Unhooked>(S::Parse(bytes));
   }
+  static absl::StatusOr<Unhooked> ParseAfter(internal::EarlierParts& earlier,
+                                             std::string_view bytes) {
+    return internal::Wrap<Unhooked>(S::ParseAfter(earlier, bytes));
+  }
 };
 
 static_assert(internal::CanRun<Binary> && internal::CanRun<Sliced<Multiclass>> &&
@@ -224,6 +228,13 @@ Binary FewBins() { return *Binary::Create({.metrics = {"all"}, .bins = 16}); }
 Sliced<Binary> FewSlices() { return *Sliced<Binary>::Create({{"k"}, 4}, FewBins()); }
 
 TEST(RunningWindows, OfHistograms) { RunSchedules(FewBins(), kNumberRow); }
+
+TEST(RunningWindows, OfExactAndFittedBins) {
+  const WindowOptions options = {absl::Seconds(12), absl::Seconds(1), absl::Seconds(8)};
+  RunSchedule(*Binary::Create({.bins = kExactBins}), kNumberRow, options, 1);
+  RunSchedule(*Binary::Create({.bins_from = std::vector{0.0, 0.1, 0.5, 0.7}}), kNumberRow, options,
+              2);
+}
 
 TEST(RunningWindows, OfQuantilesAndAMaximum) {
   RunSchedules(

@@ -46,11 +46,21 @@ struct BinaryOf : AccumulatorSubject<BinaryOf<Kind, Bins>> {
   }
 };
 
+template <ScoreKind Kind>
+struct FittedBinary : AccumulatorSubject<FittedBinary<Kind>> {
+  static Binary FittedTo(std::vector<double> scores) {
+    return *Binary::Create({.score_kind = Kind, .bins_from = std::move(scores)});
+  }
+  static Binary Make() { return FittedTo({0, 1e-300, 0.1, 0.5, 0.5, 0.75, 1}); }
+  static Binary Mismatched() { return FittedTo({0, 1e-300, 0.2, 0.5, 0.75, 1}); }
+};
+
 using Accumulators =
     testing::Types<DefaultRegression, SubtractableRegression, FullBinary<ScoreKind::kLogit>,
                    BinaryOf<ScoreKind::kProbability>, BinaryOf<ScoreKind::kProbability, 50>,
                    BinaryOf<ScoreKind::kLogit>, BinaryOf<ScoreKind::kRaw, 9>,
-                   BinaryOf<ScoreKind::kLabel>>;
+                   BinaryOf<ScoreKind::kLabel>, BinaryOf<ScoreKind::kProbability, kExactBins>,
+                   FittedBinary<ScoreKind::kProbability>, FittedBinary<ScoreKind::kRaw>>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, Laws, Accumulators);
 INSTANTIATE_TYPED_TEST_SUITE_P(WithMaximum, Laws, FullRegression);
 INSTANTIATE_TYPED_TEST_SUITE_P(Accumulators, SubtractionLaws, Accumulators);

@@ -6,7 +6,7 @@ It shares no code or algebra with the engine. None means undefined.
 import decimal
 import math
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 decimal.setcontext(decimal.Context(prec=60, Emin=-999999, Emax=999999))
 
@@ -152,6 +152,13 @@ def confusion(rows, threshold, beta):
     }
 
 
+def up_to(end, points):
+    """The start of a line through the points."""
+    count = sum(x < end for x, _ in points)
+    (x0, y0), (x1, y1) = points[count - 1 : count + 1]
+    return [*points[:count], (end, y0 + (y1 - y0) * (end - x0) / (x1 - x0))]
+
+
 def areas(rows):
     positives = [(s, Fraction(w)) for y, s, w in rows if y]
     negatives = [(s, Fraction(w)) for y, s, w in rows if not y]
@@ -167,7 +174,24 @@ def areas(rows):
         return mean((Fraction(s >= cut), w) for s, w in side)
 
     ks = max(abs(above(positives, cut) - above(negatives, cut)) for _, cut, _ in rows)
-    return with_bounds({"roc_auc": auc, "average_precision": mean(steps), "ks_statistic": ks})
+    cuts = sorted({score for _, score, _ in rows}, reverse=True)
+    everyone = positives + negatives
+    roc = [(0, 0), *((above(negatives, cut), above(positives, cut)) for cut in cuts)]
+    gains = [(0, 0), *((above(everyone, cut), above(positives, cut)) for cut in cuts)]
+    tenth = Fraction(0.1)
+    partial = sum((x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(up_to(tenth, roc)))
+    gain = up_to(tenth, gains)[-1][1]
+    return with_bounds(
+        {
+            "roc_auc": auc,
+            "average_precision": mean(steps),
+            "ks_statistic": ks,
+            "gini": 2 * auc - 1,
+            "partial_auc": (1 + (partial - tenth**2 / 2) / (tenth - tenth**2 / 2)) / 2,
+            "gain": gain,
+            "lift": gain / tenth,
+        }
+    )
 
 
 def binary(rows, logits, threshold, beta):
@@ -190,6 +214,10 @@ def binary(rows, logits, threshold, beta):
         gaps[sum(float(p) > edge / 10 for edge in range(1, 10))] += Fraction(w) * (y - Fraction(p))
     losses["normalized_entropy"] = losses["log_loss"] / entropy
     losses["expected_calibration_error"] = sum(map(abs, gaps)) / sum(w for _, w in truths)
+    expected = mean(
+        (Fraction(to_decimal(true_class_probability(1, s))), Fraction(w)) for _, s, w in rows
+    )
+    losses["calibration_ratio"] = expected / cells["prevalence"]
     return cells | areas(rows) | losses
 
 

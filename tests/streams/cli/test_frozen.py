@@ -118,6 +118,22 @@ class Frozen(CommandTest):
             negatives += negative
         self.assertEqual(float(area / negatives / (cells[0] + cells[2])), metrics["roc_auc"])
 
+    def test_exact_and_fitted_bins_follow_the_specification(self):
+        state, _ = self.read("binary-exact")
+        self.assertEqual(state["options"]["bins"].uint(), 2**32 - 1)
+        state, _ = self.read("binary-fitted")
+        option, histogram = state["options"]["bins_from"], state["statistics"]["score_histogram"]
+        edges = list(struct.unpack(f"<{option.uint()}d", option.data))
+        self.assertEqual(edges, sorted(set(edges)))
+        self.assertLessEqual(len(edges), state["options"]["bins"].uint() // 3)
+        self.assertEqual(histogram.uint(), 0)
+        histogram.uint()
+        number = -1
+        for _ in range(histogram.uint()):
+            number += histogram.uint() + 1
+            histogram.weight(), histogram.weight()
+        self.assertIn(number, range(2 * len(edges) - 2, 2 * len(edges) + 1))
+
     def test_ignored_and_clipped_rows_follow_the_specification(self):
         state, _ = self.read("binary-ignore-clip")
         self.assertEqual(state["options"]["ignore"].name(), "-100")

@@ -13,7 +13,7 @@ ROUNDED = {
     "max_error", "mean_pinball_loss", "huber_loss", "mean_poisson_deviance", "mean_gamma_deviance",
     "mean_tweedie_deviance", "normalized_entropy", "expected_calibration_error",
     *oracle.with_bounds({f"{name}_absolute_error": 0 for name in ("median", "p90", "p99")}),
-    "log_loss", "brier", "prevalence_threshold",
+    "log_loss", "brier", "prevalence_threshold", "calibration_ratio",
     "average_precision", "average_precision_low", "average_precision_high",
 }  # fmt: skip
 

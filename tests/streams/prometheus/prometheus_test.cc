@@ -40,6 +40,18 @@ TEST(Prometheus, ShowsSpansThatExpireAndCountersThatStay) {
   }
 }
 
+TEST(Prometheus, ShowsBoundsOnlyWhileTheyAreWide) {
+  const auto page = [](uint32_t bins) {
+    Binary binary = *Binary::Create({.metrics = {"roc_auc"}, .bins = bins});
+    binary.AddBatch(std::vector{0, 1, 0, 1}, std::vector{0.1, 0.1001, 0.9, 0.9001});
+    Exposition exposition;
+    exposition.AddWindow("now", binary);
+    return PrometheusText(exposition.Families("model"));
+  };
+  EXPECT_THAT(page(2), HasSubstr("model_roc_auc_wide_bounds{scope=\"total\",window=\"now\"} 0.5"));
+  EXPECT_THAT(page(kExactBins), Not(HasSubstr("wide_bounds")));
+}
+
 TEST(Prometheus, CountsEachRowOnceAcrossSlices) {
   auto slices = *Sliced<Binary>::Create({{"model version", "window"}, 1});
   slices.Add(SliceView{"a\"b\n", "\xff"}, 1, 0.9);

@@ -27,11 +27,20 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
 
 BINARY = "--task binary --truth y --score p --bins 200"
+FITTED = ROOT / "tests/frozen/v1/binary-exact.state"
 JOBS = {
     BINARY: (tallymark.Binary(bins=200), {}),
     f"{BINARY} --weight w --by k,n --time t --window 2h --step 1h --intervals": (
         tallymark.Binary(bins=200, intervals=True),
         {"weight": "w", "by": ["k", "n"], "time": "t", "window": "2h", "step": "1h"},
+    ),
+    "--task binary --truth y --score p --bins exact --by k": (
+        tallymark.Binary(bins="exact"),
+        {"by": "k"},
+    ),
+    f"{BINARY} --bins-from {FITTED} --weight w --by k": (
+        tallymark.Binary(bins=200, bins_from=tallymark.load(FITTED)),
+        {"weight": "w", "by": "k"},
     ),
     "--task regression --truth w --pred p --metrics all --by k": (
         tallymark.Regression("all"),

@@ -106,9 +106,9 @@ TEST(Render, SpellsOptionsInNotesAsTheFrontEndDoes) {
   Binary coarse = *Binary::Create({.bins = 2});
   for (int row = 0; row < 9; ++row) coarse.Add(row % 2, row / 9.0);
   const auto as_key = [](std::string_view option) { return "config." + std::string(option); };
-  EXPECT_THAT(Render(coarse.Compute()), HasSubstr("a larger `bins`"));
-  EXPECT_THAT(Render(coarse.Compute(), {.spelling = as_key}), HasSubstr("a larger config.bins"));
-  EXPECT_THAT(*RenderPage(Tally(coarse), {.spelling = as_key}), HasSubstr("a larger config.bins"));
+  EXPECT_THAT(Render(coarse.Compute()), HasSubstr("use `bins` exact"));
+  EXPECT_THAT(Render(coarse.Compute(), {.spelling = as_key}), HasSubstr("use config.bins exact"));
+  EXPECT_THAT(*RenderPage(Tally(coarse), {.spelling = as_key}), HasSubstr("use config.bins exact"));
 }
 
 TEST(Render, DrawsCurvesOnlyWithTheRows) {
