@@ -113,6 +113,14 @@ TEST(SameBytes, ExactAndFittedBins) {
                                 .bins = kExactBins,
                                 .by_name = exact}),
                Spread::kDirty);
+  // Enough rows for the sort to use vectors, where there are any.
+  for (const Spread spread : {Spread::kOrdinary, Spread::kWeighted}) {
+    const auto rows = RandomRows({.task = Task::kBinary}, spread, 3000, 1);
+    const Binary state =
+        WithBatch(*Binary::Create({.metrics = {"gini"}, .bins = kExactBins}), rows);
+    const std::string bytes = state.Serialize();
+    InEveryMode([&] { EXPECT_TRUE(state.Serialize() == bytes); });
+  }
   std::vector<double> reference;
   for (const Row& row : RandomRows({.task = Task::kBinary}, Spread::kExtreme, 500, 7))
     reference.push_back(row.prediction);

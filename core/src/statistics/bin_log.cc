@@ -6,6 +6,7 @@
 
 #include "exact/double_bits.h"
 #include "hwy/contrib/sort/vqsort.h"
+#include "hwy/targets.h"
 #include "statistics/bin_run.h"
 
 namespace tallymark::internal {
@@ -35,6 +36,15 @@ BinRun RunOfUnits(const uint64_t* negatives, const uint64_t* positives, size_t r
   }
   writer.Append(bin);
   return std::move(writer).Finish();
+}
+
+// Highway aborts if it is asked to sort pairs without vectors. Asking whether it has them is slow.
+void SortPairs(std::vector<hwy::uint128_t>& pairs) {
+  if (pairs.size() > kChunkRows && (hwy::SupportedTargets() & ~(HWY_SCALAR | HWY_EMU128)) != 0) {
+    hwy::Sorter()(pairs.data(), pairs.size(), hwy::SortAscending());
+  } else {
+    std::ranges::sort(pairs, {}, [](const hwy::uint128_t& pair) { return pair.hi; });
+  }
 }
 
 }  // namespace
@@ -170,8 +180,7 @@ BinRun BinLog::SortedWeights() const {
           {.lo = Bits(weight) | uint64_t{chunk.labels[row]} << 63, .hi = chunk.keys[row]});
     }
   }
-  const hwy::Sorter sort;
-  sort(rows.data(), rows.size(), hwy::SortAscending());
+  SortPairs(rows);
 
   BinRun::Writer<FixedWeight> writer(rows.size());
   Bin bin = {rows.front().hi, {}};

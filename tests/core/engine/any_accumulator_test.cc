@@ -99,9 +99,9 @@ TEST(AnyAccumulator, NamesWhatIsWrongWithAnOption) {
   for (const auto& [options, cause] : std::vector<std::pair<NamedOptions, std::string>>{
            {{{"treshold", 1}}, "no option \"treshold\""},
            {{{"quantile", 0.9}}, "`quantile` is for `task` regression, not binary"},
-           {{{"bins", "many"}}, "`bins` must be a whole number, but is \"many\""},
+           {{{"bins", "many"}}, "`bins` must be a whole number, or exact, but is \"many\""},
            {{{"bins", 2.5}}, "`bins` must be a whole number"},
-           {{{"bins", 1}}, "`bins` must be from 2 to 16777216, but is 1"},
+           {{{"bins", 1}}, "`bins` must be from 2 to 16777216, or exact, but is 1"},
            {{{"beta", NAN}}, "`beta` must be a number"},
            {{{"score_kind", "odds"}}, "one of probability, logit, raw, label"},
            {{{"intervals", "perhaps"}}, "true or false"}}) {
