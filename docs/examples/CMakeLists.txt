@@ -21,6 +21,11 @@ add_test(NAME example.config COMMAND example_config ${CMAKE_CURRENT_SOURCE_DIR}/
 set_tests_properties(example.config PROPERTIES
   PASS_REGULAR_EXPRESSION "2024-05-02T00:00:00Z,slice,us,1,0,4,4,\n442 rows\n$")
 
+add_executable(example_fleet fleet.cc)
+target_link_libraries(example_fleet PRIVATE tallymark::store)
+add_test(NAME example.fleet COMMAND example_fleet sqlite:///fleet.db)
+set_tests_properties(example.fleet PROPERTIES PASS_REGULAR_EXPRESSION "^roc_auc 1\n$")
+
 # tests/streams/cli/test_prometheus.py runs this one.
 add_executable(example_service service.cc)
 target_link_libraries(example_service PRIVATE tallymark::prometheus tallymark_httplib)
