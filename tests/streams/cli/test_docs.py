@@ -38,7 +38,8 @@ class Docs(CommandTest):
     def assert_from(self, language, *patterns):
         files = [squeezed(path.read_text()) for pattern in patterns for path in ROOT.glob(pattern)]
         for snippet in all_blocks(language):
-            self.assertTrue(any(squeezed(snippet) in file for file in files), snippet)
+            parts = squeezed(snippet).split("\n...\n")  # a line of dots stands for omitted code
+            self.assertTrue(any(all(part in file for part in parts) for file in files), snippet)
 
     def test_every_kind_of_block_is_tested(self):
         # Those of Python are run in tests/streams/python, and the query in test_prometheus.py.
