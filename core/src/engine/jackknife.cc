@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "engine/cluster_groups.h"
 #include "exact/double_bits.h"
+#include "metrics/quantile_interval.h"
 #include "metrics/ranges.h"
 #include "metrics/sampling.h"
 #include "tallymark/internal/status.h"
@@ -19,9 +21,11 @@ constexpr size_t kFewGroups = 10;
 
 // One metric without each group in turn.
 struct Replicates {
-  std::vector<size_t> needs;  // places in a group's statistics
-  std::vector<double> values = {};
   Report::Entry* entry;
+  const MetricFormulas* formulas;
+  std::vector<size_t> needs;                                // places in a group's statistics
+  std::optional<QuantileInterval> quantile = std::nullopt;  // if so, the values are shares
+  std::vector<double> values = {};
 };
 
 // Absent if the groups lack one of them.
@@ -46,6 +50,36 @@ double JackknifeError(std::span<const double> values) {
   return scatter * std::sqrt((count - 1) / count);
 }
 
+void AddValue(const Statistics& rest, Reading& reading, Replicates& metric) {
+  std::vector<const AnyStatistic*> arguments;
+  arguments.reserve(metric.needs.size());
+  for (const size_t place : metric.needs) arguments.push_back(rest[place].get());
+  const std::optional<double> value =
+      metric.quantile ? metric.quantile->ShareIn(arguments.front()->histograms().front())
+                      : metric.formulas->value.compute(arguments.data(), reading).value;
+  if (value && IsFinite(*value)) metric.values.push_back(*value);
+}
+
+void SetInterval(const Replicates& metric, size_t groups, double confidence) {
+  Report::Entry& entry = *metric.entry;
+  if (metric.values.size() < groups)
+    return entry.Remark("no interval: the value rests on too few clusters");
+  const auto count = static_cast<double>(groups);
+  const double reach = StudentReach(confidence, count - 1);
+  // A total shrinks with the group that is left out, which a mean does not.
+  double error =
+      JackknifeError(metric.values) * (IsTotal(entry.info.name) ? count / (count - 1) : 1);
+  const auto [lower, upper] =
+      metric.quantile ? metric.quantile->Ends(reach * error)
+                      : RangeOfMetric(entry.info.name).Around(*entry.value, reach * error);
+  if (metric.quantile && error > 0) error = (upper - lower) / (2 * reach);
+  if (!(error > 0) || !IsFinite(lower + upper))
+    return entry.Remark("no interval: the clusters are too alike or too extreme");
+  entry.interval = {lower, upper, error, count};
+  if (groups < kFewGroups)
+    entry.Remark(Cat("the interval rests on only ", groups, " groups of clusters"));
+}
+
 void TestAnew(const Report& report, std::string_view tested, Report::Entry& p) {
   const Report::Entry* difference = report.Find(tested);
   if (difference == nullptr || !difference->interval) {
@@ -60,58 +94,37 @@ void TestAnew(const Report& report, std::string_view tested, Report::Entry& p) {
 
 }  // namespace
 
-void Jackknife(const Config& config, const ClusterGroups& groups, Report& report) {
-  std::vector<Replicates> all(config.metrics.size());
-  for (size_t i = 0; i < all.size(); ++i) {
+void Jackknife(const Config& config, const Statistics& statistics, Report& report) {
+  const ClusterGroups& groups = *ClusterGroups::In(statistics);
+  std::vector<Replicates> all;
+  for (size_t i = 0; i < config.metrics.size(); ++i) {
+    const Config::Metric& metric = config.metrics[i];
     Report::Entry& entry = report.metrics[i];
     if (!TestedBy(entry.info.name).empty()) continue;
     entry.interval_method = "jackknife";
     if (!entry.value || !IsFinite(*entry.value)) continue;
-    const auto needs = PlacesInGroup(config, config.metrics[i], groups.blank());
+    const auto needs = PlacesInGroup(config, metric, groups.blank());
     if (!needs) {
       entry.Remark("no interval: a sample says too little about a maximum");
     } else if (groups.size() < 2) {
       entry.Remark("no interval: the clusters are too few, since all rows fall in one group");
     } else {
-      all[i] = {.needs = *needs, .entry = &entry};
+      all.push_back({&entry, &config.task().metrics.formulas[metric.index], *needs});
+      const std::optional<double> level = QuantileLevel(entry.info.name);
+      if (!level || metric.needs.empty()) continue;
+      const auto errors = statistics[metric.needs.front()]->histograms();
+      if (!errors.empty()) all.back().quantile.emplace(errors.front(), *level, *entry.value);
     }
   }
 
-  if (groups.size() >= 2) {
-    std::vector<const AnyStatistic*> arguments;
+  if (!all.empty()) {
     groups.LeaveEachOut([&](const Statistics& rest) {
       Reading reading(config.settings);
-      for (size_t i = 0; i < all.size(); ++i) {
-        if (all[i].entry == nullptr) continue;
-        arguments.clear();
-        for (const size_t place : all[i].needs) arguments.push_back(rest[place].get());
-        const MetricFormulas& formulas = config.task().metrics.formulas[config.metrics[i].index];
-        const std::optional<double> value = formulas.value.compute(arguments.data(), reading).value;
-        if (value && IsFinite(*value)) all[i].values.push_back(*value);
-      }
+      for (Replicates& metric : all) AddValue(rest, reading, metric);
     });
-    const auto count = static_cast<double>(groups.size());
-    const double reach = StudentReach(*config.settings.confidence, count - 1);
-    for (const auto& [needs, values, entry] : all) {
-      if (entry == nullptr) continue;
-      if (values.size() < groups.size()) {
-        entry->Remark("no interval: the value rests on too few clusters");
-        continue;
-      }
-      // A total shrinks with the group that is left out, which a mean does not.
-      const double error =
-          JackknifeError(values) * (IsTotal(entry->info.name) ? count / (count - 1) : 1);
-      const auto [lower, upper] =
-          RangeOfMetric(entry->info.name).Around(*entry->value, reach * error);
-      if (error > 0 && IsFinite(lower + upper)) {
-        entry->interval = {lower, upper, error, count};
-        if (groups.size() < kFewGroups)
-          entry->Remark(Cat("the interval rests on only ", groups.size(), " groups of clusters"));
-      } else {
-        entry->Remark("no interval: the clusters are too alike or too extreme");
-      }
-    }
   }
+  for (const Replicates& metric : all)
+    SetInterval(metric, groups.size(), *config.settings.confidence);
 
   for (Report::Entry& entry : report.metrics) {
     if (const std::string_view tested = TestedBy(entry.info.name); !tested.empty())

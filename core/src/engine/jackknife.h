@@ -1,15 +1,15 @@
 #ifndef TALLYMARK_ENGINE_JACKKNIFE_H_
 #define TALLYMARK_ENGINE_JACKKNIFE_H_
 
-#include "engine/cluster_groups.h"
 #include "engine/config.h"
+#include "tallymark/internal/any_statistic.h"
 #include "tallymark/report.h"
 
 namespace tallymark::internal {
 
 // Gives each metric of the report an interval, from how it varies as each group is left out. The
 // report's p-values, which assume independent rows, give way to those of the same standard errors.
-void Jackknife(const Config& config, const ClusterGroups& groups, Report& report);
+void Jackknife(const Config& config, const Statistics& statistics, Report& report);
 
 }  // namespace tallymark::internal
 

@@ -234,7 +234,7 @@ Report State::Compute() const {
     Explain(result);
     report.metrics.push_back({std::move(result), table.infos[metric.index]});
   }
-  if (settings().cluster) Jackknife(*config_, *ClusterGroups::In(all.get()), report);
+  if (settings().cluster) Jackknife(*config_, all.get(), report);
   report.task_info = settings().task_info;
   report.confidence = settings().confidence;
   for (const auto& statistic : all.get()) statistic->Describe(report);

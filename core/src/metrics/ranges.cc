@@ -71,6 +71,13 @@ MetricRange RangeOfMetric(std::string_view name) {
 
 bool IsTotal(std::string_view name) { return std::ranges::count(kTotals, name) > 0; }
 
+std::optional<double> QuantileLevel(std::string_view name) {
+  name = WithoutVariant(name);
+  if (name == "median_absolute_error") return 0.5;
+  if (name == "p90_absolute_error") return 0.9;
+  return name == "p99_absolute_error" ? std::optional(0.99) : std::nullopt;
+}
+
 std::string_view TestedBy(std::string_view name) {
   if (name == "mcnemar_p") return "accuracy_difference";
   return name == "delong_p" ? "roc_auc_difference" : "";

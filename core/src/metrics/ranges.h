@@ -4,6 +4,7 @@
 // What the name of a metric, in any task, says about its values.
 
 #include <limits>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -24,6 +25,9 @@ MetricRange RangeOfMetric(std::string_view name);
 
 // Whether it is a sum of the rows' weights, as tp is.
 bool IsTotal(std::string_view name);
+
+// For a quantile of the absolute errors, or a bound of one, the share of the rows up to it.
+std::optional<double> QuantileLevel(std::string_view name);
 
 // For a p-value, the difference that it tests. It is empty for any other metric.
 std::string_view TestedBy(std::string_view name);

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 import statsmodels.api as sm
 import tallymark
-from scipy import stats
+from scipy import special, stats
 
 NAMES = {"truth": "y", "prediction": "p"}
 
@@ -50,6 +50,24 @@ def test_many_unequal_clusters_give_it_on_average():
         ratios.append(ours.standard_error / theirs.bse[0])
     assert np.mean(ratios) == pytest.approx(1, abs=0.04)
     assert np.std(ratios) < 0.16
+
+
+@pytest.mark.parametrize(("bins", "tolerance"), [(16384, 0), (200, 0.1)])
+@pytest.mark.parametrize(("name", "level"), [("median", 0.5), ("p90", 0.9)])
+def test_a_quantile_has_woodruffs_interval(name, level, bins, tolerance):
+    rng = np.random.default_rng(3)
+    users = np.repeat(np.arange(300), 5)
+    errors = abs(errors_of_users(rng, users, len(users)))
+    metric = f"{name}_absolute_error"
+    state = tallymark.Regression(metric, bins=bins, cluster=True)
+    state.add(errors, 0 * errors, cluster=users)
+    ours = state.compute().intervals[metric]
+
+    within = 1.0 * (errors <= np.quantile(errors, level))
+    reach = stats.t.ppf(0.975, 31) * intervals(within, users)[0].standard_error
+    shares = special.expit(special.logit(level) + np.array([-reach, reach]) / (level - level**2))
+    expected = np.quantile(errors, shares, method="inverted_cdf")
+    assert (ours.lower, ours.upper) == pytest.approx(expected, rel=tolerance)
 
 
 def frame_of(ids):
