@@ -68,3 +68,11 @@ class Clusters(CommandTest):
         out, _ = self.run_command("eval", self.table("y,p,u", [*rows, (1, 1, "bob")]), *flags)
         self.assertIn("only 2 groups", out)
         self.assert_refused(["eval", self.table("y,p", [(1, 2)]), *flags], '"u"')
+
+    def test_exact_and_fitted_bins_take_clusters(self):
+        flags = [self.file(csv(ROWS)), *BINARY, "--metrics", "roc_auc,gini", "--cluster", "u"]
+        expected = self.json("eval", *flags)["intervals"]
+        exact = self.json("eval", *flags, "--bins", "exact", "--save", "exact")
+        self.assertEqual(exact["intervals"], expected)
+        self.run_command("eval", *flags, "--bins-from", "exact", "--by", "y", "--save", "fitted")
+        self.assertEqual(self.json("merge", "fitted")["intervals"], expected)

@@ -173,7 +173,7 @@ def spark(connect_port):
 def spark_frame(spark, count):
     parts = [pa.table(part).select(list(ROWS)).to_pylist() for part in split(count)]
     rows = spark.sparkContext.parallelize(parts, count).flatMap(lambda part: part)
-    schema = "y int, p double, q double, w double, k string, n int, t timestamp"
+    schema = "y int, p double, q double, w double, k string, n int, t timestamp, u int"
     frame = spark.createDataFrame(rows, schema).cache()
     assert frame.rdd.getNumPartitions() == count
     return frame
