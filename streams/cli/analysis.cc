@@ -1,4 +1,4 @@
-// The commands that only read: curve, threshold, compare and metrics.
+// The commands that only read: curve, threshold and metrics.
 
 #include "cli/commands.h"
 #include "tallymark/thresholds.h"
@@ -19,13 +19,6 @@ absl::Status RunThreshold(Arguments arguments) {
   };
   TALLYMARK_ASSIGN_OR_RETURN(result, BlamingUsage(tally.ReadLazily(at_threshold)));
   return RenderTo(Print, std::move(result), arguments.render);
-}
-
-absl::Status RunCompare(Arguments arguments) {
-  TALLYMARK_ASSIGN_OR_RETURN(baseline, LoadTally(arguments.files[0]));
-  TALLYMARK_ASSIGN_OR_RETURN(candidate, LoadTally(arguments.files[1]));
-  TALLYMARK_ASSIGN_OR_RETURN(compared, Compare(baseline, candidate));
-  return Print(Render(std::move(compared), arguments.render));
 }
 
 absl::Status RunMetrics(Arguments arguments) {

@@ -36,8 +36,12 @@ absl::Status RunServe(Arguments arguments);
 absl::Status RunCurve(Arguments arguments);
 absl::Status RunThreshold(Arguments arguments);
 absl::Status RunCompare(Arguments arguments);
+absl::Status RunGaps(Arguments arguments);
 absl::Status RunReport(Arguments arguments);
 absl::Status RunMetrics(Arguments arguments);
+
+// What report writes for two states.
+absl::StatusOr<std::string> PageOfTwoStates(Arguments arguments);
 
 struct Command {
   absl::Status (*run)(Arguments arguments);

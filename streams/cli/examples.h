@@ -73,15 +73,22 @@ inline constexpr const char* kThresholdExamples = R"(Examples:
   tallymark threshold fraud.state --min-precision 0.9
 Each slice and window gets its own best threshold.)";
 
-inline constexpr const char* kCompareExamples = R"(Example:
+inline constexpr const char* kCompareExamples = R"(Examples:
   tallymark compare last_week.state this_week.state
-Differences have intervals if both states were made with --intervals. For two models on the
-same rows, eval --versus is sharper.)";
+  tallymark compare last_week.state this_week.state --rank-by recall --by region
+  tallymark compare last_week.state this_week.state --view full
+Differences have intervals, and slices are tested, if both states were made with --intervals. For
+two models on the same rows, eval --versus is sharper.)";
+
+inline constexpr const char* kGapsExamples = R"(Example:
+  tallymark eval loans.csv --task binary --truth repaid --score p --by sex,age --save loans.state
+  tallymark gaps loans.state --by sex --metrics selection_rate,recall,fpr)";
 
 inline constexpr const char* kReportExamples = R"(Examples:
   tallymark eval log.csv --task binary --truth y --score p --metrics all --intervals \
       --by region --time t --window 1d --save week.state
   tallymark report week.state --title 'Clicks, week 19' --output week.html
+  tallymark report last_week.state week.state --output changes.html
   tallymark report sqlite:///quality.db --name clicks --from 2024-05-01 --output may.html)";
 
 }  // namespace tallymark::cli

@@ -10,6 +10,7 @@
 #include "cli/examples.h"
 #include "cli/urls.h"
 #include "tallymark/files.h"
+#include "tallymark/render_slices.h"
 #include "tallymark/thresholds.h"
 
 namespace tallymark::cli {
@@ -231,7 +232,15 @@ void DescribeThreshold(Flags& flags) {
   flags.Add(ThresholdOptions::Declared(), "Options");
 }
 
-void DescribeCompare(Flags& flags) { flags.AddStates("states", 2); }
+void DescribeCompare(Flags& flags) {
+  flags.AddStates("states", 2);
+  flags.Add(ComparisonOptions::Declared(), "Slices");
+}
+
+void DescribeGaps(Flags& flags) {
+  flags.AddStates("state", 1);
+  flags.Add(GapOptions::Declared(), "Options");
+}
 
 void DescribeReport(Flags& flags) {
   flags.AddHistory();
@@ -240,6 +249,15 @@ void DescribeReport(Flags& flags) {
               "The page to write; - is standard output.")
       ->required();
   flags.Add(PageOptions::Declared(), "Options");
+  flags.app()
+      .add_option_function<std::string>(
+          "candidate",
+          [&files = flags.arguments().files](const auto& file) { files.push_back(file); },
+          "A second saved state. The page then shows what changed from the first, as compare does.")
+      ->type_name("STATE");
+  for (const OptionInfo* option : ComparisonOptions::Declared()) {
+    if (option->name != "view") flags.Add(*option, "Options");
+  }
 }
 
 void DescribeMetrics(Flags& flags) {
@@ -270,10 +288,12 @@ constexpr auto kCommands = std::to_array<CommandInfo>({
      DescribeCurve, RunCurve},
     {"threshold", "Choose a threshold from a state, or try one", kThresholdExamples,
      DescribeThreshold, RunThreshold},
-    {"compare", "Show what changed between two states", kCompareExamples, DescribeCompare,
-     RunCompare},
-    {"report", "Write a state or a store as one HTML page", kReportExamples, DescribeReport,
-     RunReport},
+    {"compare", "Show what changed between two states, and in which slices", kCompareExamples,
+     DescribeCompare, RunCompare},
+    {"gaps", "Show how far apart a state's slices are in each metric", kGapsExamples, DescribeGaps,
+     RunGaps},
+    {"report", "Write a state, two states or a store as one HTML page", kReportExamples,
+     DescribeReport, RunReport},
     {"metrics", "List the metrics, with their aliases and formulas", kMetricsExamples,
      DescribeMetrics, RunMetrics},
 });

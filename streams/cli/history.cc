@@ -48,6 +48,11 @@ absl::StatusOr<std::string> PageOf(const History& history, const PageOptions& pa
 }
 
 absl::StatusOr<std::string> ChosenPage(Arguments arguments) {
+  if (arguments.files.size() == 2) return PageOfTwoStates(std::move(arguments));
+  for (const char* name : {"top", "false_discovery_rate"}) {
+    if (arguments.options.contains(name))
+      return UsageError(Cat(FlagFor(name), " is for a page of two states"));
+  }
   const NamedOptions of_span = TakeOptions(arguments.options, HistoryOptions::Declared());
   TALLYMARK_ASSIGN_OR_RETURN(span, HistoryOptions::From(of_span));
   TALLYMARK_ASSIGN_OR_RETURN(page, PageOptions::From(arguments.options));

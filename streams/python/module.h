@@ -75,6 +75,8 @@ void DefineAdding(StateClass& state);
 void DefineTexts(nb::module_& module);
 // results.cc: the methods that read a state, and the class Result.
 void DefineReading(nb::module_& module, StateClass& state);
+// slices.cc: explanations and gaps.
+void DefineSlices(nb::module_& module, StateClass& state);
 
 // These need the GIL. Bytes that are not UTF-8 come through as Python keeps them in file names.
 nb::object ToPython(std::string_view text);
@@ -82,6 +84,10 @@ nb::object ToPython(const SliceKey& key);
 nb::object ToPython(const Rejections& rejected);
 nb::object ToPython(const std::optional<Period>& period);
 nb::object ToPython(const JoinCounts& counts);
+nb::object ToPython(const Comparison& comparison);
+// With its options named as keywords.
+nb::object NoteOf(const std::string& note);
+nb::object IntervalOf(const MetricValue& value);
 // A list of numbers is the bytes of its doubles, both ways.
 NamedOptions OptionsFrom(const nb::dict& options);
 // Each option's name, type, help and default, and its word for no limit.

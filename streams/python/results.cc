@@ -10,14 +10,6 @@
 namespace tallymark::python {
 namespace {
 
-nb::object NoteOf(const std::string& note) { return ToPython(Respell(note, KeywordFor)); }
-
-nb::object IntervalOf(const MetricValue& value) {
-  if (!value.interval) return nb::none();
-  const auto& [lower, upper, standard_error, effective_rows] = *value.interval;
-  return nb::make_tuple(lower, upper, standard_error, effective_rows, value.interval_method);
-}
-
 nb::dict FieldsOf(const Report& report) {
   nb::dict fields;
   fields["task"] = report.TaskName();
@@ -44,20 +36,6 @@ nb::dict FieldsOf(const Report& report) {
     return nb::make_tuple(cell.truth, cell.prediction, cell.weight);
   });
   return fields;
-}
-
-nb::object FieldsOf(const Comparison& comparison) {
-  const nb::tuple changes = Each(comparison.changes, [](const Comparison::Change& change) {
-    return nb::make_tuple(change.info.name, change.a, change.b, change.difference.value,
-                          IntervalOf(change.difference), NoteOf(change.difference.note));
-  });
-  const nb::tuple drift = Each(comparison.drift, [](const Comparison::Drift& each) {
-    MetricValue notes = each.psi;
-    if (!each.ks.note.empty() && each.ks.note != notes.note) notes.Remark(each.ks.note);
-    return nb::make_tuple(ToPython(each.of), each.psi.value, each.ks.value, each.ks_low.value,
-                          each.ks_high.value, NoteOf(notes.note));
-  });
-  return nb::make_tuple(changes, drift, Each(comparison.notes, NoteOf));
 }
 
 // The fields of the total, and what it has of the rest.
@@ -128,6 +106,28 @@ nb::object ToPython(std::string_view text) {
   return nb::steal(decoded);
 }
 
+nb::object NoteOf(const std::string& note) { return ToPython(Respell(note, KeywordFor)); }
+
+nb::object IntervalOf(const MetricValue& value) {
+  if (!value.interval) return nb::none();
+  const auto& [lower, upper, standard_error, effective_rows] = *value.interval;
+  return nb::make_tuple(lower, upper, standard_error, effective_rows, value.interval_method);
+}
+
+nb::object ToPython(const Comparison& comparison) {
+  const nb::tuple changes = Each(comparison.changes, [](const Comparison::Change& change) {
+    return nb::make_tuple(change.info.name, change.a, change.b, change.difference.value,
+                          IntervalOf(change.difference), NoteOf(change.difference.note));
+  });
+  const nb::tuple drift = Each(comparison.drift, [](const Comparison::Drift& each) {
+    MetricValue notes = each.psi;
+    if (!each.ks.note.empty() && each.ks.note != notes.note) notes.Remark(each.ks.note);
+    return nb::make_tuple(ToPython(each.of), each.psi.value, each.ks.value, each.ks_low.value,
+                          each.ks_high.value, NoteOf(notes.note));
+  });
+  return nb::make_tuple(changes, drift, Each(comparison.notes, NoteOf));
+}
+
 nb::object ToPython(const SliceKey& key) { return EachText(key.values()); }
 
 nb::object ToPython(const Rejections& rejected) {
@@ -153,6 +153,7 @@ nb::object ToPython(const JoinCounts& counts) {
 
 void DefineReading(nb::module_& module, StateClass& state) {
   DefineResult(module);
+  DefineSlices(module, state);
   module.def("time_warnings", [](int64_t first, int64_t last, const Hints& hints) {
     Result times;
     times.earliest = absl::FromUnixMicros(first);
@@ -193,9 +194,9 @@ void DefineReading(nb::module_& module, StateClass& state) {
     const Breakdown<Comparison> compared =
         Require(self.Read([&](const Tally& baseline) { return Compare(baseline, candidate); }));
     const auto of_slice = [](const auto& slice) {
-      return nb::make_tuple(ToPython(slice.first), FieldsOf(slice.second));
+      return nb::make_tuple(ToPython(slice.first), ToPython(slice.second));
     };
-    return nb::make_tuple(FieldsOf(compared.total), Each(compared.slices, of_slice));
+    return nb::make_tuple(ToPython(compared.total), Each(compared.slices, of_slice));
   });
 }
 

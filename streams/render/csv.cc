@@ -156,8 +156,9 @@ absl::Status WriteCsv(const Curves& curves, TextSink sink) {
   return curves.for_each_window([&](const Sheets& window) { return sink(Lines(window, timed)); });
 }
 
-std::string AsCsv(const Breakdown<Comparison>& compared) {
-  const Sheets sheets = SheetsOf(compared);
+std::string AsCsv(const Breakdown<Comparison>& compared) { return AsCsv(SheetsOf(compared)); }
+
+std::string AsCsv(const Sheets& sheets) {
   return Header(sheets, /*timed=*/false) + Lines(sheets, /*timed=*/false);
 }
 

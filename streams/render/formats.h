@@ -44,6 +44,14 @@ inline constexpr std::string_view kProvisionalWarning =
     "Labels may still come for what is marked provisional. The first to come are seldom a fair "
     "sample, so its figures may be far from their final values.";
 
+// The cells as lines of text, in columns.
+std::string Aligned(const std::vector<std::vector<std::string>>& grid);
+std::string AsCsv(const Sheets& sheets);
+
+// These name the options in each note as the front end does.
+void RespellNotes(Comparison& comparison, const OptionSpelling& spelling);
+void RespellNotes(Breakdown<Comparison>& compared, const OptionSpelling& spelling);
+
 // A row for each metric, and for each figure of drift.
 Sheets SheetsOf(const Breakdown<Comparison>& compared);
 

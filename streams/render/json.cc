@@ -1,3 +1,5 @@
+#include "render/json.h"
+
 #include <algorithm>
 #include <boost/locale/utf.hpp>
 #include <cmath>
@@ -9,12 +11,6 @@
 
 namespace tallymark::render {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json Number(const std::optional<double>& value) {
-  return value && std::isfinite(*value) ? Json(*value) : Json();
-}
 
 Json ToJson(const Rejections& rejected) {
   Json json = Json::object();
@@ -195,10 +191,18 @@ absl::Status WriteJson(const Curves& curves, TextSink sink) {
   return WriteDocument(curves, {{"kind", curves.kind}}, sink);
 }
 
-std::string AsJson(const Breakdown<Comparison>& compared) {
+Json IntervalJson(const MetricValue& value) { return ToJson(value); }
+
+Json ComparisonJson(const Breakdown<Comparison>& compared) {
   Json json;
   Add(compared, json);
-  return Dump(json, 2) + '\n';
+  return json;
+}
+
+std::string JsonText(const Json& json) { return Dump(json, 2) + '\n'; }
+
+std::string AsJson(const Breakdown<Comparison>& compared) {
+  return JsonText(ComparisonJson(compared));
 }
 
 std::string AsJson(const StreamedWindow& update) {

@@ -135,6 +135,14 @@ Sheet SheetOf(const Comparison& comparison) {
 
 }  // namespace
 
+void RespellNotes(Comparison& comparison, const OptionSpelling& spelling) {
+  RespellIn(comparison, spelling);
+}
+
+void RespellNotes(Breakdown<Comparison>& compared, const OptionSpelling& spelling) {
+  RespellIn(compared, spelling);
+}
+
 Sheets SheetsOf(const Breakdown<Comparison>& compared) {
   Breakdown<Sheet> sheets = {SheetOf(compared.total), compared.keys};
   for (const auto& [key, slice] : compared.slices) sheets.slices.emplace_back(key, SheetOf(slice));

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/ascii.h"
 #include "render/formats.h"
 
 namespace tallymark::render {
@@ -14,28 +13,6 @@ constexpr size_t kMetricsAcross = 7;
 constexpr size_t kIntervalsAcross = 3;
 // Lines are held until their columns can be aligned, so after this many a new table starts.
 constexpr size_t kLinesInATable = 10'000;
-
-size_t Characters(const std::string& utf8) {
-  return static_cast<size_t>(
-      std::count_if(utf8.begin(), utf8.end(), [](char c) { return (c & 0xc0) != 0x80; }));
-}
-
-std::string Aligned(const Grid& grid) {
-  std::vector<size_t> widths;
-  for (const Cells& row : grid) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], Characters(row[i]));
-  }
-  std::string text;
-  for (const Cells& row : grid) {
-    std::string line;
-    for (size_t i = 0; i < row.size(); ++i)
-      line += row[i] + std::string(widths[i] - Characters(row[i]) + 2, ' ');
-    absl::StripTrailingAsciiWhitespace(&line);
-    text += line + '\n';
-  }
-  return text;
-}
 
 // A threshold is given in full, since a rounded one would give other figures.
 std::string ValueText(std::string_view name, const std::optional<double>& value) {

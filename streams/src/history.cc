@@ -347,4 +347,11 @@ absl::StatusOr<History> RollUp(const Tally& tally, const HistoryOptions& options
   return std::move(builder).Finish();
 }
 
+absl::StatusOr<Tally> KeepKeys(const Tally& tally,
+                               const std::optional<std::vector<std::string>>& by) {
+  if (!by) return tally.WithoutWindows();
+  TALLYMARK_ASSIGN_OR_RETURN(history, RollUp(tally.WithoutWindows(), {.by = by}));
+  return std::move(history.total);
+}
+
 }  // namespace tallymark

@@ -88,6 +88,10 @@ class HistoryBuilder {
 // longer have any: those of a state without windows, or of windows that have closed.
 absl::StatusOr<History> RollUp(const Tally& tally, const HistoryOptions& options = {});
 
+// All of a state's rows, without windows, and sliced only by these keys if any are given.
+absl::StatusOr<Tally> KeepKeys(const Tally& tally,
+                               const std::optional<std::vector<std::string>>& by);
+
 }  // namespace tallymark
 
 #endif  // TALLYMARK_HISTORY_H_

@@ -35,6 +35,7 @@ from ._results import (
     Report,
     RocCurve,
 )
+from ._slices import Explanation, Gap, GapEnd, Gaps, SliceChange, compare_html, explain_change, gaps
 from ._state import Accumulator, State, compare, compare_slices, from_bytes, load
 from ._store import add_to_store, monitor_names, read_monitor
 from ._tables import evaluate
@@ -49,6 +50,10 @@ __all__ = [
     "ClassFigures",
     "Comparison",
     "Drift",
+    "Explanation",
+    "Gap",
+    "GapEnd",
+    "Gaps",
     "History",
     "Interval",
     "JoinCounts",
@@ -64,6 +69,7 @@ __all__ = [
     "Report",
     "RocCurve",
     "RowsWarning",
+    "SliceChange",
     "Sliced",
     "State",
     "StoreError",
@@ -73,9 +79,12 @@ __all__ = [
     "__version__",
     "add_to_store",
     "compare",
+    "compare_html",
     "compare_slices",
     "evaluate",
+    "explain_change",
     "from_bytes",
+    "gaps",
     "load",
     "monitor_names",
     "prometheus",

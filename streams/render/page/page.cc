@@ -147,7 +147,8 @@ absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const Pag
          Provisional(result) + Cards(total, headlines) + Classification(rows, total) +
          (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
          (result.windows ? OverTime(*result.windows, charted, result.zone) : Html()) +
-         WorstSlices(result.whole, headlines, min_rows, options.spelling) + AllMetrics(total) +
+         WorstSlices(result.whole, headlines, min_rows, options.spelling) +
+         GapsSection(result.whole, headlines, min_rows, options.spelling) + AllMetrics(total) +
          Tag("footer", "Made with Tallymark " TALLYMARK_VERSION);
 }
 

@@ -55,6 +55,15 @@ std::string MinuteText(absl::Time time, absl::TimeZone zone) {
   return absl::FormatTime("%E4Y-%m-%d %H:%M", time, zone);
 }
 
+Html SliceName(const SliceKey& key) {
+  if (key.values().empty()) return Tag("em", "past the cap");
+  Html name;
+  for (const std::string& value : key.values())
+    name += Html(name.empty() ? "" : " · ") +
+            (value.empty() ? Tag("em", "empty") : Tag("bdi", KeyValue(value)));
+  return name;
+}
+
 Html Titled(const std::string& title, const std::string& lead, const Html& content) {
   return Tag("section", Tag("h2", title) + (lead.empty() ? Html() : Tag("p", lead)) + content);
 }
@@ -135,14 +144,9 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
   for (const Headline& headline : headlines) headings.emplace_back(headline.label);
   std::vector<std::vector<Html>> rows;
   for (const Part& part : parts) {
-    Html name;
-    for (const std::string& value : part.key.values())
-      name += Html(name.empty() ? "" : " · ") +
-              (value.empty() ? Tag("em", "empty") : Tag("bdi", KeyValue(value)));
-    if (part.scope != "slice")
-      name = Tag("em", part.scope == "total" ? "all rows" : "past the cap");
     std::vector<Html>& row = rows.emplace_back();
-    row = {name, Figure(static_cast<double>(part.report->rows))};
+    row = {part.scope == "total" ? Tag("em", "all rows") : SliceName(part.key),
+           Figure(static_cast<double>(part.report->rows))};
     for (const Headline& headline : headlines)
       row.push_back(WithInterval(*part.report->Find(headline.name)));
   }

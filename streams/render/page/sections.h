@@ -30,6 +30,8 @@ Html Provisional(const Result& result);
 // By the first of the headlines.
 Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
                  const OptionSpelling& spelling);
+Html GapsSection(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
+                 const OptionSpelling& spelling);
 Html AllMetrics(const Report& report);
 
 // All of them, under their heading.
@@ -46,6 +48,9 @@ std::string IntervalText(const MetricValue& value);
 std::string Percent(double share);
 // Such as "2024-05-01 12:00".
 std::string MinuteText(absl::Time time, absl::TimeZone zone);
+
+// A key without values is that of the overflow.
+Html SliceName(const SliceKey& key);
 
 Html Titled(const std::string& title, const std::string& lead, const Html& content);
 // The first cell of a row is its heading.

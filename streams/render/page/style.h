@@ -24,6 +24,7 @@ p { margin: 4px 0 12px; }
 small { display: block; font-size: 12px; font-weight: normal; }
 figcaption, footer, .legend { font-size: 12.5px; }
 footer { margin-top: 24px; }
+.key { white-space: normal; overflow-wrap: anywhere; }
 .note { color: var(--warn); }
 .warning { padding: 10px 14px; color: var(--ink); background: var(--paper); overflow-wrap: anywhere;
   border: 1px solid var(--warn); border-left-width: 5px; border-radius: 8px; }

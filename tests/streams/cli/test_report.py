@@ -68,18 +68,32 @@ class Report(CommandTest):
         metrics = self.json("eval", data, *BINARY, *PARTS, "--save", "s")["metrics"]
         page = self.look("--title", MARKUP)
         self.assertEqual(page["title"], MARKUP)
-        self.assertEqual(page["sections"], ["Decisions", "Curves", "Over time", "Worst slices"])
+        self.assertEqual(
+            page["sections"],
+            ["Decisions", "Curves", "Over time", "Worst slices", "Gaps between slices"],
+        )
         self.assertEqual(page["cards"]["ROC AUC"], f"{metrics['roc_auc']:.4g}")
         self.assertEqual(page["cells"], [f"{metrics[c]:.0f}" for c in ("tp", "fn", "fp", "tn")])
         self.assertEqual((len(page["drawn"]), page["columns"]), (9, 3))
-        self.assertEqual(page["rowHeadings"][-4], MARKUP)
+        self.assertEqual(page["rowHeadings"][-4 - len(page["cards"])], MARKUP)
         self.assertNotIn("tiny", page["rowHeadings"])
+
+    def test_two_states(self):
+        for name, error in [("s", 1), ("later", 5)]:
+            rows = [(0, i % 3 + error, MARKUP + "w" * 90) for i in range(40)]
+            rows += [(0, i % 3, key) for i in range(40) for key in ("same", name)]
+            flags = [*REGRESSION, "--by", "k", "--intervals", "--save", name]
+            self.run_command("eval", self.table("y,p,k", rows), *flags)
+        page = self.look("later", "--title", MARKUP)
+        self.assertEqual((page["title"], page["sections"][0]), (MARKUP, "RMSE got worse"))
+        self.assertEqual(page["cards"]["MAE"], "+1.333")
+        self.assertEqual(page["rowHeadings"][-3:], [MARKUP + "w" * 90, "later", "s"])
 
     def test_regression(self):
         data = self.table("y,p,k,t", self.rows())
         self.run_command("eval", data, *REGRESSION, *PARTS, "--save", "s")
         page = self.look("--rank-by", "explained_variance")
-        self.assertEqual(page["sections"], ["Over time", "Worst slices"])
+        self.assertEqual(page["sections"], ["Over time", "Worst slices", "Gaps between slices"])
         self.assertEqual(page["rowHeadings"][0], MARKUP)
 
     def test_multiclass(self):
