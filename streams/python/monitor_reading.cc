@@ -4,6 +4,7 @@
 
 #include "python/shared_monitor.h"
 #include "tallymark/prometheus.h"
+#include "tallymark/render.h"
 
 namespace tallymark::python {
 namespace {
@@ -69,13 +70,31 @@ HistoryOptions OptionsOf(const Span& span, std::optional<absl::Duration> usual_w
   return {from, to, window || !usual_window ? window : DurationText(*usual_window), tz, by};
 }
 
-// The whole span, and its windows.
+// The whole span, its windows, and the history itself.
 nb::tuple HistoryOf(History history) {
   nb::list windows;
-  if (!history.windows) history.windows.emplace();
-  for (PeriodRows& each : *history.windows)
-    windows.append(WindowOf(each.period, std::move(each.state), each.labels));
-  return nb::make_tuple(WindowOf(std::nullopt, std::move(history.total), history.labels), windows);
+  if (history.windows) {
+    for (const PeriodRows& each : *history.windows)
+      windows.append(WindowOf(each.period, each.state, each.labels));
+  }
+  const nb::tuple whole = WindowOf(std::nullopt, history.total, history.labels);
+  return nb::make_tuple(whole, windows, std::move(history));
+}
+
+// A history never changes, so its readers need no lock.
+void DefineHistory(nb::module_& module) {
+  nb::class_<History> history(module, "History");
+  history.def("compute", [](const History& self) {
+    const WithoutGil unlocked;
+    return self.Compute();
+  });
+  history.def("state", [](const History& self) { return SharedState(self.State()); });
+  history.def("to_html", [](const History& self, const nb::dict& options) {
+    PageOptions page = Require(PageOptions::From(OptionsFrom(options)));
+    page.spelling = KeywordFor;
+    const WithoutGil unlocked;
+    return Require(RenderPage(self, page));
+  });
 }
 
 // Only its own monitor may run it.
@@ -126,6 +145,7 @@ nb::tuple Scrape(SharedMonitor& self, const Scraper& scraper) {
 }  // namespace
 
 void DefineMonitorReading(nb::module_& module, nb::class_<SharedMonitor>& monitor) {
+  DefineHistory(module);
   monitor.def("blank", [](SharedMonitor& self) { return SharedState(self.Use(BlankOf)); });
   monitor.def("current", CurrentOf);
   monitor.def("total", [](SharedMonitor& self) {

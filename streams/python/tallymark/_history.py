@@ -12,6 +12,7 @@ from . import _engine
 from ._columns import text_of
 from ._containers import Window
 from ._options import duration_text, names_of
+from ._results import PAGE, Report
 from ._shape import Spelling
 from ._state import State
 from ._times import Duration, to_datetime
@@ -20,8 +21,8 @@ Moment: TypeAlias = dt.datetime | dt.date | str | float | None
 Zone: TypeAlias = str | dt.tzinfo | None
 
 
-class MonitorWindow(Window):
-    """The rows of [start, end), and how far their labels have come.
+class LabelCoverage:
+    """How far the labels of a window, or of a whole span, have come.
 
     Attributes:
         predictions, labeled: How many predictions it has, and how many of them have met a label.
@@ -34,15 +35,54 @@ class MonitorWindow(Window):
     label_coverage: float | None = None
     provisional: bool = False
 
+    def _set_coverage(self, labels: tuple[int, int, float | None, bool] | None) -> None:
+        if labels is not None:
+            self.predictions, self.labeled, self.label_coverage, self.provisional = labels
+
+
+class MonitorWindow(Window, LabelCoverage):
+    """The rows of [start, end), with their `label_coverage`, and whether they are `provisional`."""
+
     def __repr__(self) -> str:
         labels = f", label_coverage={self.label_coverage}, provisional={self.provisional}"
         return f"{super().__repr__()[:-1]}{labels * (self.predictions is not None)})"
 
 
-class History(list[MonitorWindow]):
-    """The windows that have rows, in order. `total` is the state of the whole span."""
+class History(list[MonitorWindow], LabelCoverage):
+    """The windows that have rows, in order. `total` is the state of the whole span.
+
+    Its methods describe the span as it was read, whatever is done to the list.
+    """
 
     total: Any
+    _native: _engine.History | None = None
+
+    def compute(self) -> Report:
+        """The whole span, its slices and its windows, as `tallymark history` prints them."""
+        return Report(self._found().compute())
+
+    def to_html(self, **options: Any) -> str:
+        """One HTML page with the metrics over time, as `tallymark report` writes it."""
+        return self._found().to_html(PAGE.read(options))
+
+    def state(self) -> Any:
+        """What `tallymark history --save` saves.
+
+        It is a Windowed if the windows are of one length and count from 1970 in UTC, and is
+        otherwise the total.
+        """
+        return State._wrap(self._found().state(), self.total._spelling)
+
+    def _found(self) -> _engine.History:
+        if self._native is None:
+            raise ValueError("a history that was pickled or copied keeps only its states")
+        return self._native
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_native": None}
+
+
+PAGE.describe(History.to_html)
 
 
 def _local(microseconds: int, tz: Zone) -> dt.datetime:
@@ -57,14 +97,15 @@ def window_of(found: _engine._Window, spelling: Spelling, tz: Zone = None) -> Mo
     period, native, labels = found
     ends: list[Any] = [_local(end, tz) for end in period] if period else [None, None]
     window = MonitorWindow(ends[0], ends[1], State._wrap(native, spelling))
-    if labels is not None:
-        window.predictions, window.labeled, window.label_coverage, window.provisional = labels
+    window._set_coverage(labels)
     return window
 
 
 def history_of(found: _engine._History, spelling: Spelling, tz: Zone) -> History:
-    history = History(window_of(window, spelling, tz) for window in found[1])
-    history.total = State._wrap(found[0][1], spelling)
+    (_, total, labels), windows, native = found
+    history = History(window_of(window, spelling, tz) for window in windows)
+    history.total, history._native = State._wrap(total, spelling), native
+    history._set_coverage(labels)
     return history
 
 

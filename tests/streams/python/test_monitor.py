@@ -2,7 +2,9 @@
 
 import asyncio
 import datetime as dt
+import json
 import pickle
+import subprocess
 import threading
 import time
 import uuid
@@ -11,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import tallymark
+from conftest import COMMAND
 from postgres import PASSWORD
 from tallymark import Binary, Monitor, Multiclass, Regression, Sliced, Windowed
 
@@ -238,6 +241,25 @@ def test_history_by_local_day_and_fewer_keys(store):
         with pytest.raises(ValueError, match="start="):
             reader.history("soon")
     assert monitor.total().rows == len(truth)  # a closed monitor can still be read
+
+
+def test_a_history_gives_what_the_command_gives(run, tmp_path):
+    truth, score, key, times = rows(span=3 * DAY)
+    url = f"sqlite:///{tmp_path}/quality.db"
+    with Monitor(Binary(), window="1h", by="region", wait="1h", store=url, name="ctr") as monitor:
+        monitor.add_prediction(range(600), score, key=key, time=times)
+        monitor.add_label(range(450), truth[:450], time=times[:450])
+        days = monitor.history(window="1d")
+    assert (days.predictions, days.label_coverage) == (600, 0.75)
+    printed = run("history", url, "--window", "1d", "--save", "days.state")
+    assert json.loads(days.compute().to_json()) == printed
+    assert days.state().to_bytes() == (tmp_path / "days.state").read_bytes()
+    report = [COMMAND, "report", url, "--window", "1d", "--output", "-"]
+    assert days.to_html(title="ctr") == subprocess.check_output(report, text=True)
+    copied = pickle.loads(pickle.dumps(days))
+    assert (copied.total, len(copied), copied.labeled) == (days.total, len(days), 450)
+    with pytest.raises(ValueError, match="pickled"):
+        copied.compute()
 
 
 def test_a_batch_job_that_is_run_again_replaces_itself(store):
