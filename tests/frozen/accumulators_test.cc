@@ -145,6 +145,11 @@ TEST(SameBytes, Multiclass) {
 TEST(SameBytes, Paired) {
   ExpectFrozen("paired-regression", PairedRegression(), Spread::kDirty);
   ExpectFrozen("paired-binary", PairedBinary(), Spread::kDirty);
+  const auto areas = [](uint32_t bins) {
+    return *PairedBinary::Create({.metrics = {"roc_auc", "f1"}, .bins = bins});
+  };
+  ExpectFrozen("paired-areas", areas(kDefaultBins), Spread::kDirty);
+  ExpectFrozen("paired-areas-coarse", areas(100), Spread::kOrdinary);
 }
 
 TEST(SameBytes, IgnoredAndClippedRows) {

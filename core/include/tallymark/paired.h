@@ -25,8 +25,9 @@ class PairedRegression : public Accumulator<PairedRegression, Task::kRegression,
   static const TaskInfo& info();
 };
 
-// For accuracy, log_loss and brier, and McNemar's test. Both models have one kind
-// of score and one threshold.
+// For accuracy, log_loss and brier, and McNemar's test. On request it also has roc_auc, with
+// DeLong's test, and precision, recall and f1. Both models have one kind of score and one
+// threshold.
 class PairedBinary : public Accumulator<PairedBinary, Task::kBinary, PairedInput> {
  public:
   using Accumulator::Accumulator;

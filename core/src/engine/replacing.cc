@@ -7,6 +7,7 @@
 #include "engine/config.h"
 #include "exact/default_float_mode.h"
 #include "statistics/bin_run.h"
+#include "statistics/score_pairs.h"
 #include "tallymark/extending/regression_statistics.h"
 #include "tallymark/internal/running_state.h"
 #include "tallymark/internal/status.h"
@@ -47,6 +48,9 @@ absl::Status SubtractEvenIfCoarse(AnyStatistic& held, AnyStatistic& removed) {
 // `held` has the rows of `added` by now.
 absl::Status TakeOut(AnyStatistic& held, AnyStatistic& removed, AnyStatistic& added) {
   using statistics::LargestError;
+  // Other truths leave the pairs of scores as many as they were.
+  if (const auto* pairs = Unboxed<statistics::ScorePairs>(&held); pairs && pairs->IsPastBudget())
+    return absl::OkStatus();
   if (const auto* maximum = Unboxed<LargestError>(&held)) {
     if (Unboxed<LargestError>(&removed)->largest < maximum->largest ||
         Unboxed<LargestError>(&added)->largest == maximum->largest)

@@ -3,6 +3,7 @@
 
 #include <any>
 #include <list>
+#include <string_view>
 
 #include "tallymark/options.h"
 
@@ -24,9 +25,21 @@ class Reading {
     return summaries_.emplace_back().emplace<Summary>(sources...);
   }
 
+  // A reading of its own for one of several statistics of a type, such as each model's histogram,
+  // so that their summaries stay apart. The name must outlive this reading.
+  Reading& Of(std::string_view name) {
+    for (Reading& part : parts_) {
+      if (part.name_ == name) return part;
+    }
+    parts_.emplace_back(settings_).name_ = name;
+    return parts_.back();
+  }
+
  private:
   const Settings& settings_;
   std::list<std::any> summaries_;
+  std::string_view name_;
+  std::list<Reading> parts_;
 };
 
 }  // namespace tallymark

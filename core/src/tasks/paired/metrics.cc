@@ -34,6 +34,13 @@ void PairedLosses(LossFunction loss, Side side, const Block& block, std::span<do
   }
 }
 
+Interval IntervalOfDifference(double difference, double standard_error, double effective_rows,
+                              const Settings& settings) {
+  const double reach = NormalReach(*settings.confidence) * standard_error;
+  return {std::max(-1.0, difference - reach), std::min(1.0, difference + reach), standard_error,
+          effective_rows};
+}
+
 MetricValue OnlyARight::Compute(const statistics::LossSum<HitDifference>& hits) {
   return {Part(hits, -1).Rounded()};
 }

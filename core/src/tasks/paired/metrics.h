@@ -32,7 +32,7 @@ inline constexpr std::string_view kSideTitle = OfSide == Side::kA   ? " of a"
 
 // The three metrics of a loss stand together among the headlines, with the difference first.
 constexpr int HeadlineOf(int rank, Side side) {
-  return 10 * rank + (side == Side::kDifference ? 0 : side == Side::kA ? 1 : 2);
+  return 10 * rank + (side == Side::kDifference ? 1 : side == Side::kA ? 2 : 3);
 }
 
 template <class Loss, Side OfSide>
@@ -51,24 +51,35 @@ constexpr intervals::Shape ShapeOf(Side side, bool is_rate) {
   return is_rate ? Shape::kRate : Shape::kPositive;
 }
 
-// `Single` is the metric for one model, which is the mean of `Loss`. `Rank` places the loss among
-// the headlines.
-template <class Single, class Loss, Side OfSide, int Rank>
-struct PairedMean : MeanOf<PairedLoss<Loss, OfSide>, Single::kTask,
-                           ShapeOf(OfSide, std::is_same_v<Loss, losses::Hit>)> {
+// `Single` is the metric for one model, and `Rank` places it among the headlines.
+template <class Single, Side OfSide, int Rank>
+struct PairedNames {
   static constexpr std::string_view kName = Single::kInfo.name;
   static constexpr std::string_view kTitle = Single::kInfo.title;
   static constexpr MetricInfo kInfo = {kJoined<kName, kSideSuffix<OfSide>>,
-                                       OfSide == Side::kA ? "of the first model"
-                                       : OfSide == Side::kB
-                                           ? "of the second model"
-                                           : "the second model's less the first's, row by row",
+                                       OfSide == Side::kA   ? "of the first model"
+                                       : OfSide == Side::kB ? "of the second model"
+                                                            : "the second model's less the first's",
                                        "",
                                        Single::kInfo.better,
                                        kJoined<kTitle, kSideTitle<OfSide>>,
                                        HeadlineOf(Rank, OfSide),
                                        kName};
 };
+
+template <class Single, Side OfSide, int Rank>
+inline constexpr MetricInfo kPairedInfo = PairedNames<Single, OfSide, Rank>::kInfo;
+
+// For a metric that is the mean of `Loss`.
+template <class Single, class Loss, Side OfSide, int Rank>
+struct PairedMean : MeanOf<PairedLoss<Loss, OfSide>, Single::kTask,
+                           ShapeOf(OfSide, std::is_same_v<Loss, losses::Hit>)> {
+  static constexpr MetricInfo kInfo = kPairedInfo<Single, OfSide, Rank>;
+};
+
+// The normal interval of the difference of two figures that are from 0 to 1.
+Interval IntervalOfDifference(double difference, double standard_error, double effective_rows,
+                              const Settings& settings);
 
 // 1 where only b is right, and -1 where only a is.
 using HitDifference = PairedLoss<losses::Hit, Side::kDifference>;

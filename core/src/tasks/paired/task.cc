@@ -6,13 +6,16 @@
 #include "tallymark/extending/regression_metrics.h"
 #include "tallymark/internal/metric_table.h"
 #include "tasks/binary/options.h"
+#include "tasks/paired/areas.h"
 #include "tasks/paired/metrics.h"
+#include "tasks/paired/rates.h"
 #include "tasks/regression/options.h"
 
 namespace tallymark {
 namespace tasks {
 namespace {
 
+using internal::PairedRate;
 using internal::Side;
 
 template <class Single, class Loss, int Rank>
@@ -56,8 +59,8 @@ extern constexpr TaskInfo kPairedRegression = {
 extern constexpr TaskInfo kPairedBinary = {
     .name = "paired_binary",
     .help =
-        "Two binary classifiers on the same rows: each one's losses, the difference, and "
-        "McNemar's test.",
+        "Two binary classifiers on the same rows: each one's figures, the differences, and "
+        "McNemar's and DeLong's tests.",
     .columns = kPairedColumns<ColumnType::kLabel, ColumnType::kScore>,
     .options = kBinaryOptions,
     .metrics = internal::kMetricTable<
@@ -65,7 +68,13 @@ extern constexpr TaskInfo kPairedBinary = {
         Difference<Accuracy, losses::Hit, 3>, internal::OnlyARight, internal::OnlyBRight,
         internal::McNemar, A<LogLoss, losses::CrossEntropy, 1>, B<LogLoss, losses::CrossEntropy, 1>,
         Difference<LogLoss, losses::CrossEntropy, 1>, A<Brier, losses::Brier, 4>,
-        B<Brier, losses::Brier, 4>, Difference<Brier, losses::Brier, 4>>,
+        B<Brier, losses::Brier, 4>, Difference<Brier, losses::Brier, 4>,
+        internal::PairedRocAuc<Side::kA>, internal::PairedRocAuc<Side::kB>,
+        internal::RocAucDifference, internal::DeLongP, PairedRate<Precision, Side::kA, 5>,
+        PairedRate<Precision, Side::kB, 5>, PairedRate<Precision, Side::kDifference, 5>,
+        PairedRate<Recall, Side::kA, 6>, PairedRate<Recall, Side::kB, 6>,
+        PairedRate<Recall, Side::kDifference, 6>, PairedRate<F1, Side::kA, 7>,
+        PairedRate<F1, Side::kB, 7>, PairedRate<F1, Side::kDifference, 7>>,
     .task = Task::kBinary,
     .always_stored = kBinaryAlwaysStored,
     .complete = CompletePaired};

@@ -7,11 +7,11 @@
 
 namespace tallymark::test {
 
-template <class Paired>
+template <class Paired, uint32_t Bins = kDefaultBins>
 struct PairOf {
-  static constexpr bool kCoarsens = false;
+  static constexpr bool kCoarsens = Bins < kDefaultBins;
 
-  static Paired Make() { return *Paired::Create({.metrics = {"all"}}); }
+  static Paired Make() { return *Paired::Create({.metrics = {"all"}, .bins = Bins}); }
   static Paired Mismatched() { return *Paired::Create({.metrics = {"all"}, .confidence = 0.9}); }
   static std::vector<PairedRow> Rows(Spread spread, size_t count, uint64_t seed) {
     return RandomPairedRows(Make().settings(), spread, count, seed);
@@ -22,7 +22,8 @@ struct PairOf {
   }
 };
 
-using Pairs = testing::Types<PairOf<PairedRegression>, PairOf<PairedBinary>>;
+using Pairs =
+    testing::Types<PairOf<PairedRegression>, PairOf<PairedBinary>, PairOf<PairedBinary, 200>>;
 INSTANTIATE_TYPED_TEST_SUITE_P(Paired, Laws, Pairs);
 INSTANTIATE_TYPED_TEST_SUITE_P(Paired, SubtractionLaws, Pairs);
 
@@ -48,6 +49,90 @@ TEST(Paired, BothMeansAreOverTheRowsInBothDomains) {
   EXPECT_EQ(*report.Get("mean_tweedie_deviance_a"), 2);
   EXPECT_EQ(*report.Get("mean_tweedie_deviance_difference"), 2);
   EXPECT_EQ(*report.Get("mae_difference"), -1.5);
+}
+
+PairedBinary AreasOf(const std::vector<PairedRow>& rows, uint32_t bins = kDefaultBins) {
+  return WithBatch(*PairedBinary::Create({.metrics = {"roc_auc"}, .bins = bins}), rows);
+}
+
+// Model b has a's noise, and `own` times as much of its own.
+std::vector<PairedRow> AlikeModels(size_t count, double own) {
+  Random random(7);
+  const auto probability = [](double z) { return 0.5 + 0.5 * z / (1 + std::abs(z)); };
+  std::vector<PairedRow> rows;
+  while (rows.size() < count) {
+    const auto truth = static_cast<double>(random.Below(2));
+    const double z = random.Normal() + truth;
+    rows.emplace_back(truth, probability(z), probability(z + own * random.Normal()));
+  }
+  return rows;
+}
+
+double ErrorOfDifference(const PairedBinary& trial) {
+  return trial.Compute().Find("roc_auc_difference")->interval.value().standard_error;
+}
+
+TEST(Paired, EachModelHasTheFiguresOfABinaryTask) {
+  const BinaryOptions options = {.metrics = {"roc_auc", "precision", "recall", "f1"},
+                                 .threshold = 0.4,
+                                 .bins = 300,
+                                 .intervals = true};
+  const auto rows = RandomPairedRows(Binary().settings(), Spread::kWeighted, 900, 3);
+  const Report both = WithBatch(*PairedBinary::Create(options), rows).Compute();
+  for (const auto& [suffix, score] : {std::pair("_a", &PairedRow::a), {"_b", &PairedRow::b}}) {
+    Binary single = *Binary::Create(options);
+    for (const PairedRow& row : rows) single.Add(row.truth, row.*score, row.weight);
+    const Report alone = single.Compute();
+    for (const std::string& name : options.metrics) {
+      EXPECT_EQ(*both.Get(name + suffix), *alone.Get(name));
+      EXPECT_DOUBLE_EQ(*both.Get(name + suffix + "_ci_lower"), *alone.Get(name + "_ci_lower"));
+    }
+  }
+}
+
+TEST(Paired, ThePairsAreExactUpToTheBudgetAndCloseBeyondIt) {
+  const std::vector<PairedRow> rows = AlikeModels(10'000, 0.3);
+  const double exact = ErrorOfDifference(AreasOf(rows));
+  EXPECT_EQ(ErrorOfDifference(AreasOf(rows, 10'000)), exact);
+  EXPECT_NE(ErrorOfDifference(AreasOf(rows, 9'999)), exact);
+  EXPECT_NEAR(ErrorOfDifference(AreasOf(rows, 3'000)), exact, 0.05 * exact);
+  EXPECT_EQ(AreasOf(rows, 3'000).Compute().Find("delong_p")->note, "");
+}
+
+TEST(Paired, ManyPairsHaveOneEncodingInAnyOrder) {
+  std::vector<PairedRow> rows = AlikeModels(7'000, 0.3);
+  const std::vector<PairedRow> once = rows;
+  rows.insert(rows.end(), once.begin(), once.end());
+  Random(1).Shuffle(rows);
+  for (const uint32_t bins : {6'999U, 7'000U}) {
+    PairedBinary twice = AreasOf(once, bins);
+    ASSERT_TRUE(Succeeds(twice.Merge(twice)));
+    EXPECT_TRUE(twice.Serialize() == AreasOf(rows, bins).Serialize());
+    EXPECT_EQ(twice.Subtract(AreasOf(once, bins)).ok(), bins == 7'000);
+  }
+}
+
+TEST(Paired, AGridThatIsTooCoarseForTheDifferenceIsNoted) {
+  const Report report = AreasOf(AlikeModels(5'000, 0.001), 1'000).Compute();
+  for (const char* name : {"roc_auc_difference", "delong_p"})
+    EXPECT_NE(report.Find(name)->note.find("more than 5% off"), std::string::npos) << name;
+}
+
+TEST(Paired, ModelsThatRankAlikeGetNoTest) {
+  const Report report = AreasOf(AlikeModels(100, 0)).Compute();
+  EXPECT_EQ(*report.Get("roc_auc_difference"), 0);
+  EXPECT_FALSE(report.Find("roc_auc_difference")->interval);
+  EXPECT_TRUE(FailsWith(report.Get("delong_p"), absl::StatusCode::kFailedPrecondition, "alike"));
+  EXPECT_TRUE(FailsWith(AreasOf({{1, 0.5, 0.2}}).Compute().Get("delong_p"),
+                        absl::StatusCode::kFailedPrecondition, "no row is negative"));
+}
+
+TEST(Paired, ADifferenceOfRatesNamesTheModelThatHasNone) {
+  PairedBinary trial = *PairedBinary::Create({.metrics = {"precision", "recall"}});
+  trial.Add(1, 0.9, 0.1);
+  EXPECT_EQ(*trial.Compute().Get("recall_difference"), -1);
+  EXPECT_TRUE(FailsWith(trial.Compute().Get("precision_difference"),
+                        absl::StatusCode::kFailedPrecondition, "for model b"));
 }
 
 }  // namespace
