@@ -5,13 +5,13 @@
 A star marks a figure that comes with a note.
 """
 
+import itertools
 import sys
 
 import numpy as np
+import tallymark
 from scipy.special import expit
 from scipy.stats import rankdata
-
-import tallymark
 
 CORRELATIONS = (0, 0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999)
 
@@ -39,19 +39,24 @@ def main(count):
     random = np.random.default_rng(1)
     print("| Scores |", " | ".join(map(str, CORRELATIONS)), "|")
     print("|---" * (1 + len(CORRELATIONS)) + "|")
-    for name, (share, kind, of_a, of_b) in SCORES.items():
+    for (name, (share, kind, of_a, of_b)), fitted in itertools.product(
+        SCORES.items(), (False, True)
+    ):
         cells = []
         for correlation in CORRELATIONS:
             truth = random.random(count) < share
             noise, other = random.normal(size=(2, count))
             other = correlation * noise + (1 - correlation**2) ** 0.5 * other
             a, b = of_a(noise + 1.5 * truth - 0.75), of_b(other + 1.5 * truth - 0.75)
-            trial = tallymark.PairedBinary("roc_auc", score_kind=kind)
+            reference = np.concatenate([a[:25_000], b[:25_000]]) if fitted else None
+            trial = tallymark.PairedBinary("roc_auc", score_kind=kind, bins_from=reference)
             trial.add(truth, a, b)
             report = trial.compute()
-            ratio = report.intervals["roc_auc_difference"].standard_error / delong_error(truth, a, b)
+            ratio = report.intervals["roc_auc_difference"].standard_error / delong_error(
+                truth, a, b
+            )
             cells.append(f"{ratio - 1:+.1%}" + "*" * ("roc_auc_difference" in report.notes))
-        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+        print(f"| {name}{', fitted' * fitted} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

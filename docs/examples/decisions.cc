@@ -1,6 +1,7 @@
 #include <tallymark/binary.h>
 #include <tallymark/comparison.h>
 #include <tallymark/curves.h>
+#include <tallymark/estimate.h>
 #include <tallymark/paired.h>
 #include <tallymark/thresholds.h>
 
@@ -34,6 +35,10 @@ int main() {
   by_user.AddBatch(labels, scores, tallymark::Clusters(users));
   by_user.Add(1, 0.8, tallymark::Cluster("joe"));
 
+  tallymark::EstimatedBinary today;
+  today.AddBatch(scores);
+  const absl::StatusOr<double> expected = today.Compute().Get("estimated_roc_auc");
+
   std::cout << *at_least << ' ' << roc->points.size() << ' ' << *threshold << ' '
-            << changed->drift[0].ks.value.value() << ' ' << *p_value << '\n';
+            << changed->drift[0].ks.value.value() << ' ' << *p_value << ' ' << *expected << '\n';
 }

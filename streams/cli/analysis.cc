@@ -26,6 +26,8 @@ absl::Status RunMetrics(Arguments arguments) {
   std::vector<const TaskInfo*> listed;
   for (const TaskInfo* task : Tasks()) {
     const std::string_view name = arguments.paired ? task->Predicts() : task->name;
+    if (task->estimate != Estimate::kNone && (arguments.task != task->name || arguments.paired))
+      continue;
     const bool is_paired = task->name != task->Predicts();
     if (arguments.task ? name == *arguments.task && (is_paired || !arguments.paired)
                        : is_paired == arguments.paired)

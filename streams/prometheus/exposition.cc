@@ -98,9 +98,12 @@ void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page
   const auto add = [&](Labels labels, const Report& report) {
     labels.push_back({"window", window});
     page.Gauge("window_rows", "Rows in the window.", labels, static_cast<double>(report.rows));
-    if (report.rows == 0) return;
+    if (report.estimated_rows) {
+      page.Gauge("window_estimated_rows", "Rows that the window's estimates are over.", labels,
+                 static_cast<double>(*report.estimated_rows));
+    }
     for (const Report::Entry& entry : report.metrics) {
-      if (!entry.value) continue;
+      if (!entry.value || report.RowsOf(entry.info.name) == 0) continue;
       const std::string_view what =
           entry.info.formula.empty() ? entry.info.name : entry.info.formula;
       page.Gauge(entry.info.name, Cat("Over the window: ", what, "."), labels, *entry.value);

@@ -17,6 +17,8 @@ nb::dict FieldsOf(const Report& report) {
   fields["rejected"] = ToPython(report.rejected);
   fields["ignored"] = report.ignored;
   fields["clipped"] = report.clipped;
+  fields["estimated"] = report.IsEstimated();
+  fields["estimated_rows"] = report.estimated_rows;
   fields["confidence"] = report.confidence;
   fields["metrics"] = Each(report.metrics, [](const Report::Entry& entry) {
     return nb::make_tuple(entry.info.name, entry.info.aliases, entry.value, NoteOf(entry.note),

@@ -28,6 +28,12 @@ constexpr OptionInfo kScore =
          "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
          "column for each class, with commas between. They are named after the classes, unless "
          "`classes` lists those. With `classes`, it may also be one column of arrays.");
+constexpr OptionInfo kEstimate = {
+    .name = "estimate",
+    .type = OptionType::kFlag,
+    .help =
+        "For two classes, estimate the metrics from calibrated probabilities, which needs no "
+        "`truth`. With `truth`, the estimates stand beside the realized figures."};
 constexpr OptionInfo kWeight = Text("weight", "The column of row weights, from 0 to 1e15.");
 constexpr OptionInfo kCluster =
     Text("cluster",
@@ -105,9 +111,9 @@ struct TaskOptions {
     task = Text("task", "What the model predicts.", choices);
     all = {&task, &kTruth, &kPred, &kScore};
     for (const OptionInfo& column : columns) all.push_back(&column);
-    all.insert(all.end(), {&kWeight, &kCluster, &kPositive, &kTime, &kTimeUnit, &kTimeFormat, &kId,
-                           &kDefaultLabel, &kMissingValues, &kDecimal, &kEncoding, &kNoHeader,
-                           &kQuoting, &kRowNames, &kSkipBad});
+    all.insert(all.end(), {&kEstimate, &kWeight, &kCluster, &kPositive, &kTime, &kTimeUnit,
+                           &kTimeFormat, &kId, &kDefaultLabel, &kMissingValues, &kDecimal,
+                           &kEncoding, &kNoHeader, &kQuoting, &kRowNames, &kSkipBad});
   }
 
   std::string choices;
@@ -130,6 +136,26 @@ std::optional<std::string> Given(const OptionInfo& option, const NamedOptions& o
 const OptionInfo* OptionOf(const TaskInfo& task, std::string_view name) {
   const auto found = std::ranges::find(task.options, name, &OptionInfo::name);
   return found != task.options.end() ? *found : nullptr;
+}
+
+absl::StatusOr<const TaskInfo*> EstimatingTask(std::string_view predicts,
+                                               std::span<const std::string_view> columns,
+                                               const NamedOptions& own) {
+  const bool has_truth = own.contains(kTruth.name);
+  for (const OptionInfo* option : {&kId, &kLabels, &kPositive}) {
+    if (!has_truth && own.contains(option->name))
+      return Refused(Cat("`", option->name, "` is for labels, and so needs `truth`"));
+  }
+  const Estimate wanted = has_truth ? Estimate::kBeside : Estimate::kAlone;
+  const auto task = std::ranges::find_if(Tasks(), [&](const TaskInfo* each) {
+    return each->estimate == wanted && each->Predicts() == predicts;
+  });
+  if (task == Tasks().end()) return Refused(Cat("`estimate` is for `task` binary, not ", predicts));
+  for (const std::string_view column : columns) {
+    if (std::ranges::count((*task)->columns, column, &ColumnInfo::name) == 0)
+      return Refused(Cat("`", column, "` does not go with `estimate`"));
+  }
+  return *task;
 }
 
 // The task for the columns that are named, and the file's name for each of them.
@@ -160,7 +186,9 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
   std::vector<std::string_view> columns;
   columns.reserve(named.size());
   for (const auto& [column, name] : named) columns.push_back(column);
-  TALLYMARK_ASSIGN_OR_RETURN(task, FindTask(*predicts, columns));
+  TALLYMARK_ASSIGN_OR_RETURN(task, ValueOf(kEstimate, own).flag()
+                                       ? EstimatingTask(*predicts, columns, own)
+                                       : FindTask(*predicts, columns));
   for (const ColumnInfo& column : task->columns) schema.values.emplace_back(named[column.name]);
   return task;
 }

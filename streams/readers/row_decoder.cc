@@ -272,7 +272,8 @@ Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row
 std::vector<std::string> RowDecoder::Warnings(const RecordReader& reader) const {
   std::vector<std::string> warnings;
   for (const auto& [column, labels] :
-       {std::pair(values_[0].column, &true_labels_), {values_[1].column, &predicted_labels_}}) {
+       {std::pair(values_[0].column, &true_labels_),
+        {values_[std::min<size_t>(1, values_.size() - 1)].column, &predicted_labels_}}) {
     if (const auto warning = labels->Warning())
       warnings.push_back(Cat("column ", Quoted(NameOf(*column)), ": ", *warning));
   }

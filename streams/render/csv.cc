@@ -59,6 +59,7 @@ std::string Header(const Section& section, Layout layout) {
   cells.insert(cells.end(), {"rows", "rejected"});
   if (section.reports.total.ignored) cells.emplace_back("ignored");
   if (section.reports.total.clipped) cells.emplace_back("clipped");
+  if (section.reports.total.estimated_rows) cells.emplace_back("estimated_rows");
   for (const Report::Entry& entry : section.reports.total.metrics) {
     cells.emplace_back(entry.info.name);
     if (!entry.interval_method.empty()) {
@@ -80,6 +81,7 @@ std::string Lines(const Section& section, Layout layout, Cells notes = {}) {
     cells.insert(cells.end(), {Cat(report->rows), Cat(report->rejected.total())});
     if (report->ignored) cells.push_back(Cat(*report->ignored));
     if (report->clipped) cells.push_back(Cat(*report->clipped));
+    if (report->estimated_rows) cells.push_back(Cat(*report->estimated_rows));
     if (report->rejected.total() > 0)
       notes.push_back(Cat("rejected: ", RejectionsText(report->rejected)));
     for (const Report::Entry& entry : report->metrics) {

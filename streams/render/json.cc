@@ -65,7 +65,9 @@ Json ToJson(const MetricValue& value) {
 
 void Add(const Report& report, Json& json) {
   json["task"] = report.TaskName();
+  if (report.IsEstimated()) json["estimated"] = true;
   json["rows"] = report.rows;
+  if (report.estimated_rows) json["estimated_rows"] = *report.estimated_rows;
   json["rejected"] = ToJson(report.rejected);
   if (report.ignored) json["ignored"] = *report.ignored;
   if (report.clipped) json["clipped"] = *report.clipped;
@@ -76,7 +78,8 @@ void Add(const Report& report, Json& json) {
     json["intervals"] = Json::object();
   }
   for (const Report::Entry& entry : report.metrics) {
-    const std::string name(entry.info.name);
+    // With the mark above, a program can read an estimate where it would read the realized figure.
+    const std::string name(report.IsEstimated() ? entry.info.group : entry.info.name);
     json["metrics"][name] = Number(entry.value);
     if (!entry.note.empty()) json["notes"][name] = entry.note;
     if (!entry.interval_method.empty()) json["intervals"][name] = ToJson(entry);

@@ -111,7 +111,8 @@ class Across {
     Cells headings = headings_;
     for (const auto& [heading, count] : {std::pair("rows", std::optional(report.rows)),
                                          {"ignored", report.ignored},
-                                         {"clipped", report.clipped}}) {
+                                         {"clipped", report.clipped},
+                                         {"estimated_rows", report.estimated_rows}}) {
       if (!count) continue;
       headings.emplace_back(heading);
       names.push_back(Cat(*count));
@@ -194,6 +195,8 @@ std::string AsTable(const StreamedWindow& update) {
     words.push_back(Cat("rows=", part.report->rows));
     if (part.report->ignored) words.push_back(Cat("ignored=", *part.report->ignored));
     if (part.report->clipped) words.push_back(Cat("clipped=", *part.report->clipped));
+    if (part.report->estimated_rows)
+      words.push_back(Cat("estimated_rows=", *part.report->estimated_rows));
     for (const Report::Entry& entry : part.report->metrics) {
       words.push_back(Cat(entry.info.name, "=", Rounded(entry.value), IntervalText(entry, "")));
       if (entry.wide_bounds)

@@ -146,8 +146,13 @@ class RuleReader {
     AlertCondition condition = {Stripped(piece.substr(0, sign)), piece[sign] == '>', or_equal,
                                 limit->offset, limit->factor};
     if (const absl::Status known = sample_.Get(condition.name).status();
-        !IsCount(condition.name) && absl::IsNotFound(known))
+        !IsCount(condition.name) && absl::IsNotFound(known) &&
+        !(condition.name == "estimated_rows" && sample_.estimated_rows))
       return absl::InvalidArgumentError(Cat("`alerts`: ", text::Message(known), "; see `metrics`"));
+    // An alert on an estimate says so, whatever its rule calls the figure.
+    if (const Report::Entry* entry = sample_.Find(condition.name);
+        entry && IsEstimate(entry->info.name))
+      condition.name = entry->info.name;
     if (limit->function == "ago") TALLYMARK_RETURN_IF_ERROR(ReadAgo(piece, *limit, condition));
     if (limit->function == "saved") TALLYMARK_RETURN_IF_ERROR(ReadSaved(piece, *limit, condition));
     return condition;
@@ -174,7 +179,12 @@ class RuleReader {
     TALLYMARK_RETURN_IF_ERROR(text::InContext("`alerts`", state.status()));
     TALLYMARK_ASSIGN_OR_RETURN(result, state->WithoutWindows().Compute());
     const Breakdown<Report>& reports = result.whole.reports;
-    const std::string name = condition.BaselineName();
+    std::string name = condition.BaselineName();
+    if (reports.total.IsEstimated() && !IsEstimate(name) && !IsCount(name))
+      return BadRule(piece, "is about a realized figure, but names a state of estimates");
+    // An estimate may be held against the realized figure of a validation set.
+    if (IsEstimate(name) && !reports.total.IsEstimated() && !reports.total.estimated_rows)
+      name.erase(0, kEstimatePrefix.size());
     if (reports.total.TaskName() != sample_.TaskName()) {
       return BadRule(piece, "names a state of the task ", reports.total.TaskName(), ", and not ",
                      sample_.TaskName());
@@ -188,7 +198,9 @@ class RuleReader {
       return BadRule(piece, "finds no baseline in that state: ", text::Message(has));
     if (!parsed_.FigureOf(name, reports.total))
       return BadRule(piece, "names a state with fewer rows than `min_rows`");
-    condition.saved = parsed_.FiguresOf({name}, result.whole);
+    condition.saved.emplace();
+    for (const auto& [place, value] : parsed_.FiguresOf({name}, result.whole))
+      (*condition.saved)[{place.first, condition.BaselineName()}] = value;
     return absl::OkStatus();
   }
 
@@ -233,7 +245,9 @@ std::optional<double> AlertRules::Parsed::FigureOf(const std::string& name,
                                                    const Report& report) const {
   if (name == "rows") return static_cast<double>(report.rows);
   if (name == "rejected") return static_cast<double>(report.rejected.total());
-  if (report.rows < min_rows) return std::nullopt;
+  if (name == "estimated_rows" && report.estimated_rows)
+    return static_cast<double>(*report.estimated_rows);
+  if (report.RowsOf(name) < min_rows) return std::nullopt;
   const absl::StatusOr<double> value = report.Get(name);
   return value.ok() ? std::optional(*value) : std::nullopt;
 }

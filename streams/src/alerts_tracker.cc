@@ -18,7 +18,9 @@ namespace {
 
 constexpr std::string_view kTrackerKind = "alerts";
 
-bool HasNoRows(const Report& report) { return report.rows == 0 && report.rejected.total() == 0; }
+bool HasNoRows(const Report& report) {
+  return report.rows == 0 && report.rejected.total() == 0 && report.rejected.estimated == 0;
+}
 
 std::string EncodeFigures(const Figures& figures) {
   const std::map<Figures::key_type, double> sorted(figures.begin(), figures.end());
@@ -100,7 +102,7 @@ class AlertTracker::Round {
 
   void Fire(const AlertRule& rule, const Part& part, const std::string& id) {
     const AlertCondition& first = rule.conditions.front();
-    const uint64_t rows = part.report->rows;
+    const uint64_t rows = part.report->RowsOf(first.name);
     const double value = *parsed_.FigureOf(first.name, *part.report);
     const std::optional<double> baseline = Baseline(first, id);
     alerts_.push_back(

@@ -84,6 +84,11 @@ class Monitor::Backend {
 
 namespace internal {
 
+// Whether a monitor of such a state adds a row in two halves, as its prediction and its label come.
+inline bool TakesHalves(const AnyAccumulator& like) {
+  return like.task().estimate == Estimate::kBeside;
+}
+
 void EncodeBookmark(const Bookmark& place, Encoder& out);
 Bookmark DecodeBookmark(Decoder& in);
 

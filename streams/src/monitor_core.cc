@@ -70,6 +70,7 @@ LabelJoin::Sink Monitor::Core::JoinSink() {
   return [this](const Prediction& prediction, double truth) {
     AnyRow row({truth, prediction.value}, prediction.weight);
     if (prediction.cluster) row.numbers.push_back(*prediction.cluster);
+    if (internal::TakesHalves(blank.like())) row.part = RowPart::kRealized;
     pair_time_ = prediction.time;
     pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
   };
@@ -244,9 +245,16 @@ AddResult Monitor::Core::AddPrediction(std::string_view id, const AnyRow& predic
   row.numbers.insert(row.numbers.begin(), 0);
   const SliceKey key(place.key);
   return AddHalf(setup.Check(row, place.key), place, [&](absl::Time time) {
+    const uint64_t duplicates = join->counts().predictions.duplicate;
     const bool has_cluster = blank.like().settings().cluster;
     join->AddPrediction(id, {time, row.numbers[1], key, row.weight,
                              has_cluster ? std::optional(row.numbers.back()) : std::nullopt});
+    // A late row is counted as such once, when its label comes.
+    if (!internal::TakesHalves(blank.like()) || IsLate(time) ||
+        join->counts().predictions.duplicate > duplicates || !pair_result_)
+      return;
+    row.part = RowPart::kEstimated;
+    pair_result_ = Put(time, key, row, std::nullopt);
   });
 }
 

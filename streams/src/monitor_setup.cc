@@ -77,6 +77,11 @@ std::optional<Rejection> internal::CheckTruth(const AnyAccumulator& like, double
 absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
     const AnyAccumulator& like, const MonitorOptions& options, MonitorHooks hooks) {
   TALLYMARK_RETURN_IF_ERROR(CheckTogether(options));
+  if (options.wait && like.task().estimate == Estimate::kAlone) {
+    return absl::InvalidArgumentError(
+        "`wait` is for labels, which an estimate alone does not take; for both, use the task "
+        "binary_with_estimate");
+  }
   if (!hooks.clock) return absl::InvalidArgumentError("a monitor needs a clock");
   TALLYMARK_ASSIGN_OR_RETURN(blank, BlankTally(like, options));
   TALLYMARK_ASSIGN_OR_RETURN(

@@ -36,6 +36,10 @@ std::vector<std::string> RowRemarks(const Report& report) {
     remarks.push_back(Cat("rejected: ", RejectionsText(report.rejected)));
   if (report.ignored > uint64_t{0}) remarks.push_back(Cat(*report.ignored, " ignored"));
   if (report.clipped > uint64_t{0}) remarks.push_back(Cat(*report.clipped, " clipped"));
+  if (report.IsEstimated())
+    remarks.emplace_back("estimated from the probabilities, without truths");
+  if (report.estimated_rows)
+    remarks.push_back(Cat("estimates over ", Counted(*report.estimated_rows, "row")));
   return remarks;
 }
 

@@ -99,6 +99,7 @@ class Joiner {
   }
 
  private:
+  bool TakesHalves() const { return internal::TakesHalves(scope_.monitor.blank.like()); }
   bool IsNear(Micros a, Micros b) const { return std::abs(a - b) <= wait_; }
   Micros KeptUntil(Micros time) const {
     return std::max(time, scope_.now) + wait_ + scope_.lateness;
@@ -129,6 +130,7 @@ class Joiner {
     entry.kept_until = KeptUntil(half.time);
     CountsOf(entry) += {.predictions = 1, .pending = 1};
     ++predictions_.pending;
+    if (TakesHalves()) AddRow(scope_.changes.added, entry, EncodedTruth(0.0), RowPart::kEstimated);
     if (!entry.label.empty()) Pair(entry);
   }
 
@@ -197,10 +199,12 @@ class Joiner {
     if (scope_.apply_now && !scope_.apply_now()) entry.label = entry.counted;
   }
 
-  void AddRow(Tally& rows, const Entry& entry, std::string_view label) {
+  void AddRow(Tally& rows, const Entry& entry, std::string_view label,
+              RowPart part = RowPart::kRealized) {
     Decoder of_label(label), in(entry.prediction);
     const Truth truth = of_label.Unsigned() == 0 ? Truth(of_label.Double()) : of_label.Bytes();
-    const AnyRow row = Joined(truth, AnyRow::Decode(in));
+    AnyRow row = Joined(truth, AnyRow::Decode(in));
+    if (TakesHalves()) row.part = part;
     key_.resize(in.Length());
     for (std::string_view& value : key_) value = in.Bytes();
     if (scope_.database.Check(of_label.Finish()) && scope_.database.Check(in.Finish()))

@@ -139,7 +139,8 @@ absl::Status Link::Report(bool open_too) {
     for (WindowReport& report : *reports) {
       report.rejected = outbox_.rejected();
       const auto& total = report.window.reports.total;
-      if (hooks.on_window && total.rows + total.rejected.total() > 0) hooks.on_window(report);
+      if (hooks.on_window && total.rows + total.rejected.total() + total.rejected.estimated > 0)
+        hooks.on_window(report);
       if (!hooks.on_alert) continue;
       for (const Alert& alert : report.alerts) hooks.on_alert(alert);
     }

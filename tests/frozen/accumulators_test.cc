@@ -12,6 +12,7 @@
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
+#include "tallymark/estimate.h"
 #include "tallymark/multiclass.h"
 #include "tallymark/paired.h"
 #include "tallymark/regression.h"
@@ -150,6 +151,19 @@ TEST(SameBytes, Paired) {
   };
   ExpectFrozen("paired-areas", areas(kDefaultBins), Spread::kDirty);
   ExpectFrozen("paired-areas-coarse", areas(100), Spread::kOrdinary);
+}
+
+TEST(SameBytes, Estimates) {
+  ExpectFrozen("binary-with-estimate",
+               *BinaryWithEstimate::Create({.score_kind = ScoreKind::kLogit, .bins = 50}),
+               Spread::kDirty);
+  const auto alone = [] {
+    EstimatedBinary estimate;
+    estimate.AddBatch(std::array{0.0, 1e-30, 0.1, 0.3, 0.3, 0.9, 1.0, 2.0});
+    return estimate.Serialize();
+  };
+  const std::string frozen = FrozenState("estimated-binary", alone());
+  InEveryMode([&] { EXPECT_TRUE(alone() == frozen); });
 }
 
 TEST(SameBytes, IgnoredAndClippedRows) {

@@ -44,6 +44,9 @@ struct Rejections {
   // The rows whose truth is the option `ignore`. They are left out too, but they are no faults, so
   // neither total() nor Nonzero() has them.
   uint64_t ignored = 0;
+  // Where estimates stand beside realized figures, the rows of the estimates. They too are counted
+  // apart from the accepted rows, since their labels may be yet to come.
+  uint64_t estimated = 0;
 
   uint64_t& operator[](Rejection reason) { return counts[static_cast<size_t>(reason)]; }
   uint64_t operator[](Rejection reason) const { return counts[static_cast<size_t>(reason)]; }
@@ -52,12 +55,14 @@ struct Rejections {
     for (size_t reason = 0; reason < counts.size(); ++reason)
       counts[reason] += other.counts[reason];
     ignored += other.ignored;
+    estimated += other.estimated;
     return *this;
   }
   Rejections& operator-=(const Rejections& other) {
     for (size_t reason = 0; reason < counts.size(); ++reason)
       counts[reason] -= other.counts[reason];
     ignored -= other.ignored;
+    estimated -= other.estimated;
     return *this;
   }
 

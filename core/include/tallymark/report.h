@@ -46,6 +46,10 @@ struct Interval {
 inline constexpr std::string_view kLowerSuffix = "_ci_lower";
 inline constexpr std::string_view kUpperSuffix = "_ci_upper";
 
+// The name of a figure that is estimated without truths starts with this, as does a sum behind it.
+inline constexpr std::string_view kEstimatePrefix = "estimated_";
+constexpr bool IsEstimate(std::string_view name) { return name.starts_with(kEstimatePrefix); }
+
 // The true value of a figure that is read from a histogram is certain to lie between these.
 struct Bounds {
   double low, high;
@@ -108,6 +112,13 @@ struct Report {
   // Each is present if its option is on. Ignored rows are not among `rows`, but clipped ones are.
   std::optional<uint64_t> ignored = std::nullopt;
   std::optional<uint64_t> clipped = std::nullopt;
+  // Where estimates stand beside realized figures, the rows that the estimates are over.
+  std::optional<uint64_t> estimated_rows = std::nullopt;
+
+  // Whether all its figures are estimates, made without truths.
+  bool IsEstimated() const;
+  // How many rows the figure of this name is over.
+  uint64_t RowsOf(std::string_view name) const;
 
   // What the model predicts, such as "binary". A paired task gives the name of its single one.
   std::string_view TaskName() const;

@@ -73,6 +73,10 @@ struct ClassRow {
   double weight = 1;
 };
 
+// Which figures a row counts in. A monitor that has estimates beside its realized figures gives its
+// state each row in two halves, as the prediction and the label come. They are not for users.
+enum class RowPart { kWhole, kEstimated, kRealized };
+
 // A row of any task. It holds the values of the task's columns in their order, with the numbers
 // apart from the texts. Class scores come last, in the order that ClassRow has them, and only a
 // Cluster follows them.
@@ -91,6 +95,7 @@ struct AnyRow {
   absl::InlinedVector<double, 3> numbers;
   std::vector<std::string> texts;
   double weight = 1;
+  RowPart part = RowPart::kWhole;
 };
 
 // The order in which a model gives its scores. It is not part of a state, so

@@ -53,11 +53,14 @@ struct MetricTable {
   const internal::MetricFormulas* formulas = nullptr;  // one for each metric
 };
 
+// Whether a task estimates figures without truths, as estimate.h describes.
+enum class Estimate { kNone, kAlone, kBeside };
+
 struct TaskInfo {
   // Its stored states carry this name, so it never changes.
   std::string_view name;
   std::string_view help = {};
-  // The truth comes first. Any row may also have a weight.
+  // The truth comes first, unless the task only estimates. Any row may also have a weight.
   std::span<const ColumnInfo> columns = {};
   // Without metrics, intervals, confidence and cluster, which every task has.
   OptionList options = {};
@@ -72,6 +75,7 @@ struct TaskInfo {
   absl::Status (*complete)(const NamedOptions& given, Settings& settings) = nullptr;
   // How it takes rows, unless they are two to four numbers.
   const internal::RowRules* rows = nullptr;
+  Estimate estimate = Estimate::kNone;
 
   // What the model predicts. That is its name, except that "paired_binary" gives "binary".
   std::string_view Predicts() const { return task == Task::kOther ? name : Name(task); }

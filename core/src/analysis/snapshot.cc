@@ -18,6 +18,7 @@ absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) con
   if (s.score_kind == ScoreKind::kLabel) why = "it was made from predicted labels, not scores";
   if (std::ranges::none_of((*FindTask(s.task_info->name))->metrics.infos, gives_it))
     why = Cat("the task ", s.task_info->name, " keeps none");
+  if (s.task_info->estimate == Estimate::kAlone) why = "it is an estimate, made without truths";
   return absl::FailedPreconditionError(Cat("the state has no ", what, ": ", why));
 }
 

@@ -93,6 +93,7 @@ absl::StatusOr<Report> AtThreshold(AccumulatorView accumulator, const ThresholdR
 
   Report report = labels.Compute();
   snapshot.state().CountIn(report);
+  report.estimated_rows.reset();
   if (prevalence) AddAtPrevalence(*prevalence, chosen.confusion, report);
   if (const auto* costs = std::get_if<threshold::LeastCost>(&rule))
     report.metrics.insert(report.metrics.begin(), {MeanCost(*costs, chosen.confusion), kCost});

@@ -53,6 +53,10 @@ Indexes IndexesOf(const Config& config) {
 
 // The metric of this name, or those of the group.
 Indexes Named(const TaskInfo& task, std::string_view name) {
+  // An alias of a metric stands for its name, which may be that of a group too.
+  for (const MetricInfo& info : task.metrics.infos) {
+    if (info.IsNamed(name)) name = info.name;
+  }
   Indexes found;
   for (size_t metric = 0; metric < task.metrics.infos.size() && !name.empty(); ++metric) {
     const MetricInfo& info = task.metrics.infos[metric];
@@ -147,6 +151,8 @@ absl::Status CheckNotOfOtherTasks(const TaskInfo& task, const NamedOptions& opti
     for (const TaskInfo* other : Tasks()) {
       if (has(*other, name)) owners.insert(other->Predicts());
     }
+    if (!owners.empty() && task.estimate == Estimate::kAlone)
+      return absl::InvalidArgumentError(Cat("`", name, "` is not for an estimate without truths"));
     if (!owners.empty()) {
       return absl::InvalidArgumentError(
           Cat("`", name, "` is for `task` ", Join(owners, " or "), ", not ", task.Predicts()));

@@ -40,9 +40,12 @@ struct NumberRows::Copies {
 };
 
 NumberRows::NumberRows(const Settings& settings)
+    : NumberRows(settings, settings.task_info->rows == nullptr ? settings.task_info->columns
+                                                               : std::span<const ColumnInfo>()) {}
+
+NumberRows::NumberRows(const Settings& settings, std::span<const ColumnInfo> columns)
     : ignored_(settings.IgnoredNumber()), clips_(settings.clip) {
-  if (settings.task_info->rows != nullptr) return;
-  for (const ColumnInfo& column : settings.task_info->columns) {
+  for (const ColumnInfo& column : columns) {
     const ColumnType type = column.TypeIn(settings);
     ValueSet values = {~kSignBit, 0, kInfinityBits};
     if (type == ColumnType::kNumber) values.limit = kInfinityBits - 1;

@@ -44,6 +44,8 @@ inline void AddBlock(Workspace& work, Statistics& statistics) {
 class NumberRows {
  public:
   explicit NumberRows(const Settings& settings);
+  // For a task whose RowRules build on those of these columns.
+  NumberRows(const Settings& settings, std::span<const ColumnInfo> columns);
 
   // How many numbers a row has, or 0 if the task has RowRules instead.
   size_t width() const { return width_; }

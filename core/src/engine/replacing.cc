@@ -39,6 +39,9 @@ absl::Status SubtractAtShift(BudgetedHistogram& held, const BudgetedHistogram& t
 }
 
 absl::Status SubtractEvenIfCoarse(AnyStatistic& held, AnyStatistic& removed) {
+  // Other truths leave the pairs of scores as many as they were.
+  if (const auto* pairs = Unboxed<statistics::ScorePairs>(&held); pairs && pairs->IsPastBudget())
+    return absl::OkStatus();
   if (held.histograms().empty()) return held.Subtract(removed);
   for (size_t i = 0; BudgetedHistogram & histogram : held.mutable_histograms())
     TALLYMARK_RETURN_IF_ERROR(SubtractAtShift(histogram, removed.histograms()[i++]));
@@ -48,9 +51,6 @@ absl::Status SubtractEvenIfCoarse(AnyStatistic& held, AnyStatistic& removed) {
 // `held` has the rows of `added` by now.
 absl::Status TakeOut(AnyStatistic& held, AnyStatistic& removed, AnyStatistic& added) {
   using statistics::LargestError;
-  // Other truths leave the pairs of scores as many as they were.
-  if (const auto* pairs = Unboxed<statistics::ScorePairs>(&held); pairs && pairs->IsPastBudget())
-    return absl::OkStatus();
   if (const auto* maximum = Unboxed<LargestError>(&held)) {
     if (Unboxed<LargestError>(&removed)->largest < maximum->largest ||
         Unboxed<LargestError>(&added)->largest == maximum->largest)
@@ -69,6 +69,7 @@ absl::Status RunningState::Replace(State& state, const State& removed, const Sta
   TALLYMARK_RETURN_IF_ERROR(state.config_->Matches(*removed.config_));
   if (removed.rows_ > state.rows_ || removed.clipped_ > state.clipped_ ||
       removed.rejected_.ignored > state.rejected_.ignored ||
+      removed.rejected_.estimated > state.rejected_.estimated ||
       !std::ranges::equal(removed.rejected_.counts, state.rejected_.counts, std::less_equal<>()))
     return NotHeld();
   TALLYMARK_RETURN_IF_ERROR(state.Merge(added));

@@ -28,6 +28,14 @@ std::string_view Report::TaskName() const {
   return task_info != nullptr ? task_info->Predicts() : Name(task);
 }
 
+bool Report::IsEstimated() const {
+  return task_info != nullptr && task_info->estimate == Estimate::kAlone;
+}
+
+uint64_t Report::RowsOf(std::string_view name) const {
+  return IsEstimate(name) ? estimated_rows.value_or(rows) : rows;
+}
+
 const Report::Entry* Report::Find(std::string_view name) const {
   const auto entry = std::find_if(metrics.begin(), metrics.end(),
                                   [&](const Entry& each) { return each.info.IsNamed(name); });

@@ -110,9 +110,9 @@ std::vector<MetricInfo> State::metrics() const {
 absl::Status State::Merge(const State& other) {
   if (this == &other) return Merge(State(other));
   TALLYMARK_RETURN_IF_ERROR(config_->Matches(*other.config_));
-  TALLYMARK_RETURN_IF_ERROR(CheckRowLimit(rows_ + rejected_.total() + rejected_.ignored +
-                                          other.rows_ + other.rejected_.total() +
-                                          other.rejected_.ignored));
+  TALLYMARK_RETURN_IF_ERROR(CheckRowLimit(
+      rows_ + rejected_.total() + rejected_.ignored + other.rows_ + other.rejected_.total() +
+      other.rejected_.ignored + rejected_.estimated + other.rejected_.estimated));
   if (!other.statistics_.IsBlank()) {
     if (statistics_.IsBlank() && !buffer_.IsBorrowed()) {
       statistics_ = other.statistics_;
@@ -138,7 +138,7 @@ absl::Status State::Subtract(const State& other) {
   // A failure must change nothing, and a user's statistic may fail halfway.
   State rest(*this);
   if (other.rows_ > rows_ || other.rejected_.ignored > rejected_.ignored ||
-      other.clipped_ > clipped_)
+      other.clipped_ > clipped_ || other.rejected_.estimated > rejected_.estimated)
     return not_held();
   for (size_t reason = 0; reason < kRejectionNames.size(); ++reason) {
     if (other.rejected_.counts[reason] > rejected_.counts[reason]) return not_held();
@@ -159,8 +159,10 @@ absl::Status State::Subtract(const State& other) {
 }
 
 std::optional<std::string_view> State::ImpossibleStatistic() const {
+  const bool counts_apart = config_->task().estimate == Estimate::kBeside;
   for (const auto& statistic : statistics()) {
-    if (!statistic->CouldHold(rows_)) return statistic->id();
+    const bool is_apart = counts_apart && IsEstimate(statistic->id());
+    if (!statistic->CouldHold(is_apart ? rejected_.estimated : rows_)) return statistic->id();
   }
   return std::nullopt;
 }
@@ -200,6 +202,8 @@ Sums State::ComputeSums() const {
   if (settings().ignore)
     sums.totals.emplace_back("ignored_rows", static_cast<double>(rejected_.ignored));
   if (settings().clip) sums.totals.emplace_back("clipped_rows", static_cast<double>(clipped_));
+  if (config_->task().estimate == Estimate::kBeside)
+    sums.totals.emplace_back("estimated_rows", static_cast<double>(rejected_.estimated));
   return sums;
 }
 
@@ -208,6 +212,7 @@ void State::CountIn(Report& report) const {
   report.rejected = rejected_;
   if (settings().ignore) report.ignored = rejected_.ignored;
   if (settings().clip) report.clipped = clipped_;
+  if (config_->task().estimate == Estimate::kBeside) report.estimated_rows = rejected_.estimated;
 }
 
 Report State::Compute() const {

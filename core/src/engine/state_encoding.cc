@@ -71,6 +71,7 @@ std::string EncodeBody(const Config& config, std::string_view options, uint64_t 
   EncodeRejections(rejected, out);
   if (config.settings.ignore) out.Unsigned(rejected.ignored);
   if (config.settings.clip) out.Unsigned(clipped);
+  if (config.task().estimate == Estimate::kBeside) out.Unsigned(rejected.estimated);
   EncodeStatistics(statistics, out);
   return std::move(out).Finish();
 }
@@ -143,7 +144,9 @@ absl::StatusOr<State> State::ParseAfter(EarlierParts& earlier, const TaskInfo& t
   TALLYMARK_RETURN_IF_ERROR(DecodeRejections(in, state->rejected_));
   if (config->settings.ignore) state->rejected_.ignored = in.Unsigned();
   if (config->settings.clip) state->clipped_ = in.Unsigned();
-  if (state->rejected_.ignored > kMaxCount || state->clipped_ > state->rows_)
+  if (task.estimate == Estimate::kBeside) state->rejected_.estimated = in.Unsigned();
+  if (state->rejected_.ignored > kMaxCount || state->rejected_.estimated > kMaxCount ||
+      state->clipped_ > state->rows_)
     in.Fail("a count is out of range");
   TALLYMARK_RETURN_IF_ERROR(DecodeStatistics(in, state->mutable_statistics()));
   TALLYMARK_RETURN_IF_ERROR(in.Finish());

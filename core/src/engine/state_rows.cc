@@ -149,6 +149,7 @@ inline void State::AddGood(std::span<const double> values, double weight) {
 }
 
 bool State::AddSlowly(const AnyRow& row) {
+  if (row.part != RowPart::kWhole) return AddHalf(row);
   const size_t width = config_->number_rows.width();
   if (width > 0 && row.numbers.size() == width && row.texts.empty())
     return Add(row.numbers, row.weight);

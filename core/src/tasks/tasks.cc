@@ -14,7 +14,9 @@
   TASK(kBinary)               \
   TASK(kMulticlass)           \
   TASK(kPairedRegression)     \
-  TASK(kPairedBinary)
+  TASK(kPairedBinary)         \
+  TASK(kEstimatedBinary)      \
+  TASK(kBinaryWithEstimate)
 
 namespace tallymark {
 namespace tasks {

@@ -378,7 +378,7 @@ class Windowed {
     if constexpr (requires { requires State::kRejectedRowsMakeWindows; }) {
       return internal::RowsSeen(pane) > 0;
     } else {
-      return pane.rows() > 0;
+      return pane.rows() > 0 || pane.rejected().estimated > 0;
     }
   }
 

@@ -14,7 +14,15 @@ To score a whole table or dataset, use `evaluate`. On a cluster, use `tallymark.
 """
 
 from . import prometheus
-from ._accumulators import Binary, Multiclass, PairedBinary, PairedRegression, Regression
+from ._accumulators import (
+    Binary,
+    BinaryWithEstimate,
+    EstimatedBinary,
+    Multiclass,
+    PairedBinary,
+    PairedRegression,
+    Regression,
+)
 from ._accumulators import other_tasks as _other_tasks
 from ._containers import LastRows, Sliced, Window, Windowed
 from ._engine import StoreError
@@ -45,11 +53,13 @@ __all__ = [
     "Accumulator",
     "Alert",
     "Binary",
+    "BinaryWithEstimate",
     "CalibrationCurve",
     "Change",
     "ClassFigures",
     "Comparison",
     "Drift",
+    "EstimatedBinary",
     "Explanation",
     "Gap",
     "GapEnd",

@@ -156,7 +156,10 @@ class PairedRegression(_TwoModels, kind="paired_regression"):
 
 
 class PairedBinary(_TwoModels, kind="paired_binary"):
-    """Compares two classifiers on the same rows, with differences, intervals and McNemar's test."""
+    """Compares two classifiers on the same rows, with differences, intervals and McNemar's test.
+
+    Choosing "roc_auc" gives both areas, their difference and DeLong's test.
+    """
 
 
 class Binary(_Classifier, kind="binary"):
@@ -173,6 +176,25 @@ class Binary(_Classifier, kind="binary"):
 
 
 _THRESHOLD.describe(Binary.at_threshold)
+
+
+class EstimatedBinary(_OfTask, kind="estimated_binary"):
+    """What a two-class model's metrics should be, from its calibrated probabilities alone.
+
+    Each figure is named as an estimate, such as "estimated_roc_auc", and answers to "roc_auc" too.
+    """
+
+    def add(self, prediction: Any, weight: Any = None) -> int:
+        """Adds one score or a column of them, and returns how many were accepted."""
+        columns = {"prediction": prediction}
+        return add_rows(self._native, self._shape, self._spelling, columns, weight)
+
+
+class BinaryWithEstimate(_Classifier, kind="binary_with_estimate"):
+    """The metrics of Binary, each beside its estimate, as in "roc_auc" and "estimated_roc_auc".
+
+    In a Monitor with `wait`, a prediction counts in the estimates before its label has come.
+    """
 
 
 class Multiclass(_Classifier, kind="multiclass"):

@@ -53,7 +53,7 @@ class _Container(State):
 
     def add(
         self,
-        truth: Any,
+        truth: Any = _ABSENT,
         prediction: Any = _ABSENT,
         weight: Any = None,
         *,
@@ -86,7 +86,7 @@ class _Container(State):
                     accepted = add_row(truth, prediction, weight, (*map(text_of, parts),), micros)
                 if accepted >= 0:
                     return accepted
-        columns |= {"truth": truth} | ({} if prediction is _ABSENT else {"prediction": prediction})
+        columns |= shape.named(truth, prediction, _ABSENT)
         return add_rows(self._native, shape, self._spelling, columns, weight, key, time)
 
     def __add__(self: C, other: C) -> C:

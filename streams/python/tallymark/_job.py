@@ -60,7 +60,7 @@ class Job(Wanted):
     def __init__(
         self,
         like: Accumulator,
-        truth: str,
+        truth: str | None,
         prediction: str | Sequence[str] | None,
         *,
         weight: str | None = None,
@@ -90,12 +90,12 @@ class Job(Wanted):
         self.predictions = names_of(prediction, "prediction")
         # What each of several columns of scores is called when it is added.
         self._scored: Sequence[str] = self.predictions
-        is_pair = len(self.predictions) == 2 and like._shape.columns[0][1] is ColumnType.LABEL
+        is_pair = len(self.predictions) == 2 and like._shape.is_binary
         if len(self.predictions) > 1 and len(self.predictions) == len(like._shape.classes):
             self._scored = order_of(tuple(self.predictions), like._shape, like._spelling)
         elif len(self.predictions) != int(prediction is not None) and not is_pair:
             raise ValueError("prediction must name one column, or one for each of classes=")
-        if not isinstance(truth, str):
+        if not isinstance(truth, str | None):
             raise TypeError(f"truth must name a column, not be {truth!r}")
         self._others = {"weight": weight, "time": time}
         named = [truth, *self.predictions, *self.by, *self._names.values(), *self._others.values()]

@@ -113,7 +113,7 @@ class Monitor:
 
     def add(
         self,
-        truth: Any,
+        truth: Any = _ABSENT,
         prediction: Any = _ABSENT,
         weight: Any = None,
         *,
@@ -126,14 +126,14 @@ class Monitor:
         Without `time`, the rows get the present one.
         """
         micros = None if time is None else of_plain(time, self._unit)
-        if (micros is not None or time is None) and not columns:
+        if (micros is not None or time is None) and not columns and truth is not _ABSENT:
             label, called = truth, prediction
             if self._plain_label is not None:
                 label = self._plain_label(truth)
                 called = self._plain_label(called) if self._has_named_predictions else called
             if (outcome := self._native.add_row(label, called, weight, key, micros)) >= 0:
                 return outcome if outcome < 2 else self._after_adding(outcome - 2)
-        columns |= {"truth": truth} | ({} if prediction is _ABSENT else {"prediction": prediction})
+        columns |= self._shape.named(truth, prediction, _ABSENT)
         self._shape.check_columns(columns)
         return self._add(self._native.add_rows, columns, weight, key, time)
 

@@ -80,6 +80,8 @@ class Report(Mapping[str, float | None]):
         rows: How many rows were accepted.
         rejected: How many rows were rejected, by reason.
         ignored, clipped: With `ignore` and `clip`, how many rows each applied to; otherwise None.
+        estimated: Whether all its figures are estimates, made without truths.
+        estimated_rows: Where estimates stand beside realized figures, the rows that they are over.
         intervals: Each metric's confidence interval, if intervals were asked for.
         wide_bounds: The low and high bound of each metric that its bins leave in real doubt.
         baselines: For accuracy, the accuracy of always predicting the commonest class.
@@ -95,6 +97,8 @@ class Report(Mapping[str, float | None]):
     _json: str | None = None
     ignored: int | None = None
     clipped: int | None = None
+    estimated: bool = False
+    estimated_rows: int | None = None
 
     def __init__(self, native: _engine.Result) -> None:
         self._native = native
@@ -103,6 +107,7 @@ class Report(Mapping[str, float | None]):
         self.rows: int = fields["rows"]
         self.rejected: dict[str, int] = fields["rejected"]
         self.ignored, self.clipped = fields["ignored"], fields["clipped"]
+        self.estimated, self.estimated_rows = fields["estimated"], fields["estimated_rows"]
         self.confidence: float | None = fields["confidence"]
         self.notes: dict[str, str] = {}
         self.intervals: dict[str, Interval | None] = {}
@@ -181,7 +186,11 @@ class Report(Mapping[str, float | None]):
         return len(self._values)
 
     def _set_apart(self) -> dict[str, int]:
-        counts = {"ignored": self.ignored, "clipped": self.clipped}
+        counts = {
+            "ignored": self.ignored,
+            "clipped": self.clipped,
+            "estimated_rows": self.estimated_rows,
+        }
         return {name: count for name, count in counts.items() if count is not None}
 
     def to_records(self) -> list[dict[str, Any]]:

@@ -112,6 +112,15 @@ def _truth(values: Any, state: _engine.State, shape: Shape, spelling: Spelling) 
     return _column(values, name, kind, state, spelling)
 
 
+def _unlabeled_scores(
+    values: Any, state: _engine.State, shape: Shape, spelling: Spelling
+) -> Array | Texts:
+    name, kind = shape.columns[0]
+    if is_wide(values, is_column=True):
+        values = positive_scores(values, name, kind, spelling, True, None)
+    return _column(values, name, kind, state, spelling)
+
+
 def truth_of(label: object, state: _engine.State, shape: Shape, spelling: Spelling) -> float | str:
     """One truth as the engine takes it."""
     truth = _column(label, "the label", shape.columns[0][1], state, spelling)
@@ -130,11 +139,14 @@ def read_batch(
 ) -> _engine.Batch:
     """Takes the task's columns by name. With ids, they are only the truth or only the others."""
     truth: Array | Texts
-    if ids is None:
-        truth = _truth(columns["truth"], state, shape, spelling)
+    lead = shape.columns[0][0]  # the prediction stands first where there is no truth
+    if ids is None and shape.has_truth:
+        truth = _truth(columns[lead], state, shape, spelling)
+    elif ids is None:
+        truth = _unlabeled_scores(columns[lead], state, shape, spelling)
     first = ids or truth
     rows = first[0] if isinstance(first, tuple) else first
-    fit = partial(_fit, lead="truth" if ids is None else "id", rows=rows)
+    fit = partial(_fit, lead=lead if ids is None else "id", rows=rows)
     spread = partial(fit, may_repeat=True)
     weights = times = None
     if weight is not None:
@@ -157,7 +169,7 @@ def read_batch(
             fit(scores[..., 0], name)
             read.append(scores)
             continue
-        if name == "truth":
+        if name == lead:
             column = truth if ids is None else _truth(values, state, shape, spelling)
         else:
             if is_binary and name != "cluster" and is_wide(values, is_column):

@@ -37,6 +37,22 @@ class Shape:
         """Whether a row is two numbers, which the engine can take without NumPy."""
         return len(self.columns) == 2 and self.columns[0][1] is not ColumnType.CLASS
 
+    @property
+    def has_truth(self) -> bool:
+        return self.columns[0][0] == "truth"
+
+    @property
+    def is_binary(self) -> bool:
+        return self.columns[0][1] is ColumnType.LABEL or not self.has_truth
+
+    def named(self, first: Any, second: Any, absent: object) -> dict[str, Any]:
+        """The first two arguments of `add`, by name. Without a truth, the first is the score."""
+        if not self.has_truth and first is not absent and second is not absent:
+            raise TypeError("an estimate takes no truth; give the scores alone, and weight by name")
+        columns = {"truth" if self.has_truth else "prediction": first}
+        columns |= {} if second is absent else {"prediction": second}
+        return {name: column for name, column in columns.items() if column is not absent}
+
     def check_columns(self, given: Mapping[str, Any]) -> None:
         names = [name for name, _ in self.columns]
         if "cluster" in given and "cluster" not in names:

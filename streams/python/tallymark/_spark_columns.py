@@ -6,7 +6,6 @@ from typing import Any
 from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.types import NumericType
 
-from ._engine import ColumnType
 from ._job import Job
 from ._paths import Path
 from ._shape import label_of
@@ -115,16 +114,18 @@ def _order_of_vectors(
     return order, None
 
 
-def select(frame: DataFrame, job: Job, like: Accumulator, truth: str) -> DataFrame:
+def select(frame: DataFrame, job: Job, like: Accumulator, truth: str | None) -> DataFrame:
     """The job's columns, in its order. A vector's scores are in the order of the label's index."""
     paths = {path.name: path for path in job.paths(frame.columns)}
     columns = {name: _follow(frame, path) for name, path in paths.items()}
     vectors = [f.name for f in frame.select(*columns.values()).schema if _is_vector(f.dataType)]
     columns |= {name: _as_array(columns[name]) for name in vectors}
-    is_binary = like._shape.columns[0][1] is ColumnType.LABEL
+    is_binary = like._shape.is_binary
     if vectors and truth not in vectors and (is_binary or like._shape.classes):
-        order, labels = _order_of_vectors(frame, paths[truth], like)
-        if labels:
+        order, labels = (
+            _order_of_vectors(frame, paths[truth], like) if truth else (["0", "1"], None)
+        )
+        if truth and labels:
             columns[truth] = _label_at(truth, labels)
         if is_binary:
             places = [[*map(label_of, order)].index(label_of(like._spelling.positive or "1"))]

@@ -55,7 +55,7 @@ def evaluate(
     source: Any,
     like: Accumulator,
     *,
-    truth: str,
+    truth: str | None = None,
     prediction: str | Sequence[str] | None = None,
     labels: Any = None,
     id: str | None = None,
@@ -91,6 +91,8 @@ def evaluate(
         job = Job(like, truth, prediction, **options)
         return job.run(_batches(source, job))
 
+    if truth is None or not like._shape.has_truth:
+        raise TypeError("labels= needs truth=, and an accumulator that takes truths")
     job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
     job.numbers.discard(id)
     table, wanted = LabelTable(job.like, default_label), Wanted([id, truth], [truth])

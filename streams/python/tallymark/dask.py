@@ -81,7 +81,7 @@ def evaluate(
     source: Any,
     like: Accumulator,
     *,
-    truth: str,
+    truth: str | None = None,
     prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:

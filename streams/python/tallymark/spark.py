@@ -27,7 +27,7 @@ def evaluate(
     frame: DataFrame,
     like: Accumulator,
     *,
-    truth: str,
+    truth: str | None = None,
     prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:

@@ -99,7 +99,8 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
       Cat(Figure(static_cast<double>(total.rows)), total.rows == 1 ? " row" : " rows")};
   for (std::string& remark : RowRemarks(total)) facts.push_back(std::move(remark));
   if (const absl::StatusOr<double> prevalence = total.Get("prevalence"); prevalence.ok())
-    facts.push_back(Cat(Percent(*prevalence), " positive"));
+    facts.push_back(
+        Cat(Percent(*prevalence), " positive", total.IsEstimated() ? " (estimated)" : ""));
   if (result.windows && !result.windows->empty()) {
     const auto text = [&](absl::Time time) { return MinuteText(time, result.zone); };
     facts.push_back(Cat("windows from ", text(result.windows->front().period->start), " to ",

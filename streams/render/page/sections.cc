@@ -123,7 +123,7 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
   const Part total = parts.front();
   parts.erase(parts.begin());
   const size_t unranked = std::erase_if(parts, [&](const Part& part) {
-    return part.report->rows < min_rows || !part.report->Find(by.name)->value;
+    return part.report->RowsOf(by.name) < min_rows || !part.report->Find(by.name)->value;
   });
   std::stable_sort(parts.begin(), parts.end(),
                    [&](const Part& a, const Part& b) { return badness(a) > badness(b); });

@@ -52,6 +52,14 @@ JOBS = {
     ),
     "--task binary --truth y --score p --versus q": (tallymark.PairedBinary(), {"versus": "q"}),
     f"{BINARY} --cluster u --by k": (tallymark.Binary(bins=200), {"cluster": "u", "by": "k"}),
+    f"{BINARY} --versus q --metrics roc_auc,f1 --by k": (
+        tallymark.PairedBinary("roc_auc,f1", bins=200),
+        {"versus": "q", "by": "k"},
+    ),
+    "--task binary --estimate --score p --bins 200 --weight w --by k": (
+        tallymark.EstimatedBinary(bins=200),
+        {"truth": None, "weight": "w", "by": "k"},
+    ),
 }
 NAMES = {"truth": "y", "prediction": "p"}
 any_split = pytest.mark.parametrize("count", [1, 7, 64])

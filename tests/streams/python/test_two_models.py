@@ -1,12 +1,13 @@
 """Two models' areas and rates against scikit-learn, and against DeLong's test written out."""
 
+import time
+
 import numpy as np
 import pytest
+import tallymark
 from numpy.testing import assert_allclose
 from scipy import special, stats
 from sklearn import metrics
-
-import tallymark
 
 RATES = {
     "precision": metrics.precision_score,
@@ -88,3 +89,17 @@ def test_a_sliding_window_has_the_bytes_of_its_rows(bins):
         alone = like.empty()
         alone.add(*columns[:, 200 * max(second - 3, 0) : 200 * (second + 1)])
         assert windows.current().state == alone
+
+
+def test_a_store_corrects_labels_past_the_budget(tmp_path):
+    truth, a, b = two_models(300)
+    like, ids, now = tallymark.PairedBinary("roc_auc,f1", bins=64), np.arange(300), time.time()
+    store = f"sqlite:///{tmp_path}/trial.db"
+    with tallymark.Monitor(like, window="1h", wait="1h", store=store, name="trial") as monitor:
+        monitor.add_prediction(ids, a, versus=b, time=now)
+        monitor.add_label(ids, 0, time=now)
+        monitor.flush()
+        monitor.add_label(ids, truth, time=now, replace=True)
+        monitor.flush()
+        like.add(truth, a, b)
+        assert monitor.total() == like

@@ -135,6 +135,7 @@ class State {
 
   bool AddSlowly(double truth, double prediction, double weight);
   bool AddSlowly(const AnyRow& row);
+  bool AddHalf(const AnyRow& row);
   bool AddUnusual(std::span<const double> values, double weight);
   void AddGood(std::span<const double> values, double weight);
   size_t AddNumbers(std::span<const Column> columns, Column weights);

@@ -2,9 +2,8 @@
 
 #include "exact/double_bits.h"
 #include "tallymark/binary.h"
-#include "tallymark/extending/binary_metrics.h"
-#include "tallymark/internal/metric_table.h"
 #include "tallymark/text.h"
+#include "tasks/binary/metric_list.h"
 #include "tasks/binary/options.h"
 
 namespace tallymark {
@@ -19,17 +18,7 @@ extern constexpr TaskInfo kBinary = {
         "The quality of a classifier with two classes, from its scores or its predicted labels.",
     .columns = kBinaryColumns,
     .options = kBinaryOptions,
-    .metrics = internal::kMetricTable<
-        36, TruePositives, FalsePositives, FalseNegatives, TrueNegatives, Precision,
-        FalseDiscoveryRate, NegativePredictiveValue, FalseOmissionRate, Recall, FalseNegativeRate,
-        Specificity, FalsePositiveRate, Prevalence, Accuracy, ErrorRate, BalancedAccuracy,
-        ThreatScore, F1, FBeta, Markedness, Informedness, Mcc, Kappa, FowlkesMallows,
-        PrevalenceThreshold, PositiveLikelihoodRatio, NegativeLikelihoodRatio, DiagnosticOddsRatio,
-        LogLoss, Brier, RocAuc, RocAucLow, RocAucHigh, AveragePrecision, AveragePrecisionLow,
-        AveragePrecisionHigh, MajorityAccuracy, NormalizedEntropy, CalibrationError, KsStatistic,
-        KsStatisticLow, KsStatisticHigh, CalibrationRatio, Gini, Gini::Low, Gini::High, PartialAuc,
-        PartialAuc::Low, PartialAuc::High, Gain, Gain::Low, Gain::High, Lift, Lift::Low,
-        Lift::High>,
+    .metrics = TableOf(BinaryMetrics(), kBinaryDefaults),
     .task = Task::kBinary,
     .always_stored = kBinaryAlwaysStored,
     .complete = CompleteBinary};

@@ -21,7 +21,7 @@ namespace tallymark::internal {
 template <class S>
 uint64_t RowsSeen(const S& state) {
   const Rejections& left_out = state.rejected();
-  return state.rows() + left_out.total() + left_out.ignored;
+  return state.rows() + left_out.total() + left_out.ignored + left_out.estimated;
 }
 
 // For a merge whose options and size have been checked.

@@ -118,6 +118,21 @@ TEST(Paired, AGridThatIsTooCoarseForTheDifferenceIsNoted) {
     EXPECT_NE(report.Find(name)->note.find("more than 5% off"), std::string::npos) << name;
 }
 
+TEST(Paired, ExactAndFittedBinsMendACoarseGrid) {
+  std::vector<PairedRow> rows = AlikeModels(5'000, 0.3);
+  std::vector<double> reference;
+  for (PairedRow& row : rows) {
+    for (double* score : {&row.a, &row.b})
+      *score = std::round(4 * *score) / 8 + 1e-9 * *score + 0.1;
+    reference.push_back(row.a);
+  }
+  const double exact = ErrorOfDifference(AreasOf(rows));
+  EXPECT_EQ(ErrorOfDifference(AreasOf(rows, kExactBins)), exact);
+  const BinaryOptions fitted = {.metrics = {"roc_auc"}, .bins = 2'000, .bins_from = reference};
+  EXPECT_NEAR(ErrorOfDifference(WithBatch(*PairedBinary::Create(fitted), rows)), exact,
+              0.05 * exact);
+}
+
 TEST(Paired, ModelsThatRankAlikeGetNoTest) {
   const Report report = AreasOf(AlikeModels(100, 0)).Compute();
   EXPECT_EQ(*report.Get("roc_auc_difference"), 0);
