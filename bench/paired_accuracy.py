@@ -7,6 +7,9 @@ A star marks a figure that comes with a note.
 
 import itertools
 import sys
+import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import tallymark
@@ -16,26 +19,42 @@ from scipy.stats import rankdata
 CORRELATIONS = (0, 0.5, 0.9, 0.99, 0.999, 0.9999, 0.99999)
 
 # The share of positive rows, the kind of score, and what each model makes of its normal score.
-SCORES = {
+SCORES: dict[str, tuple[float, str, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "Probabilities": (0.5, "probability", expit, expit),
     "1% positive": (0.01, "probability", lambda z: expit(z - 5), lambda z: expit(z - 5)),
     "Logits": (0.5, "logit", lambda z: z, lambda z: z),
     "b on a narrow scale": (0.5, "probability", expit, lambda z: expit(z / 20 - 2)),
-    "30% tied": (0.5, "probability", *[lambda z: np.where(z < -0.65, 0, expit(z))] * 2),
-    "Saturated float32": (0.5, "probability", *[lambda z: expit(8 * z).astype(np.float32)] * 2),
-    "Five clusters": (0.5, "raw", *[lambda z: 3 + z.round().clip(-2, 2) + 1e-7 * z] * 2),
+    "30% tied": (
+        0.5,
+        "probability",
+        lambda z: np.where(z < -0.65, 0, expit(z)),
+        lambda z: np.where(z < -0.65, 0, expit(z)),
+    ),
+    "Saturated float32": (
+        0.5,
+        "probability",
+        lambda z: expit(8 * z).astype(np.float32),
+        lambda z: expit(8 * z).astype(np.float32),
+    ),
+    "Five clusters": (
+        0.5,
+        "raw",
+        lambda z: 3 + z.round().clip(-2, 2) + 1e-7 * z,
+        lambda z: 3 + z.round().clip(-2, 2) + 1e-7 * z,
+    ),
 }
 
 
-def delong_error(truth, a, b):
-    variance = 0
+def delong_error(truth: Any, a: Any, b: Any) -> float:
+    variance = 0.0
     for rows in (truth, ~truth):
         gaps = sum(s * (rankdata(x)[rows] - rankdata(x[rows])) for s, x in ((1, b), (-1, a)))
         variance += np.var(gaps / (~rows).sum(), ddof=1) / rows.sum()
-    return variance**0.5
+    return float(np.sqrt(variance))
 
 
-def main(count):
+def main(count: int) -> None:
+    warnings.simplefilter("ignore", tallymark.RowsWarning)  # the stars show these
     random = np.random.default_rng(1)
     print("| Scores |", " | ".join(map(str, CORRELATIONS)), "|")
     print("|---" * (1 + len(CORRELATIONS)) + "|")
@@ -52,9 +71,8 @@ def main(count):
             trial = tallymark.PairedBinary("roc_auc", score_kind=kind, bins_from=reference)
             trial.add(truth, a, b)
             report = trial.compute()
-            ratio = report.intervals["roc_auc_difference"].standard_error / delong_error(
-                truth, a, b
-            )
+            interval = report.intervals["roc_auc_difference"]
+            ratio = (interval.standard_error if interval else np.nan) / delong_error(truth, a, b)
             cells.append(f"{ratio - 1:+.1%}" + "*" * ("roc_auc_difference" in report.notes))
         print(f"| {name}{', fitted' * fitted} |", " | ".join(cells), "|", flush=True)
 

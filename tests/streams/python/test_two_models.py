@@ -93,7 +93,7 @@ def test_a_sliding_window_has_the_bytes_of_its_rows(bins):
 
 def test_a_store_corrects_labels_past_the_budget(tmp_path):
     truth, a, b = two_models(300)
-    like, ids, now = tallymark.PairedBinary("roc_auc,f1", bins=64), np.arange(300), time.time()
+    like, ids, now = tallymark.PairedBinary(["roc_auc", "f1"], bins=64), np.arange(300), time.time()
     store = f"sqlite:///{tmp_path}/trial.db"
     with tallymark.Monitor(like, window="1h", wait="1h", store=store, name="trial") as monitor:
         monitor.add_prediction(ids, a, versus=b, time=now)

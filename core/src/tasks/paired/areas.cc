@@ -68,6 +68,49 @@ ByClass SpreadWithinBins(const Cuts& cuts) {
   return spread;
 }
 
+// The variances, over the rows of one class, of each model's placement and of b's less a's.
+class Scatter {
+ public:
+  Scatter(const std::vector<PairCell>& cells, const Placements& a, const Placements& b,
+          size_t side) {
+    const auto mean_of = [&](auto term) {
+      double sum = 0;
+      double weight = 0;
+      for (size_t i = 0; i < cells.size(); ++i) {
+        sum += cells[i].weight[side] * term(i);
+        weight += cells[i].weight[side];
+      }
+      return sum / weight;
+    };
+    const auto variance_of = [&](auto term) {
+      const double mean = mean_of(term);
+      const double variance =
+          mean_of([&](size_t i) { return (term(i) - mean) * (term(i) - mean); });
+      // Equal placements can differ by the rounding of sums that were taken in another order.
+      constexpr double kRoundingNoise = 1e-26;
+      return variance > kRoundingNoise ? variance : 0;
+    };
+    of_a_ = variance_of([&](size_t i) { return a.of_cell[i][side]; });
+    of_b_ = variance_of([&](size_t i) { return b.of_cell[i][side]; });
+    of_gaps_ = variance_of([&](size_t i) { return b.of_cell[i][side] - a.of_cell[i][side]; });
+  }
+
+  // That of the gaps, if the grid hides these variances of the placements within its cells. Like
+  // Sheppard's correction, it puts them back, and with them the covariance that they would have if
+  // one model followed the other within a cell as it does overall. That fails once cells are wider
+  // than the gaps, so it keeps at least a quarter of what was seen.
+  double OfGapsWith(double hidden_a, double hidden_b) const {
+    const double covariance = (of_a_ + of_b_ - of_gaps_) / 2;
+    const auto change = [&](double hidden, double variance) {
+      return variance > 0 ? hidden * (1 - 2 * covariance / variance) : 0;
+    };
+    return std::max(of_gaps_ / 4, of_gaps_ + change(hidden_a, of_a_) + change(hidden_b, of_b_));
+  }
+
+ private:
+  double of_a_, of_b_, of_gaps_;
+};
+
 // The difference of the areas is the mean difference of the placements, in either class, and its
 // variance is the sum of those of the two means.
 class AreaTest {
@@ -98,20 +141,20 @@ class AreaTest {
 
     const Placements by_a(cells, 0, total);
     const Placements by_b(cells, 1, total);
+    const ByClass bins_a =
+        on_grid ? SpreadWithinBins(of_a.Shared<Cuts>(a)) : by_a.spread_within_ties;
+    const ByClass bins_b =
+        on_grid ? SpreadWithinBins(of_b.Shared<Cuts>(b)) : by_b.spread_within_ties;
     double variance = 0;
-    for (const size_t side : {0U, 1U})
-      variance += VarianceOfGaps(cells, by_a, by_b, side) / (rows[side] - 1);
-    if (variance > 0) standard_error = std::sqrt(variance);
-    if (!on_grid) return;
-
-    const ByClass bins_a = SpreadWithinBins(of_a.Shared<Cuts>(a));
-    const ByClass bins_b = SpreadWithinBins(of_b.Shared<Cuts>(b));
     double hidden = 0;
     for (const size_t side : {0U, 1U}) {
-      hidden += (by_a.spread_within_ties[side] - bins_a[side] + by_b.spread_within_ties[side] -
-                 bins_b[side]) /
-                (rows[side] - 1);
+      const Scatter scatter(cells, by_a, by_b, side);
+      const double hidden_a = std::max(0.0, by_a.spread_within_ties[side] - bins_a[side]);
+      const double hidden_b = std::max(0.0, by_b.spread_within_ties[side] - bins_b[side]);
+      variance += scatter.OfGapsWith(hidden_a, hidden_b) / (rows[side] - 1);
+      hidden += (hidden_a + hidden_b) / (rows[side] - 1);
     }
+    if (variance > 0) standard_error = std::sqrt(variance);
     if (hidden > kTolerableHiddenShare * variance) {
       difference.Remark(
           "its standard error may be more than 5% off, since many pairs of scores share a bin; "
@@ -134,25 +177,6 @@ class AreaTest {
     if (!a.estimate.note.empty()) difference.Remark("roc_auc_a is uncertain, as its note says");
     if (!b.estimate.note.empty()) difference.Remark("roc_auc_b is uncertain, as its note says");
     return true;
-  }
-
-  // That of b's placement less a's, over the rows of one class.
-  static double VarianceOfGaps(const std::vector<PairCell>& cells, const Placements& a,
-                               const Placements& b, size_t side) {
-    const auto mean_of = [&](auto term) {
-      double sum = 0;
-      double weight = 0;
-      for (size_t i = 0; i < cells.size(); ++i) {
-        sum += cells[i].weight[side] * term(b.of_cell[i][side] - a.of_cell[i][side]);
-        weight += cells[i].weight[side];
-      }
-      return sum / weight;
-    };
-    const double mean = mean_of([](double gap) { return gap; });
-    const double variance = mean_of([&](double gap) { return (gap - mean) * (gap - mean); });
-    // Equal placements can differ by the rounding of sums that were taken in another order.
-    constexpr double kRoundingNoise = 1e-26;
-    return variance > kRoundingNoise ? variance : 0;
   }
 };
 
