@@ -53,7 +53,7 @@ JOBS = {
     "--task binary --truth y --score p --versus q": (tallymark.PairedBinary(), {"versus": "q"}),
     f"{BINARY} --cluster u --by k": (tallymark.Binary(bins=200), {"cluster": "u", "by": "k"}),
     f"{BINARY} --versus q --metrics roc_auc,f1 --by k": (
-        tallymark.PairedBinary("roc_auc,f1", bins=200),
+        tallymark.PairedBinary(["roc_auc", "f1"], bins=200),
         {"versus": "q", "by": "k"},
     ),
     "--task binary --estimate --score p --bins 200 --weight w --by k": (

@@ -52,7 +52,7 @@ def test_against_scikit_learn(kind, scores):
 
 
 def test_it_is_marked_everywhere():
-    state = filled(EstimatedBinary("roc_auc,prevalence"), P)
+    state = filled(EstimatedBinary(["roc_auc", "prevalence"]), P)
     report = state.compute()
     assert report.estimated
     assert not filled(Binary(), TRUTH, P).compute().estimated

@@ -15,16 +15,14 @@ struct EstimateAloneOf {
 
   static EstimatedBinary Make() { return *EstimatedBinary::Create({.bins = Bins}); }
   static EstimatedBinary Mismatched() { return *EstimatedBinary::Create({.threshold = 0.3}); }
-  static std::vector<NumericRow> Rows(Spread spread, size_t count, uint64_t seed) {
+  static std::vector<Row> Rows(Spread spread, size_t count, uint64_t seed) {
     return RandomRows(Binary().settings(), spread, count, seed);
   }
-  static void Add(EstimatedBinary& state, const NumericRow& row) {
-    state.Add(row.prediction, row.weight);
-  }
-  static void AddBatch(EstimatedBinary& state, std::span<const NumericRow> rows) {
+  static void Add(EstimatedBinary& state, const Row& row) { state.Add(row.prediction, row.weight); }
+  static void AddBatch(EstimatedBinary& state, std::span<const Row> rows) {
     std::vector<double> scores;
     std::vector<double> weights;
-    for (const NumericRow& row : rows) {
+    for (const Row& row : rows) {
       scores.push_back(row.prediction);
       weights.push_back(row.weight);
     }
@@ -40,10 +38,11 @@ struct EstimateInHalves {
     return *BinaryWithEstimate::Create({.score_kind = ScoreKind::kLogit, .intervals = true});
   }
   static AnyAccumulator Mismatched() { return BinaryWithEstimate(); }
-  static std::vector<NumericRow> Rows(Spread spread, size_t count, uint64_t seed) {
+  static std::vector<Row> Rows(Spread spread, size_t count, uint64_t seed) {
     return RandomRows(Make().settings(), spread, count, seed);
   }
-  static void Add(AnyAccumulator& state, AnyRow row) {
+  static void Add(AnyAccumulator& state, const Row& whole) {
+    AnyRow row({whole.truth, whole.prediction}, whole.weight);
     if (!state.Check(row)) {
       row.part = RowPart::kEstimated;
       state.Add(row);
@@ -51,9 +50,9 @@ struct EstimateInHalves {
     }
     state.Add(row);
   }
-  static void AddBatch(AnyAccumulator& state, std::span<const NumericRow> rows) {
+  static void AddBatch(AnyAccumulator& state, std::span<const Row> rows) {
     std::array<std::vector<double>, 3> columns;
-    for (const NumericRow& row : rows) {
+    for (const Row& row : rows) {
       columns[0].push_back(row.truth);
       columns[1].push_back(row.prediction);
       columns[2].push_back(row.weight);
