@@ -68,6 +68,8 @@ class EstimatedBinary : public Accumulator<EstimatedBinary, Task::kBinary, Unlab
  public:
   using Accumulator::Accumulator;
 
+  // It also fails for an option that only realized figures have, such as `ignore`.
+  static absl::StatusOr<EstimatedBinary> Create(const BinaryOptions& options);
   static const TaskInfo& info();
 };
 

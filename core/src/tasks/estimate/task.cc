@@ -1,8 +1,10 @@
 // The declarations of the two tasks that estimate a binary model's metrics without labels.
 
+#include <utility>
 #include <vector>
 
 #include "engine/number_rows.h"
+#include "tallymark/errors.h"
 #include "tallymark/estimate.h"
 #include "tallymark/text.h"
 #include "tasks/binary/metric_list.h"
@@ -107,6 +109,15 @@ extern constexpr TaskInfo kBinaryWithEstimate = {
     .estimate = Estimate::kBeside};
 
 }  // namespace tasks
+
+absl::StatusOr<EstimatedBinary> EstimatedBinary::Create(const BinaryOptions& options) {
+  NamedOptions named = ByName(options);
+  for (const auto& [name, unset] : ByName(BinaryOptions())) {
+    if (named[name] == unset) named.erase(name);
+  }
+  TALLYMARK_ASSIGN_OR_RETURN(state, internal::State::Create(info(), named));
+  return EstimatedBinary(std::move(state));
+}
 
 const TaskInfo& EstimatedBinary::info() { return tasks::kEstimatedBinary; }
 const TaskInfo& BinaryWithEstimate::info() { return tasks::kBinaryWithEstimate; }
