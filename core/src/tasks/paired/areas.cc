@@ -21,6 +21,33 @@ using ByClass = std::array<double, 2>;  // of the negative and the positive rows
 // standard error.
 constexpr double kTolerableHiddenShare = 0.1;
 
+// The variance that tied rows' placements would have, if the rows were evenly spread.
+struct TiedSpread {
+  // For one group of tied rows, with these shares of the classes.
+  void Add(const ByClass& shares) {
+    // Rows that crowd more than this are seldom spread evenly: most have one score.
+    constexpr double kCrowdedShare = 1.0 / 32;
+    for (const size_t side : {0U, 1U}) {
+      const double variance = shares[side] * shares[1 - side] * shares[1 - side] / 12;
+      all[side] += variance;
+      if (std::max(shares[0], shares[1]) < kCrowdedShare) uncrowded[side] += variance;
+    }
+  }
+
+  // What is left once the ties that a finer histogram has too are taken away.
+  TiedSpread Beyond(const TiedSpread& finer) const {
+    TiedSpread rest;
+    for (const size_t side : {0U, 1U}) {
+      rest.all[side] = std::max(0.0, all[side] - finer.all[side]);
+      rest.uncrowded[side] = std::max(0.0, uncrowded[side] - finer.uncrowded[side]);
+    }
+    return rest;
+  }
+
+  ByClass all = {};
+  ByClass uncrowded = {};
+};
+
 // A row's placement is the share of the other class that it is in order with. Rows that count as
 // tied have one placement, although they may be spread over a range of them.
 class Placements {
@@ -42,28 +69,21 @@ class Placements {
                                  (below[0] + tied[0] / 2) / total[0]};
       for (size_t i = first; i < end; ++i) of_cell[order[i].second] = placement;
       for (const size_t side : {0U, 1U}) below[side] += tied[side];
-      AddSpread({tied[0] / total[0], tied[1] / total[1]}, spread_within_ties);
+      within_ties.Add({tied[0] / total[0], tied[1] / total[1]});
     }
   }
 
-  // Adds the variance that tied rows with these shares would have, if they were evenly spread.
-  static void AddSpread(const ByClass& shares, ByClass& spread) {
-    for (const size_t side : {0U, 1U})
-      spread[side] += shares[side] * shares[1 - side] * shares[1 - side] / 12;
-  }
-
   std::vector<ByClass> of_cell;
-  ByClass spread_within_ties = {};
+  TiedSpread within_ties;
 };
 
-ByClass SpreadWithinBins(const Cuts& cuts) {
-  ByClass spread = {};
+TiedSpread SpreadWithinBins(const Cuts& cuts) {
+  TiedSpread spread;
   for (size_t i = 1; i < cuts.falling.size(); ++i) {
     const Cut& cut = cuts.falling[i];
     const Cut& above = cuts.falling[i - 1];
-    Placements::AddSpread({(cut.fp - above.fp).Approximate() / cuts.negatives().Approximate(),
-                           (cut.tp - above.tp).Approximate() / cuts.positives().Approximate()},
-                          spread);
+    spread.Add({(cut.fp - above.fp).Approximate() / cuts.negatives().Approximate(),
+                (cut.tp - above.tp).Approximate() / cuts.positives().Approximate()});
   }
   return spread;
 }
@@ -141,18 +161,19 @@ class AreaTest {
 
     const Placements by_a(cells, 0, total);
     const Placements by_b(cells, 1, total);
-    const ByClass bins_a =
-        on_grid ? SpreadWithinBins(of_a.Shared<Cuts>(a)) : by_a.spread_within_ties;
-    const ByClass bins_b =
-        on_grid ? SpreadWithinBins(of_b.Shared<Cuts>(b)) : by_b.spread_within_ties;
+    TiedSpread hidden_a;
+    TiedSpread hidden_b;
+    if (on_grid) {
+      hidden_a = by_a.within_ties.Beyond(SpreadWithinBins(of_a.Shared<Cuts>(a)));
+      hidden_b = by_b.within_ties.Beyond(SpreadWithinBins(of_b.Shared<Cuts>(b)));
+    }
     double variance = 0;
     double hidden = 0;
     for (const size_t side : {0U, 1U}) {
       const Scatter scatter(cells, by_a, by_b, side);
-      const double hidden_a = std::max(0.0, by_a.spread_within_ties[side] - bins_a[side]);
-      const double hidden_b = std::max(0.0, by_b.spread_within_ties[side] - bins_b[side]);
-      variance += scatter.OfGapsWith(hidden_a, hidden_b) / (rows[side] - 1);
-      hidden += (hidden_a + hidden_b) / (rows[side] - 1);
+      variance +=
+          scatter.OfGapsWith(hidden_a.uncrowded[side], hidden_b.uncrowded[side]) / (rows[side] - 1);
+      hidden += (hidden_a.all[side] + hidden_b.all[side]) / (rows[side] - 1);
     }
     if (variance > 0) standard_error = std::sqrt(variance);
     if (hidden > kTolerableHiddenShare * variance) {
