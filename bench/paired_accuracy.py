@@ -2,7 +2,7 @@
 
     PYTHONPATH=build/python python bench/paired_accuracy.py [ROWS]
 
-A star marks a figure that comes with a note.
+A dagger marks a figure that comes with a note.
 """
 
 import itertools
@@ -54,7 +54,7 @@ def delong_error(truth: Any, a: Any, b: Any) -> float:
 
 
 def main(count: int) -> None:
-    warnings.simplefilter("ignore", tallymark.RowsWarning)  # the stars show these
+    warnings.simplefilter("ignore", tallymark.RowsWarning)  # the daggers show these
     random = np.random.default_rng(1)
     print("| Scores |", " | ".join(map(str, CORRELATIONS)), "|")
     print("|---" * (1 + len(CORRELATIONS)) + "|")
@@ -73,7 +73,7 @@ def main(count: int) -> None:
             report = trial.compute()
             interval = report.intervals["roc_auc_difference"]
             ratio = (interval.standard_error if interval else np.nan) / delong_error(truth, a, b)
-            cells.append(f"{ratio - 1:+.1%}" + "*" * ("roc_auc_difference" in report.notes))
+            cells.append(f"{ratio - 1:+.1%}" + "†" * ("roc_auc_difference" in report.notes))
         print(f"| {name}{', fitted' * fitted} |", " | ".join(cells), "|", flush=True)
 
 
