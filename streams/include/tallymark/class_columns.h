@@ -14,6 +14,7 @@ struct ClassColumns {
   std::vector<std::string> classes;  // that of each column, in the columns' order
   // It is set if the columns were paired by position although their names hint at another order.
   std::optional<std::string> warning = std::nullopt;
+  bool by_name = false;  // whether the names showed every class
 };
 
 // Pairs columns with as many classes. Where the names are the classes within a common prefix and
