@@ -42,16 +42,21 @@ std::string_view WithoutPercentSign(std::string_view cell) {
   return cell;
 }
 
+std::string_view EntryOf(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\"")));
+  text = text.substr(0, text.find_last_not_of(" \t\n\"") + 1);
+  return text == "null" ? "" : text;
+}
+
 bool SplitArray(std::string_view cell, std::vector<std::string_view>& entries) {
   if (!cell.starts_with('[') || !cell.ends_with(']')) return false;
   cell = cell.substr(1, cell.size() - 2);
   const bool has_commas = cell.find(',') != std::string_view::npos;
   for (size_t end = 0; end != std::string_view::npos; cell.remove_prefix(end + 1)) {
     end = cell.find_first_of(has_commas ? "," : " \n");
-    std::string_view entry = cell.substr(0, end);
-    entry.remove_prefix(std::min(entry.size(), entry.find_first_not_of(" \t\n\"")));
-    entry = entry.substr(0, entry.find_last_not_of(" \t\n\"") + 1);
-    if (has_commas || !entry.empty()) entries.push_back(entry == "null" ? "" : entry);
+    const std::string_view entry = cell.substr(0, end);
+    if (has_commas || entry.find_first_not_of("\t\"") != std::string_view::npos)
+      entries.push_back(EntryOf(entry));
   }
   return true;
 }

@@ -35,6 +35,9 @@ bool SameWord(std::string_view a, std::string_view b);
 // The 80 of 80% or 80 %. Any other text is unchanged.
 std::string_view WithoutPercentSign(std::string_view cell);
 
+// An entry of an array or an object, without its spaces and quotes. A null is empty.
+std::string_view EntryOf(std::string_view text);
+
 // Appends the entries of [0.75, 0.25], or of [0.75 0.25] as NumPy prints it. False unless the cell
 // is such an array.
 bool SplitArray(std::string_view cell, std::vector<std::string_view>& entries);

@@ -21,7 +21,7 @@ bool IsParquet(const std::string& path);
 //
 // Its last arguments are the path, and then "text:NAME", "number:NAME", "time:NAME" or
 // "scores:NAME" for each column. It writes CSV without a header: those columns, and one more that
-// is never empty. If it fails, it says why on standard error.
+// is never empty. Spaces within quotes count. If it fails, it says why on standard error.
 class Converter {
  public:
   // `output` becomes a descriptor of what it writes, which the caller closes.

@@ -34,7 +34,7 @@ class CsvReader final : public RecordReader {
         header_(std::move(header)),
         row_names_(dialect.row_names || header_.suggests_row_names ? 1 : 0),
         quoting_(dialect.quoting),
-        splitter_(quoting_) {
+        splitter_(quoting_, /*keeps_spaces=*/lines.is_converted()) {
     header_.suggests_row_names &= !dialect.row_names;
     for (size_t i = 0; i < columns.size(); ++i) {
       header_.places[i] += row_names_;
@@ -78,8 +78,8 @@ class CsvReader final : public RecordReader {
 
   std::optional<CsvLayout> layout() const override {
     if (!header_.entries.empty()) return std::nullopt;
-    return CsvLayout{header_.separator, header_.width + row_names_, header_.places, header_.names,
-                     quoting_ != Quoting::kOff};
+    return CsvLayout{header_.separator, header_.width + row_names_, header_.places,
+                     header_.names,     quoting_ != Quoting::kOff,  lines_.is_converted()};
   }
 
   std::vector<std::string> Warnings() const override {

@@ -80,7 +80,8 @@ void CsvSplitter::SplitQuoted(std::string_view line, LineReader& lines, char sep
   }
   size_t start = 0;
   for (const size_t end : ends_) {
-    cells_.push_back(Trimmed(std::string_view(unquoted_).substr(start, end - start)));
+    const std::string_view cell = std::string_view(unquoted_).substr(start, end - start);
+    cells_.push_back(keeps_spaces_ ? cell : Trimmed(cell));
     start = end;
   }
 }

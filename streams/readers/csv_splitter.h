@@ -13,7 +13,9 @@ namespace tallymark::readers {
 // Cuts records into cells, as RFC 4180 does. A quote within an unquoted cell is text.
 class CsvSplitter {
  public:
-  explicit CsvSplitter(Quoting quoting) : quoting_(quoting) {}
+  // `keeps_spaces` is for those within quotes.
+  explicit CsvSplitter(Quoting quoting, bool keeps_spaces = false)
+      : quoting_(quoting), keeps_spaces_(keeps_spaces) {}
 
   // Marks and reads a record; false at the end of input. After a fault, call
   // SkipLine, so that a stray quote cannot swallow the rows after it.
@@ -40,6 +42,7 @@ class CsvSplitter {
   bool TakeQuoted(std::string_view& rest, LineReader& lines);
 
   Quoting quoting_;
+  bool keeps_spaces_;
   std::string first_line_, last_line_;
   std::string unquoted_;
   std::vector<size_t> ends_;  // of the cells in unquoted_

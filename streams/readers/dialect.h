@@ -19,7 +19,7 @@ struct Dialect {
   Quoting quoting = Quoting::kUnknown;
 };
 
-enum class Holds { kText, kNumber, kTime, kScores };  // the last is an array of numbers
+enum class Holds { kText, kNumber, kTime, kScores };  // the last is an array or an object
 
 // A column that is asked of a file.
 struct Wanted {

@@ -27,7 +27,7 @@ constexpr OptionInfo kScore =
     Text("score",
          "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
          "column for each class, with commas between. They are named after the classes, unless "
-         "`classes` lists those. With `classes`, it may also be one column of arrays.");
+         "`classes` lists those. With `classes`, it may also be one column of arrays or objects.");
 constexpr OptionInfo kEstimate = {
     .name = "estimate",
     .type = OptionType::kFlag,
@@ -196,7 +196,7 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
 // Scores of several classes take a column each. They replace their one entry in the schema, in the
 // order of the classes' names, as a row has them.
 absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task, Schema& schema,
-                         const FileHooks& hooks) {
+                         bool has_header, const FileHooks& hooks) {
   const std::vector<std::string> columns = classes_option.Read(*schema.values.back())->list();
   OptionValue& classes = of_task.try_emplace(Cat(classes_option.name), columns).first->second;
   TALLYMARK_ASSIGN_OR_RETURN(names, classes_option.Read(classes));
@@ -211,7 +211,14 @@ absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task
     return Refused(Cat("`classes` lists ", names.list().size(), ", but `score` names ",
                        text::Counted(columns.size(), "column")));
   }
-  const ClassColumns matched = MatchClassColumns(columns, names.list());
+  if (columns.size() == 1) {
+    return Refused(
+        "scores need at least 2 classes; name a column for each in `score`, or if one column has "
+        "them all, list its `classes`");
+  }
+  // Without a header, a column's number says nothing of its class.
+  const ClassColumns matched =
+      has_header ? MatchClassColumns(columns, names.list()) : ClassColumns{names.list()};
   if (matched.warning && hooks.on_warning) hooks.on_warning(*matched.warning);
   schema.values.pop_back();
   for (const ScoreOrder order(matched.classes); const size_t place : order.places())
@@ -229,7 +236,8 @@ absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOpt
     }
     of_task["score_kind"] = Name(ScoreKind::kLabel);
   } else if (task->columns.back().type == ColumnType::kClassScores) {
-    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema, hooks));
+    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema,
+                                          !ValueOf(kNoHeader, own).flag(), hooks));
   }
   if (const std::optional<std::string> cluster = Given(kCluster, own)) {
     schema.values.push_back(cluster);

@@ -132,9 +132,10 @@ class JsonReader final : public RecordReader {
       if (match == matches_[i]) return Cat("the key ", Quoted(path), " comes twice");
       if (match < matches_[i]) continue;
       if (!cell) cell = Cell(value, columns_[i].holds);
+      if (!cell && columns_[i].holds == Holds::kScores) return Invalid(simdjson::TAPE_ERROR);
       if (!cell) {
         return Cat("the key ", Quoted(path), " holds no single value; name one, as in ",
-                   Quoted(Cat(name, StartsWith(value, '[') ? "[1]" : ".score")));
+                   Quoted(Cat(name, StepInto(value))));
       }
       cells[i] = *cell;
       matches_[i] = match;
@@ -166,6 +167,20 @@ class JsonReader final : public RecordReader {
     return value.raw_json_token().get(token) == simdjson::SUCCESS && token.starts_with(bracket);
   }
 
+  // As an example of a path.
+  static std::string StepInto(Value value) {
+    if (StartsWith(value, '[')) return "[1]";
+    std::string_view key = "score";
+    ondemand::object object;
+    if (value.get_object().get(object) == simdjson::SUCCESS) {
+      for (auto field : object) {
+        if (field.unescaped_key().get(key) == simdjson::SUCCESS) break;
+        return ".score";
+      }
+    }
+    return Cat(".", key);
+  }
+
   // A number stays text, so that a long id or a time in nanoseconds keeps every
   // digit, and so that the NaN which Python writes is read as missing.
   static std::optional<std::string_view> Cell(Value value, Holds holds) {
@@ -176,6 +191,13 @@ class JsonReader final : public RecordReader {
           array.raw_json().get(text) != simdjson::SUCCESS)
         return std::nullopt;
       return text.substr(0, text.rfind(']') + 1);
+    }
+    if (holds == Holds::kScores && StartsWith(value, '{')) {
+      ondemand::object object;
+      if (value.get_object().get(object) != simdjson::SUCCESS ||
+          object.raw_json().get(text) != simdjson::SUCCESS)
+        return std::nullopt;
+      return text.substr(0, text.rfind('}') + 1);
     }
     if (value.raw_json_token().get(text) != simdjson::SUCCESS || text.find_first_of("{[]},:") == 0)
       return std::nullopt;

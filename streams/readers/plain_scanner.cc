@@ -110,7 +110,7 @@ bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const
     text = text.substr(1, text.size() - 2);
     if (text.find('"') != std::string_view::npos) return nullptr;
   }
-  text = Trimmed(text);
+  if (!keeps_spaces_) text = Trimmed(text);
   if (cell.kind == Kind::kKey) {
     row.key[cell.place] = text;
     return text::IsUtf8(text) ? after : nullptr;

@@ -51,7 +51,10 @@ class PlainScanner {
   };
 
   PlainScanner(const RowDecoder& decoder, const CsvLayout& layout)
-      : decoder_(&decoder), separator_(layout.separator), has_quoting_(layout.has_quoting) {}
+      : decoder_(&decoder),
+        separator_(layout.separator),
+        has_quoting_(layout.has_quoting),
+        keeps_spaces_(layout.keeps_spaces) {}
 
   // These return the end of what they read, or null if it is not plain.
   const char* SkipCell(const char* at) const;
@@ -63,6 +66,7 @@ class PlainScanner {
   const RowDecoder* decoder_;
   char separator_;
   bool has_quoting_;
+  bool keeps_spaces_;
   std::vector<Cell> cells_;
   bool checks_rows_ = true;  // whether a row needs a check beyond those of its cells
 };

@@ -1,5 +1,6 @@
 #include "readers/record_reader.h"
 
+#include <algorithm>
 #include <array>
 
 #include "readers/cells.h"
@@ -11,14 +12,17 @@ namespace {
 using namespace std::string_view_literals;
 
 struct Foreign {
-  std::string_view start;
+  std::string_view mark;
   std::string_view advice;
+  size_t at = 0;  // where the mark is in the first line
 };
 
 constexpr std::string_view kJsonArray =
     "it is a JSON array; write one object a line, as jq -c '.[]' does";
 
 constexpr std::string_view kPackedTwice = "it is compressed twice; unpack it once";
+
+constexpr std::string_view kTar = "it is a tar archive; unpack it, and name the files";
 
 constexpr auto kForeign = std::to_array<Foreign>({
     {"\xff\xfe\0\0"sv, "it is UTF-32 text; pass `encoding` UTF-32"},
@@ -27,7 +31,9 @@ constexpr auto kForeign = std::to_array<Foreign>({
     {"\x1f\x8b"sv, kPackedTwice},
     {"\x28\xb5\x2f\xfd"sv, kPackedTwice},
     {"\xfd\x37zXZ"sv, "it is compressed; pipe it in, as in: xz -dc FILE | tallymark eval - ..."},
-    {"BZh91AY"sv, "it is compressed; pipe it in, as in: bzip2 -dc FILE | tallymark eval - ..."},
+    {"1AY&SY"sv, "it is compressed; pipe it in, as in: bzip2 -dc FILE | tallymark eval - ...", 4},
+    {"ustar\0"sv, kTar, 257},
+    {"ustar  \0"sv, kTar, 257},
     {"PAR1\x15"sv, "it is Parquet, which must be given by name, and neither piped nor packed"},
     {"ARROW1\0"sv, "it is an Arrow or Feather file; export it as CSV, or read it in Python"},
     {"PK\x03\x04"sv, "it is an Excel workbook or a zip archive; save it as CSV, or unpack it"},
@@ -47,7 +53,7 @@ absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(LineReader& lin
     first = Trimmed(WithoutByteOrderMark(*line));
   TALLYMARK_RETURN_IF_ERROR(lines.status());
   for (const Foreign& foreign : kForeign) {
-    if (first.starts_with(foreign.start))
+    if (first.substr(std::min(foreign.at, first.size())).starts_with(foreign.mark))
       return absl::InvalidArgumentError(internal::Cat(lines.name(), ": ", foreign.advice));
   }
   if (first == "[")

@@ -30,6 +30,7 @@ struct CsvLayout {
   std::span<const size_t> places;
   std::span<const std::string> names;  // as the header spells them, if there is one
   bool has_quoting;
+  bool keeps_spaces;  // around a quoted text, as a converted file does
 };
 
 // Reads chosen columns of a table, a record at a time, in constant memory.

@@ -105,6 +105,13 @@ std::optional<Fault> RowDecoder::Spread(const Record& record) {
   spread_.cells.resize(columns_.size());
   spread_.cells.resize(columns_.size() + scores);
   if (schema_.missing.HasValue(cell)) return std::nullopt;
+  if (cell.starts_with('{')) {
+    const absl::Status split =
+        named_scores_.Split(cell, like_.settings().classes, schema_.array_places,
+                            std::span(spread_.cells).last(scores));
+    if (split.ok()) return std::nullopt;
+    return FaultIn(record, *array_, Rejection::kMalformed, text::Message(split));
+  }
   if (!is_array) {
     return FaultIn(record, *array_, Rejection::kMalformed,
                    "is not an array like [0.75, 0.25]; name a column for each class in `score`");

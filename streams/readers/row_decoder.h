@@ -14,6 +14,7 @@
 #include "readers/cells.h"
 #include "readers/labels.h"
 #include "readers/missing.h"
+#include "readers/named_scores.h"
 #include "readers/record_reader.h"
 #include "readers/time_reader.h"
 #include "tallymark/event.h"
@@ -50,7 +51,8 @@ struct Fault {
 struct Schema {
   // The file's column, if it has one, for each value of a row, from the truth on.
   std::vector<std::optional<std::string>> values;
-  // A column that holds an array of scores, and the place in it of each value after the truth.
+  // A column that holds an array of scores, and the place in it of each value after the truth. It
+  // may hold objects instead.
   std::optional<std::string> array;
   std::vector<size_t> array_places;
   std::optional<std::string> weight, time, id;
@@ -120,6 +122,7 @@ class RowDecoder {
   Record spread_;  // a record, with the entries of its array as further cells
   std::optional<std::string> garbled_key_;    // the first that is not UTF-8
   absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them
+  NamedScores named_scores_;
   NumberReader numbers_;
   TimeReader times_;
   LabelReader true_labels_, predicted_labels_;

@@ -10,15 +10,17 @@ absl::StatusOr<std::unique_ptr<LineReader>> OpenLines(const std::string& path, c
                                                       const Schema& schema) {
   std::error_code absent;
   const bool converts = !input.converter.empty();
-  if (!IsParquet(path) && !(converts && path != "-" && std::filesystem::is_directory(path, absent)))
-    return LineReader::Open(path, input.dialect);
+  const bool is_folder = path != "-" && std::filesystem::is_directory(path, absent);
+  if (!is_folder && !IsParquet(path)) return LineReader::Open(path, input.dialect);
   if (converts)
     return LineReader::OpenConverted(input.converter, path,
                                      RowDecoder(schema, input.like).columns());
   return absl::InvalidArgumentError(
       Cat(text::Printable(path),
-          ": it is a Parquet file; use the command that comes with "
-          "pip install 'tallymark[arrow]', or tallymark.evaluate in Python, or export it as CSV"));
+          is_folder ? ": it is a directory; name its files, as with *.csv; for Parquet, "
+                    : ": it is a Parquet file; ",
+          "use the command that comes with pip install 'tallymark[arrow]', or tallymark.evaluate "
+          "in Python, or export it as CSV"));
 }
 
 absl::StatusOr<Source> Source::Open(LineReader& lines, const Input& input, const Schema& schema) {

@@ -1,10 +1,12 @@
 """What the cells of a file mean: quotes, missing values, paths, arrays, ids and ignored labels."""
 
+import bz2
 import csv
 import io
 import json
 import random
 import re
+import tarfile
 
 from harness import BINARY, CLASSES, REGRESSION, CommandTest
 
@@ -146,6 +148,48 @@ class Layouts(CommandTest):
         self.assertEqual(self.state(text, *BINARY[:-1], "p[1]"), clean)
         self.assert_refused(["eval", "data.csv", *BINARY], "[1] after the column")
         self.assert_refused(["eval", self.file("y,p\n1,1\n"), *BINARY[:-1], "p[1]"], "not an array")
+
+    def test_objects_of_scores_are_read_by_name(self):
+        clean = self.state("y,dog,cat\ncat,0.25,0.75\ndog,1,0\ndog,,\ncat,1,\n", *PETS, "dog,cat")
+        rows = [
+            ("cat", {"dog": 0.25, "cat": 0.75}),
+            ("dog", {"P(Cat)": "0", "P(Dog)": 1}),
+            ("dog", None),
+            ("cat", {"cat": None, "dog": 1}),
+        ]
+        cells = [(y, json.dumps(p).replace('"', '""')) for y, p in rows]
+        for text in (
+            json_lines(*({"p": p, "y": y} for y, p in rows)),
+            "y,p\n" + "".join(f'{y},"{cell}"\n' for y, cell in cells),
+        ):
+            self.assertEqual(self.state(text, *PETS, "p"), clean, text)
+        for scores, cause in [
+            ({"a": 1, "b": 0}, "a key for each"),
+            ({"dog": 1}, "a key for each"),
+            ({}, "a key for each"),
+            ({"dog": [1], "cat": 0}, "not a JSON object like"),
+        ]:
+            data = self.file(json_lines({"y": "dog", "p": scores}))
+            self.assert_refused(["eval", data, *PETS, "p"], cause)
+        self.assert_refused(["eval", data, *BINARY], '"p.dog"')
+        flags = ["--task", "multiclass", "--truth", "y", "--score", "p"]
+        self.assert_refused(["eval", data, *flags], "--classes", status=2)
+
+    def test_the_numbers_of_columns_are_not_classes(self):
+        data = self.file("3,1,0,0\n2,0,1,0\n4,0,0,1\n")
+        flags = ["--task", "multiclass", "--no-header", "--truth", 1, "--score", "2,3,4"]
+        result = self.json("eval", data, *flags, "--classes", "3,2,4")
+        self.assertEqual(result["metrics"]["accuracy"], 1)
+
+    def test_what_is_no_table_is_named(self):
+        data = self.file("y,p\n1,2\n")
+        for style in (tarfile.GNU_FORMAT, tarfile.PAX_FORMAT):
+            with tarfile.open(self.folder / "all", "w:gz", format=style) as archive:
+                archive.add(self.folder / data, "data.csv")
+            self.assert_refused(["eval", "all", *REGRESSION], "tar archive")
+        (self.folder / "all").write_bytes(bz2.compress(self.bytes(data), 1))
+        self.assert_refused(["eval", "all", *REGRESSION], "bzip2 -dc")
+        self.assert_refused(["eval", ".", *REGRESSION], "*.csv")
 
     def test_arrays_of_scores(self):
         clean = self.state("y,dog,cat\ncat,0.25,0.75\ndog,1,0\ndog,,\ncat,1,\n", *PETS, "dog,cat")
