@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _engine
+from ._encodings import as_periods
 
 Array: TypeAlias = NDArray[Any]
 # Each row's index into the distinct values. The empty text stands for a null.
@@ -66,6 +67,8 @@ def as_array(values: Any, name: str) -> Array:
     elif (arrow := as_arrow(values)) is not None:
         if hasattr(arrow.type, "index_type"):  # a dictionary
             values = arrow.cast(arrow.type.value_type)
+        elif (periods := as_periods(arrow)) is not None:
+            values = periods
     elif isinstance(values, Mapping | Set) or hasattr(values, "__next__"):
         raise TypeError(f"{name} must be a value or a column, not a {type(values).__name__}")
     try:
@@ -234,5 +237,6 @@ def _arrow_texts(column: Any) -> Texts:
     is_extension = hasattr(column, "storage")  # such as a UUID
     encoded = (column.storage if is_extension else column).dictionary_encode()
     values = column.type.wrap_array(encoded.dictionary) if is_extension else encoded.dictionary
-    names = [*map(text_of, values.to_pylist()), ""]
+    periods = as_periods(values)
+    names = [*map(text_of, values.to_pylist() if periods is None else periods), ""]
     return np.asarray(encoded.indices.cast("int32").fill_null(len(names) - 1)), names

@@ -107,7 +107,17 @@ def read_batches(
         try:
             yield from _read(system, path, columns, {k: partitions[k][place] for k in folders})
         except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+            raise ValueError(f"{path}: {_why_unread(system, path, error)}") from None
+
+
+def _why_unread(system: FileSystem, path: str, error: ValueError) -> str:
+    with system.open_input_file(path) as file:
+        if file.read(3) == b"PAR":
+            return str(error)
+    return (
+        "it is not a Parquet file; the command reads CSV and JSON Lines files that are named "
+        "one by one, as with *.csv, and tallymark.evaluate takes a frame or a pyarrow dataset"
+    )
 
 
 def _batch_rows(file: Any, columns: list[str]) -> int:

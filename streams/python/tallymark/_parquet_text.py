@@ -4,6 +4,7 @@ The command's Converter, in streams/readers/converter.h, says what it asks for. 
 written so that it gives what it would in Python.
 """
 
+import json
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ import pyarrow.parquet
 from pyarrow import types
 
 from ._columns import as_texts
+from ._encodings import as_periods
 from ._parquet import read_batches
 
 _MOST_VALUES = 1 << 18  # that are held as text at once
@@ -39,21 +41,36 @@ def _number(column: Any) -> Any:
     if types.is_floating(column.type):
         # The shortest text of a float32 would be read as another double.
         return column.cast("float64")
-    return column if types.is_decimal(column.type) else _text(column)
+    if types.is_decimal(column.type) or types.is_integer(column.type):
+        return column
+    return pc.utf8_trim(_text(column), " \t")
 
 
 def _time(column: Any) -> Any:
+    if (periods := as_periods(column)) is not None:
+        column = pyarrow.array(periods.to_timestamp())
     if types.is_timestamp(column.type):
         in_utc = column.cast(pyarrow.timestamp(column.type.unit))
         return pc.binary_join_element_wise(in_utc.cast("string"), "Z", "")
     return _time(column.cast("timestamp[s]")) if types.is_date(column.type) else _number(column)
 
 
+def _entries(column: Any) -> Any:
+    if types.is_nested(column.type):
+        raise TypeError(f"each score must be a number, not a {column.type}")
+    return _number(column).cast("string").fill_null("null")
+
+
 def _scores(column: Any) -> Any:
+    if types.is_struct(column.type):
+        parts = []
+        for field, scores in zip(column.type, column.flatten(), strict=True):
+            parts += [f"{',' if parts else '{'}{json.dumps(field.name)}:", _entries(scores)]
+        return pc.if_else(column.is_null(), None, pc.binary_join_element_wise(*parts, "}", ""))
     if not _is_list(column):
-        return _text(column)
+        return _number(column)
     column = column.cast(pyarrow.list_(column.type.value_type))
-    scores = _number(column.flatten()).cast("string").fill_null("null")
+    scores = _entries(column.flatten())
     ends = pc.cumulative_sum(pc.list_value_length(column).fill_null(0))
     offsets = pyarrow.concat_arrays([pyarrow.array([0], ends.type), ends])
     lists = pyarrow.ListArray.from_arrays(offsets, scores, mask=column.is_null())
@@ -71,8 +88,9 @@ _WRITERS: dict[str, Callable[[Any], Any]] = {
 def _written(column: Any, kind: str, name: str) -> Any:
     if types.is_dictionary(column.type):
         column = column.dictionary_decode()
-    if types.is_nested(column.type) and not (kind == "scores" and _is_list(column)):
-        step = f".{column.type[0].name}" if types.is_struct(column.type) else "[1]"
+    is_struct = types.is_struct(column.type)
+    if types.is_nested(column.type) and not (kind == "scores" and (is_struct or _is_list(column))):
+        step = "[1]" if _is_list(column) else f".{column.type[0].name if is_struct else 'KEY'}"
         raise ValueError(f'column "{name}" holds no single value; name one, as in "{name}{step}"')
     try:
         return _WRITERS[kind](column)
@@ -81,7 +99,10 @@ def _written(column: Any, kind: str, name: str) -> Any:
 
 
 def _pieces(batch: Any) -> Iterator[Any]:
-    values = sum(len(c.flatten()) if _is_list(c) else len(c) for c in batch.columns)
+    values = sum(
+        len(c.flatten()) if _is_list(c) else len(c) * max(1, c.type.num_fields)
+        for c in batch.columns
+    )
     rows = max(1, _MOST_VALUES * len(batch) // max(1, values))
     return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 

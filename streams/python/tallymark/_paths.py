@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._columns import as_arrow, as_objects, column_names, is_lazy, is_null
+from ._columns import as_array, as_arrow, as_numbers, as_objects, column_names, is_lazy, is_null
+from ._encodings import column_of, is_vector, sparse_entry
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(\d+)\]")
 
@@ -19,13 +20,27 @@ class Path(NamedTuple):
     steps: tuple[str | int, ...] = ()
 
     def read(self, table: Any) -> Any:
-        values = table[self.column]
+        values = column_of(table, self.column)
         try:
             for step in self.steps:
                 values = _field(values, step) if isinstance(step, str) else _item(values, step)
         except LookupError as error:
             raise ValueError(f"there is no column {self.name!r}: {error}") from None
+        arrow = as_arrow(values)
+        if arrow is not None and is_vector(_field_names(arrow.type)):
+            raise ValueError(vector_advice(self.name))
         return values
+
+
+def _field_names(kind: Any) -> list[str]:
+    return [kind.field(at).name for at in range(kind.num_fields)]
+
+
+def vector_advice(name: str) -> str:
+    return (
+        f"{name} holds Spark ML vectors, whose scores are in the order of the label's index; "
+        f"name each by its place, as in {name}[1], or use tallymark.spark.evaluate"
+    )
 
 
 def find(name: str, available: list[Any]) -> Path:
@@ -70,6 +85,10 @@ def fields_of(values: Any) -> dict[Any, Any] | None:
 
 
 def _field(values: Any, name: str) -> Any:
+    if (arrow := as_arrow(values)) is not None and hasattr(arrow.type, "key_type"):  # a map
+        import pyarrow.compute as pc
+
+        return pc.map_lookup(arrow, pc.cast(name, arrow.type.key_type), "first")
     fields = fields_of(values)
     if fields is None:
         if all(map(is_null, _rows(values))):
@@ -84,6 +103,16 @@ def _rows(values: Any) -> Any:
     return values if isinstance(values, list) else as_objects(values)
 
 
+def _of_vectors(fields: dict[Any, Any], place: int) -> Any:
+    entries = _item(fields["values"], place)
+    if not (sparse := np.flatnonzero(as_array(fields["type"], "a vector") == 0)).size:
+        return entries
+    entries = np.array(as_objects(entries), object)
+    sizes, indices, scores = (_rows(fields[name]) for name in ("size", "indices", "values"))
+    entries[sparse] = [sparse_entry(sizes[row], indices[row], scores[row], place) for row in sparse]
+    return as_numbers(entries, "a vector")
+
+
 def _item(values: Any, place: int) -> Any:
     """It is null for a list that is too short."""
     if (arrow := as_arrow(values)) is not None and "list" in str(arrow.type).partition("<")[0]:
@@ -91,6 +120,8 @@ def _item(values: Any, place: int) -> Any:
 
         is_long = pc.greater(pc.list_value_length(arrow), place)
         return pc.list_element(pc.if_else(is_long, arrow, None), place)
+    if (fields := fields_of(values)) and is_vector(fields):
+        return _of_vectors(fields, place)
     kind = type(getattr(values, "dtype", None)).__name__
     if kind in ("List", "Array"):  # Polars
         return (values.list if kind == "List" else values.arr).get(place, null_on_oob=True)

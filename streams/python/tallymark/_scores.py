@@ -19,8 +19,9 @@ from ._columns import (
     is_null,
     text_of,
 )
+from ._encodings import is_vector
 from ._engine import ColumnType
-from ._paths import fields_of
+from ._paths import fields_of, vector_advice
 from ._shape import Shape, Spelling, label_of
 from ._warnings import warn_of_rows
 
@@ -58,7 +59,9 @@ def is_wide(values: Any, is_column: bool) -> bool:
 def _fields(values: Any, is_column: bool) -> dict[Any, Any] | None:
     if not is_column and hasattr(values, "iloc") and values.index.dtype.kind not in "iu":
         return dict(values)  # one row of a pandas frame
-    return fields_of(values)
+    if is_vector(fields := fields_of(values)):
+        raise ValueError(vector_advice("prediction"))
+    return fields
 
 
 def _of_fields(fields: Mapping[Any, Any], name: str) -> Array:
@@ -164,6 +167,12 @@ def _pair(values: Any, name: str, spelling: Spelling, is_column: bool) -> tuple[
     return pair, place
 
 
+def _counts_from_0(names: Any) -> bool:
+    """As column_0 and column_1 do, which Polars calls the columns of any array."""
+    before, _, after = text_of(names[0]).rpartition("0")
+    return text_of(names[1]) == f"{before}1{after}"
+
+
 def positive_scores(
     values: Any,
     name: str,
@@ -178,7 +187,9 @@ def positive_scores(
         raise ValueError(
             f"{name} has two columns, which must be probabilities; pass one column of it"
         )
-    if spelling.positive is not None and column_names(values) in (None, [0, 1]):
+    names = column_names(values)
+    is_numbered = names in (None, [0, 1]) or (labels is not None and _counts_from_0(names))
+    if spelling.positive is not None and is_numbered:
         # Among the labels 1 and 2, the column of 1 is the first.
         if labels is None:
             raise ValueError(

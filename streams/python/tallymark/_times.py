@@ -108,6 +108,11 @@ def _of_datetime(time: dt.datetime) -> int:
     return (time - (_NAIVE_EPOCH if time.tzinfo is None else _EPOCH)) // _MICROSECOND
 
 
+def _is_number(value: object) -> bool:
+    is_real = isinstance(value, numbers.Real) and not isinstance(value, bool | np.timedelta64)
+    return is_real and not is_null(value)
+
+
 def _of_value(value: object, unit: TimeUnit) -> int:
     if is_null(value) or value == "":
         return NO_TIME
@@ -119,21 +124,46 @@ def _of_value(value: object, unit: TimeUnit) -> int:
         return (value - _EPOCH.date()) // _MICROSECOND
     if isinstance(value, np.datetime64):
         return int(_of_datetimes(np.asarray(value)))
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+    if type(value).__name__ == "Period":  # of pandas
+        return _of_datetime(value.start_time)  # type: ignore[attr-defined]
+    if _is_number(value):
         return int(_of_numbers(as_numbers(np.asarray(value), "time"), unit))
     raise TypeError(f"time must hold times, but has {value!r}")
 
 
-def _of_compact_dates(times: Array, state: _engine.State) -> Array | None:
-    """Numbers such as 20240501 are dates, unless they are among others that count seconds."""
-    head = next((time for time in times.flat if not is_null(time)), None)
-    if not isinstance(head, numbers.Real) or _engine.read_compact_time(text_of(head)) is None:
-        return None
-    if state.rows() > 0 and 0 <= state.current()[1] < 10**14:  # its clock has counted up to them
-        return None
-    codes, values = distinct(times)
-    dates = [NO_TIME if is_null(v) else _engine.read_compact_time(text_of(v)) for v in values]
-    return None if None in dates else np.asarray(np.array(dates, np.int64)[codes])
+def _may_have_dates(times: Array) -> bool:
+    """It spares most columns of numbers a look at each value."""
+    if times.size == 0:
+        return False
+    least, most = np.fmin.reduce(times, None), np.fmax.reduce(times, None)
+    spans = [(19 * 10**digits, 21 * 10**digits) for digits in (6, 10, 12)]
+    return any(
+        least < end and most >= start and np.any((times >= start) & (times < end))
+        for start, end in spans
+    )
+
+
+def _compact_dates(codes: Array, values: list[Any], state: _engine.State) -> dict[int, int]:
+    """The values that are numbers such as 20240501, by their place, unless they count seconds.
+
+    They do if most numbers are no dates. If just a few are none, such as 99991231 for an open end,
+    neither reading is safe.
+    """
+    texts = {
+        at: text_of(value)
+        for at, value in enumerate(values)
+        if (value.isdecimal() if isinstance(value, str) else _is_number(value))
+    }
+    dates = {at: t for at in texts if (t := _engine.read_compact_time(texts[at])) is not None}
+    if not dates or (state.rows() > 0 and 0 <= state.current()[1] < 10**14):
+        return {}  # in the second case, its clock has counted up to them
+    rows, others = np.bincount(codes.ravel()), [at for at in texts if at not in dates]
+    if others and rows[list(dates)].sum() >= rows[others].sum():
+        raise ValueError(
+            f"time has dates such as {texts[next(iter(dates))]}, but also {texts[others[0]]}, "
+            "which is no date of 1900 to 2099; make such values null, or pass datetimes"
+        )
+    return {} if others else dates
 
 
 def as_times(column: Any, unit: TimeUnit, state: _engine.State) -> Array:
@@ -146,12 +176,15 @@ def as_times(column: Any, unit: TimeUnit, state: _engine.State) -> Array:
         times = as_column(as_objects(column), "time")
     if times.dtype.kind == "M":
         return _of_datetimes(times)
-    if unit == "s" and (dates := _of_compact_dates(times, state)) is not None:
-        return dates
-    if times.dtype.kind in "fiu":
+    is_numbers = times.dtype.kind in "fiu"
+    if is_numbers and not (unit == "s" and _may_have_dates(times)):
         return _of_numbers(times, unit)
     codes, values = distinct(times)
-    return np.asarray(np.array([_of_value(value, unit) for value in values], np.int64)[codes])
+    dates = _compact_dates(codes, values, state) if unit == "s" else {}
+    if is_numbers and not dates:
+        return _of_numbers(times, unit)
+    read = [dates[at] if at in dates else _of_value(value, unit) for at, value in enumerate(values)]
+    return np.asarray(np.array(read, np.int64)[codes])
 
 
 def as_watermark(time: Any, unit: TimeUnit, state: _engine.State) -> int:

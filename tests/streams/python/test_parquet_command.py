@@ -8,6 +8,7 @@ import sys
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -108,3 +109,31 @@ def test_without_pyarrow_it_says_how_to_get_it(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['pyarrow'] = None")
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}:{os.environ['PYTHONPATH']}")
     assert "pip install 'tallymark[arrow]'" in run(f"eval data.parquet {REGRESSION}", 1)
+
+
+def test_structs_of_scores_periods_and_spaces_give_the_bytes_of_python():
+    scores = [{"p_é": 0.25, "p_cat": 0.75}, {"p_é": 1.0, "p_cat": 0.0}, None, {"p_cat": 1.0}]
+    write(
+        y=["cat", "é", "cat", "cat"] * 2,
+        p=scores * 2,
+        k=["EU", "EU  ", " ", ' "a"'] * 2,
+        m=pa.array(pd.period_range("2021", periods=8, freq="Y").array),
+    )
+    like = tallymark.Multiclass(classes=["é", "cat"])
+    flags = "--task multiclass --truth y --score p --classes é,cat --time m --window 1d --by k,m"
+    expected = tallymark.evaluate(
+        "data.parquet", like, truth="y", prediction="p", time="m", window="1d", by=["k", "m"]
+    )
+    assert ("EU  ", "2022") in expected.total().slices()
+    assert state(f"data.parquet {flags}") == expected.to_bytes()
+    # Without a list or a struct, rows take the reader's fast path.
+    write(y=[1, 2, 3], p=["1", " 2 ", "4"], k=["a", "a ", "a "])
+    result = json.loads(run(f"eval data.parquet {REGRESSION} --by k --format json"))
+    assert [(each["key"]["k"], each["rows"]) for each in result["slices"]] == [("a", 1), ("a ", 2)]
+
+
+def test_the_package_runs_as_the_command():
+    write(y=[1], p=[3])
+    line = f"-B -m tallymark eval data.parquet {REGRESSION} --format json"
+    output = subprocess.check_output([sys.executable, *line.split()], timeout=120)
+    assert json.loads(output)["metrics"]["mae"] == 2

@@ -165,3 +165,12 @@ def test_clipping_is_counted():
     state.add(1, 1.00001)
     assert (state.rows, state.compute().clipped) == (3, 2)
     assert "2 clipped" in repr(state.compute())
+
+
+def test_columns_that_only_count_are_not_taken_for_other_labels():
+    frame = pl.DataFrame(np.array([[0.75, 0.25], [0.25, 0.75]]), orient="row")
+    with pytest.raises(ValueError, match="labels are not 0 and 1"):
+        Binary(positive=1).add([1, 2], frame)
+    state = Binary("accuracy", positive=1)
+    state.add([0, 1], frame)
+    assert state.compute()["accuracy"] == 1

@@ -221,3 +221,50 @@ def test_numbers_that_are_compact_dates():
         assert filled(times) == filled(*times) == expected
     seconds = [5, 20240501, 20240532]
     assert filled(seconds) == filled(*seconds) == filled(np.array(seconds, "datetime64[s]"))
+
+
+@pytest.mark.parametrize("odd", [99991231, 0, 20240231])
+@pytest.mark.parametrize("kind", [int, float, str])
+def test_a_number_among_compact_dates_that_is_none(odd, kind):
+    for times in ([20240501, 20240502, odd], [odd, 20240501, 20240501]):
+        state = Windowed(Regression(), "1d")
+        with pytest.raises(ValueError, match=f"also {odd}, which is no date"):
+            state.add([1] * 3, [1] * 3, time=[*map(kind, times)])
+        assert state.rows == 0
+
+
+def test_periods_are_keys_and_times_in_every_table(tmp_path):
+    months = pd.PeriodIndex(["2024-05", None, "2024-06"], freq="M")
+    frame = pd.DataFrame({"y": 1.0, "p": [2.0, 3.0, 4.0], "m": months})
+    frame.to_parquet(tmp_path / "a.parquet")
+    options = {"by": "m", "time": "m", "window": "1d"}
+    expected = evaluate(frame.assign(m=["2024-05", None, "2024-06"]), **options)
+    for source in (frame, tmp_path, pa.table(frame), ds.dataset(tmp_path)):
+        assert evaluate(source, **options) == expected
+    with pytest.raises(TypeError, match="must hold times"):
+        expected.add([1], [1], key=["a"], time=pd.to_timedelta([1], "D"))
+
+
+def test_entries_of_spark_vectors_and_of_maps(tmp_path):
+    dense = {"type": 1, "size": None, "indices": None, "values": [0.5, 2.0, 4.0]}
+    sparse = {"type": 0, "size": 3, "indices": [1, 2], "values": [3.0, 7.0]}
+    vectors = [dense, sparse, sparse | {"indices": [0, 2]}, None]
+    maps = [[("a", 9.0), ("b", 2.0)], [("b", 3.0)], [("b", 0.0)], []]
+    path = write(
+        tmp_path / "a.parquet",
+        y=[1.0] * 4,
+        v=vectors,
+        m=pa.array(maps, pa.map_(pa.string(), pa.float64())),
+    )
+    expected = evaluate({"y": [1] * 4, "p": [2, 3, 0, None]})
+    assert evaluate(path, prediction="m.b") == expected
+    for source in (path, pd.read_parquet(path), pl.read_parquet(path, columns=["y", "v"])):
+        assert evaluate(source, prediction="v[1]") == expected
+        with pytest.raises(ValueError, match=r"Spark ML vectors.*\[1\]"):
+            tallymark.evaluate(source, Binary(), truth="y", prediction="v")
+
+
+def test_a_file_that_is_not_parquet(tmp_path):
+    (tmp_path / "part-0.csv").write_text("y,p\n1,2\n")
+    with pytest.raises(ValueError, match=r"part-0.csv: it is not a Parquet file; .*\*\.csv"):
+        evaluate(tmp_path)
