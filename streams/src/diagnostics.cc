@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "tallymark/text.h"
+#include "tallymark/times.h"
 
 namespace tallymark {
 
@@ -88,21 +89,16 @@ void WarnOfJoin(const JoinCounts& join, Lines& warnings) {
         "some predictions share an id, and each of them was counted with its label");
   if (join.predictions.received > 0 && join.labels.received > 0 && join.labels.matched == 0) {
     warnings.emplace_back(
-        "no label has the id of a prediction; ids are compared as text, so 7 and 007 differ");
+        "no label found its prediction; ids are compared as text, so 7 and 007 differ, and in a "
+        "stream the two must come within the `wait`");
   }
 }
 
 // The format of a number that reads as a date without separators, from the year 1900 to 2099.
 std::optional<std::string_view> CompactDateFormat(int64_t number) {
-  const auto is_month = [](int64_t n) {
-    return n >= 1900'01 && n <= 2099'12 && n % 100 >= 1 && n % 100 <= 12;
-  };
-  const auto is_day = [&](int64_t n) { return is_month(n / 100) && n % 100 >= 1 && n % 100 <= 31; };
-  if (is_month(number)) return "%Y%m";
-  if (is_day(number)) return "%Y%m%d";
-  if (is_day(number / 1'00'00)) return "%Y%m%d%H%M";
-  if (is_day(number / 1'00'00'00)) return "%Y%m%d%H%M%S";
-  return std::nullopt;
+  const std::string digits = Cat(number);
+  if (!ReadCompactTime(digits.size() == 6 ? digits + "01" : digits)) return std::nullopt;
+  return std::string_view("%Y%m%d%H%M%S").substr(0, digits.size() - 2);
 }
 
 // Small times such as 1, 2 and 3 are usually meant, so only some ranges of 1970 get a warning.

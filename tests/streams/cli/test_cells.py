@@ -181,6 +181,11 @@ class Layouts(CommandTest):
         result = self.json("eval", data, *flags, "--classes", "3,2,4")
         self.assertEqual(result["metrics"]["accuracy"], 1)
 
+    def test_a_label_that_comes_too_late_is_not_blamed_on_its_id(self):
+        data = self.file("id,y,p,t\n1,,0.5,0\n1,1,,100\n")
+        flags = ["--time", "t", "--window", "1h", "--id", "id", "--wait", "1m"]
+        self.assertIn("within the --wait", self.run_command("watch", data, *BINARY, *flags)[1])
+
     def test_what_is_no_table_is_named(self):
         data = self.file("y,p\n1,2\n")
         for style in (tarfile.GNU_FORMAT, tarfile.PAX_FORMAT):
