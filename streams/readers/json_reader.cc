@@ -181,24 +181,21 @@ class JsonReader final : public RecordReader {
     return Cat(".", key);
   }
 
+  // That of an array or an object, up to its closing bracket.
+  static std::optional<std::string_view> TextOf(auto nested, char bracket) {
+    std::string_view text;
+    if (nested.error() != simdjson::SUCCESS ||
+        nested.value_unsafe().raw_json().get(text) != simdjson::SUCCESS)
+      return std::nullopt;
+    return text.substr(0, text.rfind(bracket) + 1);
+  }
+
   // A number stays text, so that a long id or a time in nanoseconds keeps every
   // digit, and so that the NaN which Python writes is read as missing.
   static std::optional<std::string_view> Cell(Value value, Holds holds) {
     std::string_view text;
-    if (holds == Holds::kScores && StartsWith(value, '[')) {
-      ondemand::array array;
-      if (value.get_array().get(array) != simdjson::SUCCESS ||
-          array.raw_json().get(text) != simdjson::SUCCESS)
-        return std::nullopt;
-      return text.substr(0, text.rfind(']') + 1);
-    }
-    if (holds == Holds::kScores && StartsWith(value, '{')) {
-      ondemand::object object;
-      if (value.get_object().get(object) != simdjson::SUCCESS ||
-          object.raw_json().get(text) != simdjson::SUCCESS)
-        return std::nullopt;
-      return text.substr(0, text.rfind('}') + 1);
-    }
+    if (holds == Holds::kScores && StartsWith(value, '[')) return TextOf(value.get_array(), ']');
+    if (holds == Holds::kScores && StartsWith(value, '{')) return TextOf(value.get_object(), '}');
     if (value.raw_json_token().get(text) != simdjson::SUCCESS || text.find_first_of("{[]},:") == 0)
       return std::nullopt;
     if (!text.starts_with('"')) return Trimmed(text) == "null" ? "" : Trimmed(text);

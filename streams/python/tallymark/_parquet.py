@@ -14,7 +14,7 @@ import pyarrow
 import pyarrow.parquet
 from pyarrow.fs import FileSelector, FileSystem, FileType
 
-from ._paths import find, top_columns
+from ._paths import find, in_stored_case, top_columns
 
 _BATCH_ROWS, _BATCH_VALUES = 2**16, 2**21
 
@@ -94,6 +94,7 @@ def read_batches(
     sources: Sequence[str | os.PathLike[str]],
     columns: Sequence[str],
     numbers: Collection[str] = (),
+    any_case: bool = False,
 ) -> Iterator[Any]:
     """Record batches of just these columns, from Parquet files and folders of them.
 
@@ -105,7 +106,8 @@ def read_batches(
     for place, (system, path) in enumerate(files):
         folders = {unquote(part.partition("=")[0]) for part in path.split("/")[:-1] if "=" in part}
         try:
-            yield from _read(system, path, columns, {k: partitions[k][place] for k in folders})
+            fixed = {name: partitions[name][place] for name in folders}
+            yield from _read(system, path, columns, fixed, any_case)
         except ValueError as error:
             raise ValueError(f"{path}: {_why_unread(system, path, error)}") from None
 
@@ -131,7 +133,7 @@ def _batch_rows(file: Any, columns: list[str]) -> int:
 
 
 def _read(
-    system: FileSystem, path: str, columns: Sequence[str], fixed: dict[str, Any]
+    system: FileSystem, path: str, columns: Sequence[str], fixed: dict[str, Any], any_case: bool
 ) -> Iterator[Any]:
     # In nanoseconds, INT96 times would overflow outside the years 1678 to 2261.
     with pyarrow.parquet.ParquetFile(
@@ -143,7 +145,8 @@ def _read(
     ) as file:
         stored = file.schema_arrow.names
         fixed = {name: value for name, value in fixed.items() if name not in stored}
-        paths = [find(name, [*stored, *sorted(fixed)]) for name in columns]
+        names = [*stored, *sorted(fixed)]
+        paths = [find(in_stored_case(c, names) if any_case else c, names) for c in columns]
         wanted = [name for name in top_columns(paths) if name in stored]
         for batch in file.iter_batches(_batch_rows(file, wanted), columns=wanted):
             arrays = [

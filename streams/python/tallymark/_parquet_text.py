@@ -6,7 +6,6 @@ written so that it gives what it would in Python.
 
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -14,18 +13,13 @@ from typing import Any
 import pyarrow
 import pyarrow.compute as pc
 import pyarrow.csv
-import pyarrow.parquet
 from pyarrow import types
 
 from ._columns import as_texts
-from ._encodings import as_periods
+from ._encodings import as_periods, is_list
 from ._parquet import read_batches
 
 _MOST_VALUES = 1 << 18  # that are held as text at once
-
-
-def _is_list(column: Any) -> bool:
-    return "list" in str(column.type).partition("<")[0]
 
 
 def _text(column: Any) -> Any:
@@ -63,11 +57,11 @@ def _entries(column: Any) -> Any:
 
 def _scores(column: Any) -> Any:
     if types.is_struct(column.type):
-        parts = []
+        parts: list[Any] = []
         for field, scores in zip(column.type, column.flatten(), strict=True):
             parts += [f"{',' if parts else '{'}{json.dumps(field.name)}:", _entries(scores)]
         return pc.if_else(column.is_null(), None, pc.binary_join_element_wise(*parts, "}", ""))
-    if not _is_list(column):
+    if not is_list(column):
         return _number(column)
     column = column.cast(pyarrow.list_(column.type.value_type))
     scores = _entries(column.flatten())
@@ -89,8 +83,8 @@ def _written(column: Any, kind: str, name: str) -> Any:
     if types.is_dictionary(column.type):
         column = column.dictionary_decode()
     is_struct = types.is_struct(column.type)
-    if types.is_nested(column.type) and not (kind == "scores" and (is_struct or _is_list(column))):
-        step = "[1]" if _is_list(column) else f".{column.type[0].name if is_struct else 'KEY'}"
+    if types.is_nested(column.type) and not (kind == "scores" and (is_struct or is_list(column))):
+        step = "[1]" if is_list(column) else f".{column.type[0].name if is_struct else 'KEY'}"
         raise ValueError(f'column "{name}" holds no single value; name one, as in "{name}{step}"')
     try:
         return _WRITERS[kind](column)
@@ -100,31 +94,20 @@ def _written(column: Any, kind: str, name: str) -> Any:
 
 def _pieces(batch: Any) -> Iterator[Any]:
     values = sum(
-        len(c.flatten()) if _is_list(c) else len(c) * max(1, c.type.num_fields)
+        len(c.flatten()) if is_list(c) else len(c) * max(1, c.type.num_fields)
         for c in batch.columns
     )
     rows = max(1, _MOST_VALUES * len(batch) // max(1, values))
     return (batch.slice(start, rows) for start in range(0, len(batch), rows))
 
 
-def _as_stored(name: str, stored: list[str]) -> str:
-    """The command ignores the case of a column's name, unless that tells two columns apart."""
-    for top in (name, re.split(r"[.\[]", name)[0]):
-        alike = [each for each in stored if each.lower() == top.lower()]
-        if alike:
-            return alike[0] + name[len(top) :] if len(alike) == 1 else name
-    return name
-
-
 def convert(path: str, requests: Sequence[str]) -> None:
     path = os.path.abspath(path)
     options = pyarrow.csv.WriteOptions(include_header=False)
     try:
-        stored = pyarrow.parquet.read_schema(path).names if os.path.isfile(path) else []
-        parts = (request.partition(":") for request in requests)
-        wanted = [(kind, _as_stored(name, stored)) for kind, _, name in parts]
+        wanted = [request.split(":", 1) for request in requests]
         names = list(dict.fromkeys(name for _, name in wanted))
-        for batch in read_batches([path], names):
+        for batch in read_batches([path], names, any_case=True):
             for piece in _pieces(batch):
                 columns = [_written(piece[name], kind, name) for kind, name in wanted]
                 columns.append(pyarrow.repeat(0, len(piece)))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._columns import as_array, as_arrow, as_numbers, as_objects, column_names, is_lazy, is_null
-from ._encodings import column_of, is_vector, sparse_entry
+from ._encodings import column_of, is_list, is_vector, sparse_entry
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(\d+)\]")
 
@@ -52,6 +52,14 @@ def find(name: str, available: list[Any]) -> Path:
             steps = tuple(field or int(place) for field, place in _STEP.findall(rest))
             return Path(name, column, steps)
     raise ValueError(f"there is no column {name!r}; there are {available}")
+
+
+def in_stored_case(name: str, available: list[str]) -> str:
+    """The command ignores the case of a column's name, unless that tells two columns apart."""
+    for top in (name, re.split(r"[.\[]", name)[0]):
+        if alike := [each for each in available if each.lower() == top.lower()]:
+            return alike[0] + name[len(top) :] if len(alike) == 1 else name
+    return name
 
 
 def top_columns(paths: Iterable[Path]) -> list[str]:
@@ -115,7 +123,7 @@ def _of_vectors(fields: dict[Any, Any], place: int) -> Any:
 
 def _item(values: Any, place: int) -> Any:
     """It is null for a list that is too short."""
-    if (arrow := as_arrow(values)) is not None and "list" in str(arrow.type).partition("<")[0]:
+    if (arrow := as_arrow(values)) is not None and is_list(arrow):
         import pyarrow.compute as pc
 
         is_long = pc.greater(pc.list_value_length(arrow), place)

@@ -87,7 +87,7 @@ def test_lists_of_scores_and_labels_in_another_file(tmp_path):
 
 
 def test_a_folder_with_partitions():
-    pq.write_to_dataset(pa.table({"k": ["a", "b"], "y": [1, 2], "p": [2, 5]}), "set", ["k"])
+    pq.write_to_dataset(pa.table({"K": ["a", "b"], "Y": [1, 2], "p": [2, 5]}), "set", ["K"])
     result = json.loads(run(f"eval set {REGRESSION} --by k --format json"))
     assert [each["metrics"]["mae"] for each in result["slices"]] == [1, 3]
 

@@ -239,7 +239,13 @@ def test_periods_are_keys_and_times_in_every_table(tmp_path):
     frame.to_parquet(tmp_path / "a.parquet")
     options = {"by": "m", "time": "m", "window": "1d"}
     expected = evaluate(frame.assign(m=["2024-05", None, "2024-06"]), **options)
-    for source in (frame, tmp_path, pa.table(frame), ds.dataset(tmp_path)):
+    for source in (
+        frame,
+        tmp_path,
+        pa.table(frame),
+        ds.dataset(tmp_path),
+        pl.scan_parquet(tmp_path),
+    ):
         assert evaluate(source, **options) == expected
     with pytest.raises(TypeError, match="must hold times"):
         expected.add([1], [1], key=["a"], time=pd.to_timedelta([1], "D"))
