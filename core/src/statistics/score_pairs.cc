@@ -12,18 +12,21 @@
 #include "tallymark/rejection.h"
 
 namespace tallymark::statistics {
-namespace {
 
 using internal::FixedWeight;
 using KeyPair = std::array<uint64_t, 2>;
-using KeyColumn = std::array<uint64_t, Block::kMaxRows>;
 
-constexpr size_t kRowsInARun = 4096;
-
+// A member of ScorePairs holds one, so it cannot be local to the file.
 struct WeighedPair {
   KeyPair keys = {};
   std::array<FixedWeight, 2> weight = {};
 };
+
+namespace {
+
+using KeyColumn = std::array<uint64_t, Block::kMaxRows>;
+
+constexpr size_t kRowsInARun = 4096;
 
 std::array<KeyColumn, 2> KeysOfBoth(const Block& block) {
   std::array<KeyColumn, 2> keys;
