@@ -193,6 +193,11 @@ def test_spark(spark, count, jobs, single_pass):
     assert_all_jobs(tallymark.spark.evaluate, frame, single_pass, list(JOBS)[:jobs])
 
 
+def test_spark_with_two_areas_and_estimates(spark, single_pass):
+    jobs = [flags for flags in JOBS if "--estimate" in flags or "roc_auc,f1" in flags]
+    assert_all_jobs(tallymark.spark.evaluate, spark_frame(spark, 7), single_pass, jobs)
+
+
 def test_spark_after_a_task_fails_once(spark, single_pass, tmp_path):
     mark = tmp_path / "failed"
 
