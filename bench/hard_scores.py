@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 
 
 def _sigmoid(z: Floats) -> Floats:
-    return 1 / (1 + np.exp(-z))
+    return np.asarray(1 / (1 + np.exp(-z)))
 
 
 def _clustered(z: Floats, chance: Floats) -> Floats:

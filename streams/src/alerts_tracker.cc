@@ -105,9 +105,14 @@ class AlertTracker::Round {
     const uint64_t rows = part.report->RowsOf(first.name);
     const double value = *parsed_.FigureOf(first.name, *part.report);
     const std::optional<double> baseline = Baseline(first, id);
+    const Report::Entry* const entry = part.report->Find(first.name);
+    const std::optional<Bounds> bounds = entry != nullptr ? entry->wide_bounds : std::nullopt;
     alerts_.push_back(
         {rule.text, first.name, value, rows, part.scope, part.key, window_.period,
          Cat(rule.text, ": ", first.name, " is ", text::Rounded(value),
+             bounds ? Cat(" (anywhere from ", text::Rounded(bounds->low), " to ",
+                          text::Rounded(bounds->high), ")")
+                    : "",
              baseline ? Cat(", against a baseline of ", text::Rounded(baseline), ",") : "",
              " over ", text::Counted(rows, "row"), part.scope == "total" ? "" : " of ",
              text::PartName(window_, part),

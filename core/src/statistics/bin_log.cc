@@ -81,16 +81,15 @@ void BinLog::Add(std::shared_ptr<const BinRun> run) {
 
 void BinLog::Add(const BinLog& other) {
   for (const std::shared_ptr<const BinRun>& run : other.runs_) Add(run);
-  for (const Chunk& chunk : other.chunks_) Append<uint8_t>(chunk.keys, chunk.labels, chunk.weights);
+  for (const Chunk* chunk : other.Chunks())
+    Append<uint8_t>(chunk->keys, chunk->labels, chunk->weights);
 }
 
 template <class Label>
 void BinLog::Append(std::span<const uint64_t> keys, std::span<const Label> labels,
                     std::span<const double> weights) {
   for (size_t first = 0; first < keys.size();) {
-    if (chunks_.empty()) chunks_.emplace_back();
-    Chunk& chunk = chunks_.back();
-    const size_t held = chunk.keys.size();
+    const size_t held = open_.keys.size();
     const size_t count = std::min(keys.size() - first, kChunkRows - held);
     // Room is a power of two, so that a full chunk has none to spare.
     const auto grow = [&](auto& column) {
@@ -99,13 +98,13 @@ void BinLog::Append(std::span<const uint64_t> keys, std::span<const Label> label
       column.resize(held + count, 1);
       return column.data() + held;
     };
-    std::copy_n(&keys[first], count, grow(chunk.keys));
-    std::ranges::transform(labels.subspan(first, count), grow(chunk.labels),
+    std::copy_n(&keys[first], count, grow(open_.keys));
+    std::ranges::transform(labels.subspan(first, count), grow(open_.labels),
                            [](Label label) { return SideOf(label); });
     if (!weights.empty()) {
-      std::copy_n(&weights[first], count, grow(chunk.weights));
-    } else if (!chunk.weights.empty()) {
-      grow(chunk.weights);
+      std::copy_n(&weights[first], count, grow(open_.weights));
+    } else if (!open_.weights.empty()) {
+      grow(open_.weights);
     }
     first += count;
     if (held + count == kChunkRows) CloseChunk();
@@ -113,40 +112,48 @@ void BinLog::Append(std::span<const uint64_t> keys, std::span<const Label> label
 }
 
 void BinLog::CloseChunk() {
-  distinct_.Add(chunks_.back().keys);
-  full_bytes_ += chunks_.back().bytes();
+  const Chunk& chunk = *full_.emplace_back(std::make_shared<const Chunk>(std::exchange(open_, {})));
+  distinct_.Add(chunk.keys);
+  full_bytes_ += chunk.bytes();
   const size_t in_one_run = runs_.empty() ? 0 : runs_.front()->size();
   size_t run_bytes = 0;
   for (const std::shared_ptr<const BinRun>& run : runs_) run_bytes += run->bytes().size();
   // Weights take more room however they are kept. The log must be worth merging with the runs.
   const size_t allowed = std::max(kBytesForEachKey * std::max(distinct_.Estimate(), in_one_run),
-                                  run_bytes + run_bytes / (chunks_.back().weights.empty() ? 4 : 1));
+                                  run_bytes + run_bytes / (chunk.weights.empty() ? 4 : 1));
   if (run_bytes + full_bytes_ > allowed + kSpareBytes) {
     runs_ = {Sorted()};
-    chunks_.clear();
+    full_.clear();
     full_bytes_ = 0;
-  } else {
-    Chunk& next = chunks_.emplace_back();
-    next.keys.reserve(kChunkRows);
-    next.labels.reserve(kChunkRows);
   }
+  open_.keys.reserve(kChunkRows);
+  open_.labels.reserve(kChunkRows);
+}
+
+std::vector<const BinLog::Chunk*> BinLog::Chunks() const {
+  std::vector<const Chunk*> chunks;
+  chunks.reserve(full_.size() + 1);
+  for (const std::shared_ptr<const Chunk>& chunk : full_) chunks.push_back(chunk.get());
+  chunks.push_back(&open_);
+  return chunks;
 }
 
 std::shared_ptr<const BinRun> BinLog::Sorted() const {
+  const std::vector<const Chunk*> chunks = Chunks();
+  const size_t rows = full_.size() * kChunkRows + open_.keys.size();
   const bool are_units =
-      std::ranges::all_of(chunks_, [](const Chunk& chunk) { return chunk.weights.empty(); });
-  auto all = std::make_shared<const BinRun>(are_units ? SortedUnits() : SortedWeights());
+      std::ranges::all_of(chunks, [](const Chunk* chunk) { return chunk->weights.empty(); });
+  auto all = std::make_shared<const BinRun>(are_units ? SortedUnits(chunks, rows)
+                                                      : SortedWeights(chunks, rows));
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run)
     all = all->size() == 0 ? *run : std::make_shared<const BinRun>(BinRun::Sum(**run, *all));
   return all;
 }
 
-BinRun BinLog::SortedUnits() const {
-  size_t rows = 0;
+BinRun BinLog::SortedUnits(std::span<const Chunk* const> chunks, size_t rows) {
   size_t positive_rows = 0;
-  for (const Chunk& chunk : chunks_) {
-    rows += chunk.keys.size();
-    for (const uint8_t label : chunk.labels) positive_rows += label;
+  for (const Chunk* chunk : chunks) {
+    for (const uint8_t label : chunk->labels) positive_rows += label;
   }
   if (rows == 0) return {};
   const std::unique_ptr<uint64_t[]> room(new uint64_t[rows + 2]);
@@ -154,9 +161,9 @@ BinRun BinLog::SortedUnits() const {
   uint64_t* const positives = negatives + (rows - positive_rows) + 1;
   uint64_t* negatives_end = negatives;
   uint64_t* positives_end = positives;
-  for (const Chunk& chunk : chunks_) {
-    for (size_t row = 0; const uint64_t key : chunk.keys) {
-      const size_t is_positive = chunk.labels[row++];
+  for (const Chunk* chunk : chunks) {
+    for (size_t row = 0; const uint64_t key : chunk->keys) {
+      const size_t is_positive = chunk->labels[row++];
       *negatives_end = *positives_end = key;
       negatives_end += 1 - is_positive;
       positives_end += is_positive;
@@ -169,15 +176,15 @@ BinRun BinLog::SortedUnits() const {
   return RunOfUnits(negatives, positives, rows);
 }
 
-BinRun BinLog::SortedWeights() const {
+BinRun BinLog::SortedWeights(std::span<const Chunk* const> chunks, size_t count) {
   // A row's value is its weight, whose sign bit holds the label.
   std::vector<hwy::uint128_t> rows;
-  rows.reserve(chunks_.size() > 1 ? chunks_.size() * kChunkRows : chunks_.front().keys.size());
-  for (const Chunk& chunk : chunks_) {
-    for (size_t row = 0; row < chunk.keys.size(); ++row) {
-      const double weight = chunk.weights.empty() ? 1 : chunk.weights[row];
+  rows.reserve(count);
+  for (const Chunk* chunk : chunks) {
+    for (size_t row = 0; row < chunk->keys.size(); ++row) {
+      const double weight = chunk->weights.empty() ? 1 : chunk->weights[row];
       rows.push_back(
-          {.lo = Bits(weight) | uint64_t{chunk.labels[row]} << 63, .hi = chunk.keys[row]});
+          {.lo = Bits(weight) | uint64_t{chunk->labels[row]} << 63, .hi = chunk->keys[row]});
     }
   }
   SortPairs(rows);

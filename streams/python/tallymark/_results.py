@@ -4,6 +4,7 @@ import datetime as dt
 import html
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -99,6 +100,7 @@ class Report(Mapping[str, float | None]):
     clipped: int | None = None
     estimated: bool = False
     estimated_rows: int | None = None
+    wide_bounds: Mapping[str, tuple[float, float]] = MappingProxyType({})
 
     def __init__(self, native: _engine.Result) -> None:
         self._native = native
@@ -111,7 +113,7 @@ class Report(Mapping[str, float | None]):
         self.confidence: float | None = fields["confidence"]
         self.notes: dict[str, str] = {}
         self.intervals: dict[str, Interval | None] = {}
-        self.wide_bounds: dict[str, tuple[float, float]] = fields["wide_bounds"]
+        self.wide_bounds = fields["wide_bounds"]
         self.baselines: dict[str, float] = {}
         self._values: dict[str, float | None] = {}
         self._aliases: dict[str, str] = {}

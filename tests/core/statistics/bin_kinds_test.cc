@@ -58,6 +58,16 @@ TEST(ExactBins, HoldWhatATableOfEnoughBinsDoes) {
   EXPECT_EQ(RocCurve(parsed)->points.size(), RocCurve(table)->points.size());
 }
 
+TEST(ExactBins, OfACopyGoTheirOwnWay) {
+  Random random(7);
+  const std::vector<Row> rows = RowsAmong(1'000'000, 9000, random);
+  const Binary empty = *Binary::Create({.metrics = {"roc_auc"}, .bins = kExactBins});
+  const Binary half = WithBatch(empty, std::span(rows).first(4500));
+  const std::string before = half.Serialize();
+  EXPECT_TRUE(SameBytes(WithBatch(half, std::span(rows).subspan(4500)), WithBatch(empty, rows)));
+  EXPECT_TRUE(half.Serialize() == before);
+}
+
 TEST(ExactBins, AreNamedByAWord) {
   const AnyAccumulator named = *AnyAccumulator::Create("binary", {{"bins", "exact"}});
   EXPECT_TRUE(SameBytes(named, AnyAccumulator(*Binary::Create({.bins = kExactBins}))));

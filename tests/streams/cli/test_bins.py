@@ -84,7 +84,9 @@ class Bins(StoreTest):
         for text in (report["notes"]["roc_auc"], table, warning):
             self.assertRegex(text, "--bins exact.*--bins-from")
         self.assertRegex(table, r"region=.* 0\.\d+ \(0\.\d+\.\.0\.\d+\)\*")
-        self.assertIn("roc_auc_wide_bounds=0.", self.run_command("watch", data, *flags)[0])
+        lines, alerts = self.run_command("watch", data, *flags, "--alert", "roc_auc<1", status=3)
+        self.assertIn("roc_auc_wide_bounds=0.", lines)
+        self.assertRegex(alerts, r"roc_auc is 0\.\d+ \(anywhere from 0\.")
         page, _ = self.run_command("report", "state", "--output", "-", "--min-rows", 1)
         self.assertIn("anywhere from 0.", page)
         self.assertIn("ROC AUC, with wide bounds", page)

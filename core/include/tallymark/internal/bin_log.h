@@ -54,14 +54,17 @@ class BinLog {
   void Append(std::span<const uint64_t> keys, std::span<const Label> labels,
               std::span<const double> weights);
   void CloseChunk();
-  BinRun SortedUnits() const;
-  BinRun SortedWeights() const;
+  std::vector<const Chunk*> Chunks() const;
+  static BinRun SortedUnits(std::span<const Chunk* const> chunks, size_t rows);
+  static BinRun SortedWeights(std::span<const Chunk* const> chunks, size_t rows);
 
   // Each is less than a third the size of the one before, so together they are not much larger
   // than the first, and a bin is merged only a logarithmic number of times.
   std::vector<std::shared_ptr<const BinRun>> runs_;
-  std::vector<Chunk> chunks_;  // all but the last are full
-  size_t full_bytes_ = 0;      // in the full ones
+  // Copies share these, so a write after a copy takes little time however long the log is.
+  std::vector<std::shared_ptr<const Chunk>> full_;
+  size_t full_bytes_ = 0;
+  Chunk open_;
   DistinctKeys distinct_;
 };
 
