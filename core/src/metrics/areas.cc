@@ -40,6 +40,9 @@ Weight TotalAs(const BinRun& bins, bool positive) {
 // integral of a concave function, which is no less than the mean of its two ends.
 class PrecisionSums {
  public:
+  // If every bin is tied, the bounds need no sums of their own.
+  explicit PrecisionSums(bool all_tied) : all_tied_(all_tied) {}
+
   // Takes the weights from this bin up, and those of the bin. A bin without positives adds nothing.
   template <class Weight>
   void Add(const Weight& tp, const Weight& fp, const BasicBin<Weight>& bin, bool is_tied) {
@@ -61,6 +64,7 @@ class PrecisionSums {
 
   Bracket Mean() {
     Flush();
+    if (all_tied_) sums_[kLow] = sums_[kHigh] = sums_[kEstimate];
     const Dyadic total(sums_[kStep]);
     return {Quotient(Dyadic(sums_[kLow]), total), Quotient(Dyadic(sums_[kEstimate]), total),
             Quotient(Dyadic(sums_[kHigh]), total)};
@@ -74,6 +78,7 @@ class PrecisionSums {
   void Flush() {
     if (size_ == 0) return;
     for (size_t sum = 0; sum < kSums; ++sum) {
+      if (all_tied_ && (sum == kLow || sum == kHigh)) continue;
       double* const terms = terms_[sum].data();
       std::fill(terms + size_, terms + Padded(size_), 0);
       AddUp({Form::kValue, Measure(terms, size_)}, nullptr, size_, sums_[sum]);
@@ -84,6 +89,7 @@ class PrecisionSums {
   alignas(64) std::array<std::array<double, kBlock>, kSums> terms_;
   size_t size_ = 0;
   std::array<ExactSum, kSums> sums_;
+  bool all_tied_;
 };
 
 struct AreaBrackets {
@@ -102,7 +108,7 @@ AreaBrackets MeasureAreas(const BudgetedHistogram& scores, const BinRun& bins) {
   const Weight positives = TotalAs<Weight>(bins, true);
   const Weight negatives = TotalAs<Weight>(bins, false);
   decltype(Factor(positives)) ordered = {}, tied = {}, unknown = {};
-  PrecisionSums precisions;
+  PrecisionSums precisions(is_exact);
   BinRun::Reader<Weight> reader(bins);
   for (Weight tp = positives, fp = negatives; tp != Weight();) {
     const BasicBin<Weight> bin = reader.Next();

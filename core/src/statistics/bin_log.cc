@@ -22,7 +22,8 @@ uint8_t SideOf(uint8_t label) { return label; }
 
 // Each array is sorted, and ends with kNoKey. Which of them is next cannot be predicted, so the
 // choice is made without a branch.
-BinRun RunOfUnits(const uint64_t* negatives, const uint64_t* positives, size_t rows) {
+BinRun::Writer<uint64_t> WriteUnits(const uint64_t* negatives, const uint64_t* positives,
+                                    size_t rows) {
   BinRun::Writer<uint64_t> writer(rows, /*bytes_for_each=*/9);
   WholeBin bin = {std::min(*negatives, *positives), {}};
   for (; rows > 0; --rows) {
@@ -35,7 +36,7 @@ BinRun RunOfUnits(const uint64_t* negatives, const uint64_t* positives, size_t r
     positives += is_positive;
   }
   writer.Append(bin);
-  return std::move(writer).Finish();
+  return writer;
 }
 
 // Highway aborts if it is asked to sort pairs without vectors. Asking whether it has them is slow.
@@ -156,7 +157,7 @@ BinRun BinLog::SortedUnits(std::span<const Chunk* const> chunks, size_t rows) {
     for (const uint8_t label : chunk->labels) positive_rows += label;
   }
   if (rows == 0) return {};
-  const std::unique_ptr<uint64_t[]> room(new uint64_t[rows + 2]);
+  std::unique_ptr<uint64_t[]> room(new uint64_t[rows + 2]);
   uint64_t* const negatives = room.get();
   uint64_t* const positives = negatives + (rows - positive_rows) + 1;
   uint64_t* negatives_end = negatives;
@@ -173,7 +174,9 @@ BinRun BinLog::SortedUnits(std::span<const Chunk* const> chunks, size_t rows) {
   const hwy::Sorter sort;
   sort(negatives, rows - positive_rows, hwy::SortAscending());
   sort(positives, positive_rows, hwy::SortAscending());
-  return RunOfUnits(negatives, positives, rows);
+  BinRun::Writer<uint64_t> writer = WriteUnits(negatives, positives, rows);
+  room.reset();  // so that the run can take its place
+  return std::move(writer).Finish();
 }
 
 BinRun BinLog::SortedWeights(std::span<const Chunk* const> chunks, size_t count) {

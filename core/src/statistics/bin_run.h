@@ -71,7 +71,7 @@ class BinRun::Reader<uint64_t> {
   // The next bin, or past the last, an empty one with the key kNoKey.
   [[gnu::always_inline]] WholeBin Next() {
     if (at_ == end_) return {kNoKey, {}};
-    key_ += TakeVarint(at_) + 1;
+    key_ += TakeVarintAsWord(at_, end_) + 1;
     return {key_, {TakeVarint(at_) / 2, TakeVarint(at_) / 2}};
   }
 
@@ -112,7 +112,7 @@ class BinRun::Writer<uint64_t> {
     if (capacity_ - used_ < kMaxBinSize) [[unlikely]]
       Grow(2 * capacity_);
     char* const start = room_.get();
-    char* at = PutVarint(bin.key - key_ - 1, start + used_);
+    char* at = PutVarintAsWord(bin.key - key_ - 1, start + used_);
     at = PutVarint(2 * bin.weight[0], at);
     at = PutVarint(2 * bin.weight[1], at);
     used_ = static_cast<size_t>(at - start);

@@ -1,6 +1,7 @@
 #include <boost/crc.hpp>
 #include <string>
 
+#include "format/varint.h"
 #include "support/matchers.h"
 #include "support/random_rows.h"
 #include "tallymark/binary.h"
@@ -103,6 +104,26 @@ TEST(Format, AStateThatParsesCanBeUsed) {
   ExpectAcceptedMutantsToWork(*Binary::Create({.metrics = {"all"}, .bins = 12, .intervals = true}));
   ExpectAcceptedMutantsToWork(
       *Multiclass::Create({.metrics = {"all"}, .classes = {"0", "1", "2"}, .bins = 4}));
+}
+
+TEST(Varint, IsTheSameByWordsAsByBytes) {
+  Random random(1);
+  for (int bits = 0; bits < 64; ++bits) {
+    const uint64_t power = uint64_t{1} << bits;
+    for (const uint64_t value : {power - 1, power, power + random.Below(power)}) {
+      Encoder out;
+      out.Unsigned(value);
+      const std::string expected = std::move(out).Finish();
+      std::string room(16, '\xff');
+      const char* const end = internal::PutVarintAsWord(value, room.data());
+      EXPECT_EQ(std::string_view(room.data(), end), expected);
+      for (const std::string& bytes : {expected, expected + std::string(8, '\xff')}) {
+        const char* at = bytes.data();
+        EXPECT_EQ(internal::TakeVarintAsWord(at, at + bytes.size()), value);
+        EXPECT_EQ(at, bytes.data() + expected.size());
+      }
+    }
+  }
 }
 
 TEST(Decoder, RefusesOverlongIntegersAndLists) {
