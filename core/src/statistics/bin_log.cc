@@ -8,6 +8,7 @@
 #include "hwy/contrib/sort/vqsort.h"
 #include "hwy/targets.h"
 #include "statistics/bin_run.h"
+#include "statistics/scratch_array.h"
 
 namespace tallymark::internal {
 namespace {
@@ -157,7 +158,7 @@ BinRun BinLog::SortedUnits(std::span<const Chunk* const> chunks, size_t rows) {
     for (const uint8_t label : chunk->labels) positive_rows += label;
   }
   if (rows == 0) return {};
-  std::unique_ptr<uint64_t[]> room(new uint64_t[rows + 2]);
+  std::unique_ptr<uint64_t[]> room = ScratchArray<uint64_t>(rows + 2);
   uint64_t* const negatives = room.get();
   uint64_t* const positives = negatives + (rows - positive_rows) + 1;
   uint64_t* negatives_end = negatives;

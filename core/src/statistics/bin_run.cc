@@ -5,6 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "statistics/scratch_array.h"
+
 namespace tallymark::internal {
 namespace {
 
@@ -124,7 +126,7 @@ std::optional<BinRun> BinRun::Difference(const BinRun& a, const BinRun& b) {
 }
 
 void BinRun::Writer<uint64_t>::Grow(size_t capacity) {
-  std::unique_ptr<char[]> larger(new char[capacity]);
+  std::unique_ptr<char[]> larger = ScratchArray<char>(capacity);
   std::copy_n(room_.get(), used_, larger.get());
   room_ = std::move(larger);
   capacity_ = capacity;
