@@ -87,7 +87,13 @@ def speeds() -> None:
 
 
 def memory() -> None:
-    print_head("Scores", "Default, KB", "Fitted, KB", "Exact, bytes per distinct score", "Saved")
+    print_head(
+        "Scores",
+        "Default, KB",
+        "Fitted, KB",
+        "Exact, bytes per distinct score",
+        "The same, serialized",
+    )
     for shape in SHAPES:
         y, p = draw(shape, ROWS, seed=2)
         used, distinct = {}, len(np.unique(p))
