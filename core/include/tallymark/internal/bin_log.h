@@ -56,7 +56,7 @@ class BinLog {
   void CloseChunk();
   std::vector<const Chunk*> Chunks() const;
   static BinRun SortedUnits(std::span<const Chunk* const> chunks, size_t rows);
-  static BinRun SortedWeights(std::span<const Chunk* const> chunks, size_t rows);
+  static BinRun SortedWeights(std::span<const Chunk* const> chunks, size_t count);
 
   // Each is less than a third the size of the one before, so together they are not much larger
   // than the first, and a bin is merged only a logarithmic number of times.
