@@ -11,6 +11,7 @@
 #include "exact/default_float_mode.h"
 #include "exact/dyadic.h"
 #include "metrics/cuts.h"
+#include "metrics/ranges.h"
 #include "metrics/sampling.h"
 #include "tallymark/errors.h"
 #include "tallymark/extending/binary_statistics.h"
@@ -148,9 +149,7 @@ absl::StatusOr<Measurement> Measure(AccumulatorView accumulator, std::string_vie
   return measurement;
 }
 
-bool IsCount(const MetricInfo& metric) {
-  return IsAmong(metric.name, "tp fp fn tn only_a_right only_b_right");
-}
+bool IsCount(const MetricInfo& metric) { return internal::IsTotal(metric.name); }
 
 // Losses are skewed, and so a small sample with a low mean also has too low a standard error, which
 // fools Welch's test. One with an outlier fools the pooled test. Each guards against the other's
