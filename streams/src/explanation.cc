@@ -240,9 +240,9 @@ absl::StatusOr<Measurement> MeasureTotal(const AnyAccumulator& total, std::strin
                                          std::string_view side) {
   TALLYMARK_ASSIGN_OR_RETURN(measured, Measure(total, metric));
   if (HasFiniteValue(measured.value)) return std::move(measured);
-  return absl::FailedPreconditionError(Cat("the slices cannot be ranked, since ", metric, " is ",
-                                           measured.value ? "infinite" : "undefined", " in ", side,
-                                           measured.note.empty() ? "" : ": ", measured.note));
+  return absl::FailedPreconditionError(
+      Cat("the slices cannot be ranked, since ", metric, " has no finite value in ", side,
+          measured.note.empty() ? "" : Cat(" (", measured.note, ")")));
 }
 
 absl::StatusOr<Explanation> Explain(const Tally& a, const Tally& b,
