@@ -77,6 +77,9 @@ absl::StatusOr<MetricInfo> ChooseMetric(const Comparison& total,
 // One slice's rows in a and in b.
 using Sides = std::array<AnyAccumulator, 2>;
 
+// Rows that still wait for their labels count, since estimates are over them.
+bool HasRows(const AnyAccumulator& slice) { return slice.rows() + slice.rejected().estimated > 0; }
+
 // A slice that one state lacks may be in its overflow, so it joins the other's, under an empty key.
 absl::StatusOr<std::map<SliceKey, Sides>> PairUp(const Breakdown<AnyAccumulator>& a,
                                                  const Breakdown<AnyAccumulator>& b) {
@@ -85,10 +88,10 @@ absl::StatusOr<std::map<SliceKey, Sides>> PairUp(const Breakdown<AnyAccumulator>
   for (const auto& [key, slice] : a.slices) pairs.try_emplace(key, blank).first->second[0] = slice;
   for (const auto& [key, slice] : b.slices) pairs.try_emplace(key, blank).first->second[1] = slice;
   Sides rest = {a.overflow.value_or(blank[0]), b.overflow.value_or(blank[1])};
-  const std::array overflows = {rest[0].rows() > 0, rest[1].rows() > 0};
+  const std::array overflows = {HasRows(rest[0]), HasRows(rest[1])};
   for (auto pair = pairs.begin(); pair != pairs.end();) {
     const Sides& sides = pair->second;
-    const std::array lacks = {sides[0].rows() == 0, sides[1].rows() == 0};
+    const std::array lacks = {!HasRows(sides[0]), !HasRows(sides[1])};
     const bool may_hide = (lacks[0] && overflows[0]) || (lacks[1] && overflows[1]);
     for (size_t side = 0; may_hide && side < 2; ++side)
       TALLYMARK_RETURN_IF_ERROR(rest[side].Merge(sides[side]));
@@ -207,7 +210,9 @@ void AddUp(Explanation& why) {
 void AddNotes(const Measurement& a, const Measurement& b, bool have_intervals, Explanation& why) {
   const std::string_view name = why.metric.name;
   const auto count = [&](auto test) { return std::ranges::count_if(why.slices, test); };
-  if (!have_intervals) {
+  if (IsEstimate(name)) {
+    why.notes.emplace_back("no slice is tested, since an estimate has no interval");
+  } else if (!have_intervals) {
     why.notes.emplace_back("no slice is tested, since that needs `intervals` in both states");
   } else if (a.interval_method.empty() || b.interval_method.empty()) {
     why.notes.push_back(Cat("no slice is tested, since ", name,
@@ -279,6 +284,7 @@ absl::StatusOr<Explanation> Explain(const Tally& a, const Tally& b,
   for (const auto& [key, sides] : pairs) {
     TALLYMARK_ASSIGN_OR_RETURN(in_a, Measure(sides[0], metric.name));
     TALLYMARK_ASSIGN_OR_RETURN(in_b, Measure(sides[1], metric.name));
+    if (in_a.rows + in_b.rows == 0) continue;
     why.slices.push_back(splitter.Split(key, in_a, in_b));
     any_wide = any_wide || in_a.wide_bounds || in_b.wide_bounds;
   }

@@ -86,11 +86,13 @@ std::optional<double> RatioOf(double x, double y) {
 
 using Slice = std::pair<SliceKey, Report>;
 
-Gap GapIn(const MetricInfo& info, const Report& total, const std::vector<const Slice*>& slices) {
+Gap GapIn(const MetricInfo& info, const Report& total, const std::vector<const Slice*>& slices,
+          uint64_t min_rows) {
   Gap gap = {info, ValueIn(total, info.name)->value};
   for (const Slice* slice : slices) {
-    const Gap::End end = {*ValueIn(slice->second, info.name), slice->first, slice->second.rows};
-    if (!end.value) continue;
+    const Gap::End end = {*ValueIn(slice->second, info.name), slice->first,
+                          slice->second.RowsOf(info.name)};
+    if (!end.value || end.rows < min_rows) continue;
     ++gap.slices;
     if (!gap.lowest ||
         std::pair(-*end.value, end.rows) > std::pair(-*gap.lowest->value, gap.lowest->rows))
@@ -161,8 +163,10 @@ absl::StatusOr<Gaps> FindGaps(const Breakdown<Report>& reports, const GapOptions
   std::vector<const gaps::Slice*> slices;
   size_t small = 0;
   for (const gaps::Slice& slice : reports.slices) {
-    if (slice.second.rows == 0) continue;
-    if (slice.second.rows >= options.min_rows) {
+    // Rows that still wait for their labels count, since estimates are over them.
+    const uint64_t rows = std::max(slice.second.rows, slice.second.estimated_rows.value_or(0));
+    if (rows == 0) continue;
+    if (rows >= options.min_rows) {
       slices.push_back(&slice);
     } else {
       ++small;
@@ -170,7 +174,7 @@ absl::StatusOr<Gaps> FindGaps(const Breakdown<Report>& reports, const GapOptions
   }
   Gaps found = {reports.keys, slices.size()};
   for (const MetricInfo& info : metrics)
-    found.metrics.push_back(gaps::GapIn(info, reports.total, slices));
+    found.metrics.push_back(gaps::GapIn(info, reports.total, slices, options.min_rows));
   if (small > 0) {
     found.notes.push_back(text::Cat("left out: ", text::Counted(small, "slice"),
                                     " with fewer than ", options.min_rows, " rows (`min_rows`)"));

@@ -72,10 +72,22 @@ std::optional<double> WeightOfRows(const Snapshot& state, const Sums& sums) {
   return (cuts.positives() + cuts.negatives()).Approximate();
 }
 
+std::string_view WithoutEstimatePrefix(std::string_view name) {
+  return IsEstimate(name) ? name.substr(kEstimatePrefix.size()) : name;
+}
+
+// The sums behind the estimates, or else those behind the realized figures, by the same names.
+Sums SumsBehind(bool estimates, Sums sums) {
+  std::erase_if(sums.totals, [&](const auto& sum) { return IsEstimate(sum.first) != estimates; });
+  for (auto& [id, total] : sums.totals) id = std::string(WithoutEstimatePrefix(id));
+  return sums;
+}
+
 // `own` are the sums of this metric alone.
 std::optional<double> DenominatorOf(std::string_view metric, const Snapshot& state,
                                     const Sums& own) {
-  const Sums sums = state.state().ComputeSums();
+  const Sums sums = SumsBehind(IsEstimate(metric), state.state().ComputeSums());
+  metric = WithoutEstimatePrefix(metric);
   const double of_fp = 1 / (1 + state.settings().beta * state.settings().beta);
   std::optional<double> weight;
   if (metric == "fbeta") weight = WeightOfCells(sums, {"", 1, of_fp, 1 - of_fp, 0});
@@ -138,7 +150,7 @@ absl::StatusOr<Measurement> Measure(AccumulatorView accumulator, std::string_vie
     return absl::NotFoundError(Cat("the state has no metric ", text::Quoted(metric)));
   TALLYMARK_ASSIGN_OR_RETURN(alone, state.state().Narrow({std::string(info->name)}));
   const Report report = alone.Compute();
-  Measurement measurement = {*report.Find(info->name), *info, report.rows};
+  Measurement measurement = {*report.Find(info->name), *info, report.RowsOf(info->name)};
   measurement.weight = DenominatorOf(info->name, state, alone.ComputeSums());
   measurement.is_root = IsAmong(info->name, "rmse rmspe rmsle");
   if (measurement.interval) {
@@ -149,7 +161,9 @@ absl::StatusOr<Measurement> Measure(AccumulatorView accumulator, std::string_vie
   return measurement;
 }
 
-bool IsCount(const MetricInfo& metric) { return internal::IsTotal(metric.name); }
+bool IsCount(const MetricInfo& metric) {
+  return internal::IsTotal(WithoutEstimatePrefix(metric.name));
+}
 
 // Losses are skewed, and so a small sample with a low mean also has too low a standard error, which
 // fools Welch's test. One with an outlier fools the pooled test. Each guards against the other's
@@ -192,8 +206,12 @@ MetricValue TestChange(const Measurement& a, const Measurement& b) {
   const double free_b = std::max(n_b - 1, 1.0);
   double p = internal::StudentTest(distance / apart, 1 / (v_a * v_a / free_a + v_b * v_b / free_b));
   if (a.interval_method == b.interval_method) {
-    const double pooled =
-        (free_a * n_a * v_a + free_b * n_b * v_b) / (free_a + free_b) * (1 / n_a + 1 / n_b);
+    // The jackknife's groups are as many for a large sample as for a small one, so its rows count.
+    const bool by_rows = a.interval_method == "jackknife";
+    const double size_a = by_rows ? static_cast<double>(a.rows) : n_a;
+    const double size_b = by_rows ? static_cast<double>(b.rows) : n_b;
+    const double pooled = (free_a * size_a * v_a + free_b * size_b * v_b) / (free_a + free_b) *
+                          (1 / size_a + 1 / size_b);
     p = std::max(p, internal::StudentTest(distance / apart / std::sqrt(pooled), free_a + free_b));
   }
   return std::isnan(p) ? MetricValue::Undefined("the rows are too alike to test") : MetricValue{p};

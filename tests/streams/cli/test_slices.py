@@ -85,6 +85,16 @@ class Slices(CommandTest):
         self.assertEqual((why["tested"], why["changed"]), (1, 0))
         self.assertIn("wide bounds", why["notes"][0])
 
+    def test_estimates_are_split_exactly_and_never_tested(self):
+        flags = ["--task", "binary", "--score", "p", "--estimate", "--by", "k"]
+        for name, scores in [("a", (0.9, 0.2, 0.6, 0.7)), ("b", (0.4, 0.8, 0.1, 0.7))]:
+            data = self.table("p,k", zip(scores, "xxyy", strict=True))
+            self.run_command("eval", data, *flags, "--save", name)
+        why = self.json("compare", "a", "b", "--rank-by", "recall")["explanation"]
+        self.assertEqual((why["metric"], why["remainder"]["effect"]), ("estimated_recall", 0))
+        self.assertEqual(why["notes"], ["no slice is tested, since an estimate has no interval"])
+        self.assertNotIn("estimated_tp", self.json("gaps", "a")["metrics"])
+
     def test_states_that_cannot_be_ranked_are_compared_as_before(self):
         self.save("a")
         self.save("whole", by="")
