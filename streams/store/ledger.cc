@@ -7,6 +7,8 @@ namespace {
 
 // No process holds a delta this long, so a writer without a bookmark can then be forgotten.
 constexpr Micros kWriterMemory = 30 * kDay;
+// A label that came at the very end of its wait may take this long to reach the store.
+constexpr Micros kLabelInTransit = 1'000'000;
 
 }  // namespace
 
@@ -112,17 +114,18 @@ absl::StatusOr<Delta> Ledger::LastDelta(const std::string& writer) {
 
 absl::StatusOr<bool> Ledger::Maintain(absl::Time now) {
   const Micros at = absl::ToUnixMicros(now);
+  const Micros due_by = at - kLabelInTransit;
   bool expires = false;
   if (monitor_.wait()) {
     TALLYMARK_RETURN_IF_ERROR(database_.Transact(
-        Access::kRead, [&] { expires = AnyHalfIsDue(database_, monitor_, at); }));
+        Access::kRead, [&] { expires = AnyHalfIsDue(database_, monitor_, due_by); }));
   }
   if (!expires && !is_untidy_) return false;
   TALLYMARK_RETURN_IF_ERROR(database_.Transact(Access::kWrite, [&] {
     Head head = LockHead(database_, monitor_.id);
     PaneChanges changes(monitor_);
     if (expires) {
-      ExpireHalves({database_, monitor_, head, changes, at, lateness_});
+      ExpireHalves({database_, monitor_, head, changes, due_by, lateness_});
     } else if (const Micros open_from = OpenFrom(head, at); head.tidied < open_from) {
       if (TidyPanes(database_, monitor_, head, open_from)) head.tidied = open_from;
       database_.Run(

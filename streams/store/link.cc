@@ -75,7 +75,10 @@ absl::Time Link::clock() const {
 }
 
 absl::Status Link::Noted(const absl::Status& status) {
-  if (!absl::IsInvalidArgument(status)) outbox_.SetError(status);
+  // These are faults of what was asked, and not of the store.
+  if (absl::IsInvalidArgument(status) || absl::IsResourceExhausted(status)) return status;
+  outbox_.SetError(status);
+  recovery_.Note(status);
   return status;
 }
 
@@ -96,17 +99,26 @@ absl::Status Link::Send() {
   return absl::OkStatus();
 }
 
-absl::Status Link::Sync(bool open_too) {
-  std::unique_lock database(database_mutex_);
-  absl::Status sent = Send();
-  absl::Status status = sent;
-  while (status.ok() && options_.max_held > 0) {
+absl::Status Link::Maintain() {
+  // A process with nothing to send must also learn that the store is back.
+  if (recovery_.is_down()) {
+    TALLYMARK_RETURN_IF_ERROR(
+        Noted(database_->Transact(Access::kRead, [&] { ReadHead(*database_, monitor_.id); })));
+  }
+  while (options_.max_held > 0 && recovery_.IsOver()) {
     const absl::StatusOr<bool> worked = ledger_.Maintain(setup_.hooks.clock());
     if (worked.ok() && !*worked) break;
-    status = Noted(worked.status());
+    TALLYMARK_RETURN_IF_ERROR(Noted(worked.status()));
     // A backlog of upkeep must not keep new rows waiting.
     if (outbox_.OpenFor() > std::chrono::seconds(1)) break;
   }
+  return absl::OkStatus();
+}
+
+absl::Status Link::Sync(bool open_too) {
+  std::unique_lock database(database_mutex_);
+  absl::Status sent = Send();
+  const bool may_report = sent.ok() && Maintain().ok() && (open_too || recovery_.IsOver());
   const std::optional<Tally> unchecked = std::exchange(unchecked_, std::nullopt);
   const Refusals refused = std::exchange(refused_, {});
   database.unlock();
@@ -116,7 +128,7 @@ absl::Status Link::Sync(bool open_too) {
     Say(Cat(text::Counted(refused.count, "row"),
             " kept an earlier label: ", text::Message(refused.reason)));
   }
-  if (status.ok()) Report(open_too).IgnoreError();  // it has been noted, and the rows are in
+  if (may_report) Report(open_too).IgnoreError();  // it has been noted, and the rows are in
   if (unchecked && setup_.hooks.on_warning) {
     Result result = *unchecked->WithoutWindows().Compute();
     result.watermark = unchecked->watermark();

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "store/outbox.h"
+#include "store/recovery.h"
 #include "store/replica.h"
 #include "store/reporter.h"
 
@@ -63,6 +64,7 @@ class Link {
   // These need database_mutex_.
   absl::Status Send();
   absl::Status Noted(const absl::Status& status);
+  absl::Status Maintain();
 
   // These need hooks_mutex_.
   absl::Status Report(bool open_too);
@@ -82,6 +84,7 @@ class Link {
   Ledger ledger_;
   Replica replica_;
   Reporter reporter_;
+  Recovery recovery_{setup_.hooks.clock};
   uint64_t deltas_with_rows_ = 0;
   std::optional<Tally> unchecked_;  // rows to look for warnings in
   Refusals refused_;                // on_warning has yet to hear of them

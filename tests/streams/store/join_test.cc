@@ -82,6 +82,17 @@ TEST_F(StoredJoins, GiveTheDefaultLabelUntilABackfillBringsTheRealOne) {
   EXPECT_EQ(monitor.Total().rows(), 2);
 }
 
+TEST_F(StoredJoins, WaitForALabelThatIsOnItsWay) {
+  const MonitorOptions options = {.wait = absl::Minutes(10)};
+  Monitor a = Open(Binary(), options), b = Open(Binary(), options);
+  a.AddPrediction("1", 0.9);
+  ASSERT_TRUE(Succeeds(a.Flush()));
+  SetClock(Minute(70) + absl::Milliseconds(500));
+  ASSERT_TRUE(Succeeds(a.Flush()));
+  b.AddLabel("1", 1, Minute(70));
+  EXPECT_EQ(b.Total().rows(), 1);
+}
+
 TEST_F(StoredJoins, JoinClassesWithTheirScores) {
   const Multiclass like = *Multiclass::Create({.classes = {"cat", "dog", "owl"}});
   Monitor monitor = Open(like, {.wait = kWait});

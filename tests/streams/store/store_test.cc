@@ -208,22 +208,71 @@ TEST_F(Stores, CountRowsOnceAcrossAFork) {
   EXPECT_EQ(monitor.Total().Total().Compute().Get("mae").value(), 37);
 }
 
+class FullDisk {
+ public:
+  FullDisk() {
+    getrlimit(RLIMIT_FSIZE, &room_);
+    const rlimit none = {0, room_.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &none);
+  }
+  ~FullDisk() { setrlimit(RLIMIT_FSIZE, &room_); }
+
+ private:
+  rlimit room_ = {};
+};
+
+TEST_F(Stores, LetEveryWriterCatchUpBeforeAWaitEndsOrARuleIsTested) {
+  const auto open = [&] {
+    return *OpenMonitor(Regression(),
+                        {.window = absl::Minutes(1), .wait = absl::Minutes(2), .alerts = {"mae>3"}},
+                        {"sqlite:///" + (folder() / "full.db").string(), "m"}, Hooks());
+  };
+  Monitor first = open(), second = open();
+  for (const char* id : {"early", "held", "never"}) first.AddPrediction(id, 0);
+  first.AddLabel("early", 6);
+  ASSERT_TRUE(Succeeds(first.Flush()));
+  std::optional<FullDisk> full(std::in_place);
+  first.AddLabel("stray", 0);
+  second.AddLabel("other stray", 0);
+  const bool is_down = !first.Flush().ok() && !second.Flush().ok();
+  SetClock(Minute(80));
+  full.reset();
+  ASSERT_TRUE(is_down);
+  ASSERT_TRUE(Succeeds(first.Flush()));
+  EXPECT_TRUE(alerts().empty());
+
+  // Another writer is slower to send the label that it took in time.
+  second.AddLabel("held", 2, Minute(61));
+  ASSERT_TRUE(Succeeds(second.Flush()));
+  SetClock(Minute(86));
+  for (Monitor* each : {&first, &second}) ASSERT_TRUE(Succeeds(each->Flush()));
+  EXPECT_EQ(first.join_counts()->predictions.matched, 2);
+  EXPECT_EQ(first.join_counts()->predictions.expired, 1);
+  ASSERT_EQ(alerts().size(), 1);
+  EXPECT_EQ(alerts()[0].value, 4);
+}
+
+TEST_F(Stores, DoNotTakeASpanOfTooManyWindowsForAnOutage) {
+  const Monitor monitor = Open(Regression());
+  EXPECT_TRUE(
+      FailsWith(monitor.ReadHistory({.from = "2020-01-01", .to = "2024-01-01", .window = "1m"}),
+                StatusCode::kResourceExhausted, "limit"));
+  EXPECT_TRUE(Succeeds(monitor.store_status()->error));
+}
+
 TEST_F(Stores, HoldRowsWhileTheDiskIsFullAndThenCatchUp) {
   Monitor monitor = *OpenMonitor(
       Regression(), {.window = absl::Minutes(1)},
       {.url = "sqlite:///" + (folder() / "full.db").string(), .name = "m", .max_held = 3}, Hooks());
-  rlimit room = {};
-  getrlimit(RLIMIT_FSIZE, &room);
-  const rlimit none = {0, room.rlim_max};
-  std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &none);
+  std::optional<FullDisk> full(std::in_place);
   monitor.Add({1, 0});
   const absl::Status flushed = monitor.Flush();
   std::vector<bool> dropped;
   dropped.reserve(4);
   for (int i = 0; i < 4; ++i) dropped.push_back(monitor.Add({1, 0}).dropped);
   const StoreStatus status = *monitor.store_status();
-  setrlimit(RLIMIT_FSIZE, &room);
+  full.reset();
 
   EXPECT_TRUE(FailsWith(flushed, StatusCode::kUnavailable, "full.db"));
   EXPECT_THAT(dropped, ElementsAre(false, false, true, true));
