@@ -1,5 +1,7 @@
 // Making a monitor, passing on what its hooks get, and closing it.
 
+#include <nanobind/stl/variant.h>
+
 #include "python/shared_monitor.h"
 
 namespace tallymark::python {
@@ -12,11 +14,14 @@ MonitorHooks HooksInto(const std::shared_ptr<Inbox>& inbox, bool wants_windows) 
   return hooks;
 }
 
-SharedMonitor CreateMonitor(SharedState& like, const nb::dict& given, bool wants_windows,
-                            const std::vector<std::string>& score_order, const Hints& hints) {
+SharedMonitor CreateMonitor(SharedState& like, const nb::dict& given,
+                            const std::optional<MonitorOptions::Truth>& default_label,
+                            bool wants_windows, const std::vector<std::string>& score_order,
+                            const Hints& hints) {
   NamedOptions named = OptionsFrom(given);
   const NamedOptions of_store = TakeOptions(named, StoreOptions::Declared());
-  const MonitorOptions options = Require(MonitorOptions::From(named));
+  MonitorOptions options = Require(MonitorOptions::From(named));
+  if (default_label) options.SetDefaultTruth(*default_label);
   SharedMonitor made;
   if (!of_store.empty()) made.store = Require(StoreOptions::From(of_store));
   // The two together serve a source that has a bookmark, which Python does not offer.

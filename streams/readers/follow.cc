@@ -73,8 +73,7 @@ absl::StatusOr<MonitorOptions> FileReader::Complete(MonitorOptions options,
         text::Cat(options.checkpoint ? "`checkpoint`" : "`follow`",
                   " can keep its place only in a UTF-8 file; convert this one with iconv"));
   }
-  if (input.default_label && std::holds_alternative<double>(*input.default_label))
-    options.default_label = std::get<double>(*input.default_label);
+  if (input.default_label) options.SetDefaultTruth(*input.default_label);
   return options;
 }
 
@@ -82,8 +81,6 @@ absl::Status FileReader::Follow(Monitor& monitor, const std::string& path,
                                 const std::function<absl::Status()>& go_on) const {
   TALLYMARK_RETURN_IF_ERROR(Complete(monitor.options(), path).status());
   TALLYMARK_RETURN_IF_ERROR(like().Empty().Merge(monitor.like()));
-  if (input_->default_label && std::holds_alternative<std::string>(*input_->default_label))
-    return absl::InvalidArgumentError("a monitor's `default_label` cannot be the name of a class");
   TALLYMARK_ASSIGN_OR_RETURN(progress, readers::Progress::Of(monitor.bookmark()));
   readers::Schema schema = input_->schema;
   schema.keys = monitor.options().by;

@@ -1,6 +1,7 @@
 // Making a monitor from its options.
 
 #include "monitor_core.h"
+#include "monitor_halves.h"
 #include "named_options.h"
 
 namespace tallymark {
@@ -29,7 +30,7 @@ absl::Status CheckTogether(const MonitorOptions& o) {
                          "is for time windows, and does not go with `last`")
              : NoneGiven({{"every", !!o.every}}, "needs `last`; time windows have `step`"));
   TALLYMARK_RETURN_IF_ERROR(NoneGiven(
-      {{"max_pending", o.max_pending && !o.wait}, {"default_label", o.default_label && !o.wait}},
+      {{"max_pending", o.max_pending && !o.wait}, {"default_label", o.DefaultTruth() && !o.wait}},
       "is for the label join, and needs `wait`"));
   TALLYMARK_RETURN_IF_ERROR(
       NoneGiven({{"min_rows", o.min_rows && o.alerts.empty()}}, "needs `alerts`"));
@@ -38,17 +39,31 @@ absl::Status CheckTogether(const MonitorOptions& o) {
       "is out of range: it is too small");
 }
 
-absl::Status CheckJoinable(const AnyAccumulator& like, const MonitorOptions& options) {
+absl::Status CheckJoinable(const AnyAccumulator& like) {
   if (internal::CheckTruth(like, 0)) {
     return absl::InvalidArgumentError(
         Cat("`wait` joins a label to one predicted number, so the task ", like.task().name,
             " needs a `store`"));
   }
-  if (options.default_label && internal::CheckTruth(like, *options.default_label)) {
-    return absl::InvalidArgumentError(
-        Cat("`default_label` must be a valid truth, but is ", *options.default_label));
-  }
   return absl::OkStatus();
+}
+
+absl::Status CheckDefaultTruth(const AnyAccumulator& like, const MonitorOptions& options) {
+  const std::optional<MonitorOptions::Truth> truth = options.DefaultTruth();
+  if (!truth) return absl::OkStatus();
+  const internal::StandIns stand_ins(like);
+  const bool is_class = std::holds_alternative<std::string_view>(stand_ins.truth);
+  if (is_class ? options.default_label.has_value() : options.default_class.has_value()) {
+    return absl::InvalidArgumentError(
+        Cat("a truth of the task ", like.task().name,
+            is_class ? " is a class, so name it in `default_class`, and not in `default_label`"
+                     : " is a number, so give it as `default_label`, and not as `default_class`"));
+  }
+  if (!like.Check(internal::Joined(internal::ViewOf(*truth), stand_ins.prediction)))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(Cat("`default_label` must be ",
+                                        is_class ? "one of the classes" : "a valid truth",
+                                        ", but is ", internal::TruthText(*truth)));
 }
 
 absl::StatusOr<Tally> BlankTally(const AnyAccumulator& like, const MonitorOptions& options) {
@@ -82,6 +97,7 @@ absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
         "`wait` is for labels, which an estimate alone does not take; for both, use the task "
         "binary_with_estimate");
   }
+  TALLYMARK_RETURN_IF_ERROR(CheckDefaultTruth(like, options));
   if (!hooks.clock) return absl::InvalidArgumentError("a monitor needs a clock");
   TALLYMARK_ASSIGN_OR_RETURN(blank, BlankTally(like, options));
   TALLYMARK_ASSIGN_OR_RETURN(
@@ -112,7 +128,7 @@ absl::StatusOr<Monitor> Monitor::Create(const AnyAccumulator& like, const Monito
   TALLYMARK_ASSIGN_OR_RETURN(setup, Backend::Setup::Create(like, options, std::move(hooks)));
   auto core = std::make_unique<Core>(std::move(setup));
   if (options.wait) {
-    TALLYMARK_RETURN_IF_ERROR(CheckJoinable(like, options));
+    TALLYMARK_RETURN_IF_ERROR(CheckJoinable(like));
     const JoinOptions joined = {
         *options.wait, options.max_pending.value_or(JoinOptions().max_pending),
         options.default_label, options.lateness.value_or(absl::ZeroDuration())};

@@ -160,6 +160,19 @@ absl::StatusOr<MonitorOptions> MonitorOptions::From(const NamedOptions& options)
   return own;
 }
 
+std::optional<MonitorOptions::Truth> MonitorOptions::DefaultTruth() const {
+  if (default_class) return *default_class;
+  if (default_label) return *default_label;
+  return std::nullopt;
+}
+
+void MonitorOptions::SetDefaultTruth(const Truth& truth) {
+  default_label.reset();
+  default_class.reset();
+  if (const auto* number = std::get_if<double>(&truth)) default_label = *number;
+  if (const auto* name = std::get_if<std::string>(&truth)) default_class = *name;
+}
+
 absl::Duration internal::DefaultMaxAhead() { return *ReadDuration(kMaxAhead.Default().text()); }
 
 absl::StatusOr<AnyAccumulator> internal::AccumulatorFrom(NamedOptions options, OptionList taken) {

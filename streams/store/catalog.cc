@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "monitor_halves.h"
 #include "store/options.h"
 #include "tallymark/times.h"
 
@@ -79,8 +80,11 @@ std::string Encoded(const std::optional<Definition::Join>& join) {
   if (!join) return "";
   Encoder out;
   out.Signed(join->wait ? absl::ToInt64Microseconds(*join->wait) : -1);
-  out.Unsigned(join->default_label ? 1 : 0);
-  if (join->default_label) out.Double(*join->default_label);
+  out.Unsigned(join->default_label ? 1 + join->default_label->index() : 0);
+  if (const auto& label = join->default_label) {
+    if (const auto* number = std::get_if<double>(&*label)) out.Double(*number);
+    if (const auto* name = std::get_if<std::string>(&*label)) out.Bytes(*name);
+  }
   return std::move(out).Finish();
 }
 
@@ -89,14 +93,18 @@ std::optional<Definition::Join> DecodeJoin(Database& database, std::string_view 
   Decoder in(bytes);
   Definition::Join join;
   if (const Micros wait = in.Signed(); wait >= 0) join.wait = absl::Microseconds(wait);
-  if (in.Unsigned() != 0) join.default_label = in.Double();
+  const uint64_t kind = in.Unsigned();
+  if (kind == 1) join.default_label = in.Double();
+  if (kind == 2) join.default_label = std::string(in.Bytes());
   database.Check(in.Finish());
   return join;
 }
 
 std::string Described(const Definition::Join& join) {
   return Cat(join.wait ? Cat("`wait` ", DurationText(*join.wait)) : "no `wait`",
-             join.default_label ? Cat(" with `default_label` ", *join.default_label) : "");
+             join.default_label
+                 ? Cat(" with `default_label` ", internal::TruthText(*join.default_label))
+                 : "");
 }
 
 std::optional<Definition> Lookup(Database& database, const std::string& name) {
@@ -152,12 +160,13 @@ internal::WindowGrid Definition::grid() const {
 
 MonitorOptions Definition::options() const {
   const TallyOptions layout = blank.options();
-  return {.window = layout.window,
-          .step = layout.step,
-          .by = layout.by,
-          .max_slices = layout.max_slices,
-          .wait = wait(),
-          .default_label = join ? join->default_label : std::nullopt};
+  MonitorOptions options = {.window = layout.window,
+                            .step = layout.step,
+                            .by = layout.by,
+                            .max_slices = layout.max_slices,
+                            .wait = wait()};
+  if (join && join->default_label) options.SetDefaultTruth(*join->default_label);
+  return options;
 }
 
 absl::StatusOr<Definition> Register(Database& database, const StoreOptions& options,

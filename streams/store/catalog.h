@@ -1,7 +1,7 @@
 #ifndef TALLYMARK_STORE_CATALOG_H_
 #define TALLYMARK_STORE_CATALOG_H_
 
-// The schema, and each monitor's own row in it. docs/monitor/store.md specifies the tables.
+// The schema, and each monitor's own row in it. docs/reference/store-schema.md has the tables.
 
 #include <algorithm>
 #include <limits>
@@ -22,7 +22,7 @@ inline constexpr Micros kDay = 24 * kHour;
 struct Definition {
   struct Join {
     std::optional<absl::Duration> wait;
-    std::optional<double> default_label;
+    std::optional<MonitorOptions::Truth> default_label;
   };
 
   int64_t id = 0;

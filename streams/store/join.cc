@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <deque>
 
+#include "monitor_halves.h"
+
 namespace tallymark::store {
 namespace {
 
+using internal::Joined;
 using Truth = Monitor::Backend::Truth;
 
 std::string EncodedTruth(Truth truth) {
@@ -48,8 +51,8 @@ class Joiner {
         wait_(absl::ToInt64Microseconds(*scope.monitor.wait())),
         predictions_(scope.head.join.predictions),
         labels_(scope.head.join.labels) {
-    if (const std::optional<double> label = scope.monitor.join->default_label)
-      default_label_ = EncodedTruth(*label);
+    if (const auto& label = scope.monitor.join->default_label)
+      default_label_ = EncodedTruth(internal::ViewOf(*label));
   }
 
   // The entry is good as long as this is.
@@ -237,15 +240,6 @@ Half Half::Prediction(std::string_view id, Micros time, const AnyRow& prediction
 Half Half::Label(std::string_view id, Micros time, Truth truth, LabelMode mode) {
   return {mode == LabelMode::kReplace ? kCorrection : kLabel, time, std::string(id),
           EncodedTruth(truth)};
-}
-
-AnyRow Joined(Truth truth, AnyRow prediction) {
-  if (const double* number = std::get_if<double>(&truth)) {
-    prediction.numbers.insert(prediction.numbers.begin(), *number);
-  } else {
-    prediction.texts.emplace(prediction.texts.begin(), std::get<std::string_view>(truth));
-  }
-  return prediction;
 }
 
 void JoinHalves(const JoinScope& scope, std::span<const Half> halves) {

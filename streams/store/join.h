@@ -32,9 +32,6 @@ struct Half {
   std::string values;  // encoded
 };
 
-// The whole row of a truth and a prediction.
-AnyRow Joined(Monitor::Backend::Truth truth, AnyRow prediction);
-
 // What the join works on, within a transaction that has locked the head.
 struct JoinScope {
   Database& database;

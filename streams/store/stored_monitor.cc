@@ -4,6 +4,7 @@
 
 #include "file_claim.h"
 #include "fork_guard.h"
+#include "monitor_halves.h"
 #include "store/link.h"
 #include "store/options.h"
 #include "tallymark/state_file.h"
@@ -14,24 +15,6 @@ namespace {
 
 // The kind of a checkpoint whose rows and bookmark are in a store. It has only the writer's name.
 constexpr std::string_view kWriterKind = "store-writer";
-
-// Valid values, which stand in for the half of a row that has yet to come.
-struct StandIns {
-  explicit StandIns(const AnyAccumulator& like) {
-    const Settings& settings = like.settings();
-    const auto columns = RowColumns(settings);
-    if (columns.front().NumbersIn(settings) == 0)
-      truth = settings.classes.empty() ? std::string_view("?") : settings.classes.front();
-    for (const ColumnInfo& column : std::span(columns).subspan(1)) {
-      const size_t numbers = column.NumbersIn(settings);
-      prediction.numbers.resize(prediction.numbers.size() + numbers);
-      if (numbers == 0) prediction.texts.emplace_back("?");
-    }
-  }
-
-  Monitor::Backend::Truth truth = 0.0;
-  AnyRow prediction;
-};
 
 class StoredMonitor final : public Monitor::Backend {
  public:
@@ -86,7 +69,8 @@ class StoredMonitor final : public Monitor::Backend {
 
   AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
                           const Place& place) override {
-    const auto fault = CheckHalf(id, setup.Check(Joined(stand_ins_.truth, prediction), place.key));
+    const auto fault =
+        CheckHalf(id, setup.Check(internal::Joined(stand_ins_.truth, prediction), place.key));
     return Put(fault, place, [&](Delta& delta, absl::Time time) {
       delta.halves.push_back(Half::Prediction(id, absl::ToUnixMicros(time), prediction, place.key));
     });
@@ -95,7 +79,7 @@ class StoredMonitor final : public Monitor::Backend {
   AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
                      LabelMode mode) override {
     const auto fault =
-        CheckHalf(id, setup.blank.like().Check(Joined(truth, stand_ins_.prediction)));
+        CheckHalf(id, setup.blank.like().Check(internal::Joined(truth, stand_ins_.prediction)));
     return Put(fault, {.time = time}, [&](Delta& delta, absl::Time at) {
       delta.halves.push_back(Half::Label(id, absl::ToUnixMicros(at), truth, mode));
     });
@@ -228,7 +212,7 @@ class StoredMonitor final : public Monitor::Backend {
   }
 
   const Definition monitor_;
-  const StandIns stand_ins_{setup.blank.like()};
+  const internal::StandIns stand_ins_{setup.blank.like()};
   const uint64_t max_held_;
   const Micros reports_from_;
   const std::unique_ptr<internal::FileClaim> claim_;
@@ -253,15 +237,10 @@ absl::StatusOr<std::string> WriterOf(const std::filesystem::path& checkpoint) {
       ", which is not the checkpoint of a monitor with a `store`: ", text::Message(name.status())));
 }
 
-absl::Status CheckForStore(const AnyAccumulator& like, const MonitorOptions& options) {
+absl::Status CheckForStore(const MonitorOptions& options) {
   if (options.last) return absl::InvalidArgumentError("a `store` needs `window`, and not `last`");
   if (options.max_pending)
     return absl::InvalidArgumentError("`max_pending` is for a join in memory, not in a `store`");
-  if (options.default_label &&
-      like.Check(Joined(*options.default_label, StandIns(like).prediction))) {
-    return absl::InvalidArgumentError(
-        text::Cat("`default_label` must be a valid truth, but is ", *options.default_label));
-  }
   return absl::OkStatus();
 }
 
@@ -272,11 +251,11 @@ absl::StatusOr<Monitor> OpenMonitor(const AnyAccumulator& like, const MonitorOpt
                                     const StoreOptions& store, MonitorHooks hooks) {
   using store::Definition;
   TALLYMARK_RETURN_IF_ERROR(store::CheckOptions(store));
-  TALLYMARK_RETURN_IF_ERROR(store::CheckForStore(like, options));
+  TALLYMARK_RETURN_IF_ERROR(store::CheckForStore(options));
   TALLYMARK_ASSIGN_OR_RETURN(setup,
                              Monitor::Backend::Setup::Create(like, options, std::move(hooks)));
   TALLYMARK_ASSIGN_OR_RETURN(
-      wanted, Definition::Of(setup.blank, Definition::Join{options.wait, options.default_label}));
+      wanted, Definition::Of(setup.blank, Definition::Join{options.wait, options.DefaultTruth()}));
   TALLYMARK_ASSIGN_OR_RETURN(database, store::Database::At(store.url, store::Access::kWrite));
   TALLYMARK_ASSIGN_OR_RETURN(monitor, store::Register(*database, store, wanted));
 

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/time/clock.h"
@@ -47,6 +48,8 @@ struct MonitorOptions {
   std::optional<absl::Duration> wait = std::nullopt;
   std::optional<size_t> max_pending = std::nullopt;
   std::optional<double> default_label = std::nullopt;
+  // It takes the place of `default_label` where a truth is the name of a class.
+  std::optional<std::string> default_class = std::nullopt;
 
   // Rules for each window that closes, and the fewest rows on which one fires, as in AlertRules.
   std::vector<std::string> alerts = {};
@@ -58,6 +61,11 @@ struct MonitorOptions {
   // The declarations of these options, and the options from their values by name.
   static OptionList Declared();
   static absl::StatusOr<MonitorOptions> From(const NamedOptions& options);
+
+  // Whichever of `default_label` and `default_class` is set.
+  using Truth = std::variant<double, std::string>;
+  std::optional<Truth> DefaultTruth() const;
+  void SetDefaultTruth(const Truth& truth);
 };
 
 // A window that has closed, with the counts of the whole stream up to then.

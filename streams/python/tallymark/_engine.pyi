@@ -172,6 +172,7 @@ def store_options() -> _Declarations: ...
 def create_monitor(
     like: State,
     options: _Options,
+    default_label: float | str | None,
     wants_windows: bool,
     score_order: Sequence[str],
     hints: _Hints,

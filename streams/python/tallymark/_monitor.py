@@ -84,12 +84,13 @@ class Monitor:
             options["store"] = url_of(options["store"])
         else:
             options.pop("name", None)  # so that the store can be optional
-        if (default := options.get("default_label")) is not None and spelling.positive is not None:
-            options["default_label"] = truth_of(default, like._native, like._shape, spelling)
+        if (default := options.pop("default_label", None)) is not None:
+            default = truth_of(default, like._native, like._shape, spelling)
         hooks = Hooks(on_alert, on_window)
         native = _engine.create_monitor(
             like._native,
             _KEYWORDS.read(options),
+            default,
             hooks.wants_windows,
             spelling.score_order or (),
             (_times.NANOSECONDS[time_unit], spelling.positive),

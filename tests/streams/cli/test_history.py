@@ -92,6 +92,13 @@ class Sqlite(StoreTest):
         for text in ("<h1>second</h1>", "20 rows", "Over time"):
             self.assertIn(text, page)
 
+    def test_watch_takes_a_class_as_the_default_label(self):
+        log = self.write("log.csv", "id,y,p,t\n1,,cat,1711000000\n2,,dog,1711000001\n")
+        flags = ["--task", "multiclass", "--truth", "y", "--pred", "p", "--time", "t"]
+        join = ["--window", "1h", "--id", "id", "--wait", "1h", "--default-label", "cat"]
+        window = self.json("watch", log, *flags, *join, "--store", self.url, "--name", "pets")
+        self.assertEqual((window["rows"], window["metrics"]["accuracy"]), (2, 0.5))
+
     def test_bad_choices(self):
         self.store(rows(2000))
         for flags, cause in [

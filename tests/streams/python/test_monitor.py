@@ -243,6 +243,19 @@ def test_history_by_local_day_and_fewer_keys(store):
     assert monitor.total().rows == len(truth)  # a closed monitor can still be read
 
 
+@pytest.mark.parametrize("classes", [[0, 1], ["none", "click"]])
+def test_the_default_label_may_be_a_class(classes):
+    like = Multiclass("accuracy", classes=classes)
+    options = {"window": "1h", "wait": "1h", "default_label": classes[0]}
+    with Monitor(like, **options, store="sqlite://", name="m") as monitor:
+        monitor.add_prediction([1, 2, 3, 4], [[0.9, 0.1]] * 4, time=MAY)
+        monitor.add_label(1, classes[1], time=MAY)
+        monitor.flush()
+        assert monitor.total().compute()["accuracy"] == 0.75
+    with pytest.raises(ValueError, match="needs a store"):
+        Monitor(like, **options)
+
+
 def test_a_history_gives_what_the_command_gives(run, tmp_path):
     truth, score, key, times = rows(span=3 * DAY)
     url = f"sqlite:///{tmp_path}/quality.db"

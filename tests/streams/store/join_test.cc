@@ -82,6 +82,26 @@ TEST_F(StoredJoins, GiveTheDefaultLabelUntilABackfillBringsTheRealOne) {
   EXPECT_EQ(monitor.Total().rows(), 2);
 }
 
+TEST_F(StoredJoins, TakeAClassAsTheDefaultLabel) {
+  const Multiclass like = *Multiclass::Create({.classes = {"cat", "dog"}});
+  MonitorOptions options = {
+      .window = absl::Minutes(1), .wait = absl::Minutes(10), .default_class = "dog"};
+  Monitor monitor = Open(like, options);
+  monitor.AddPrediction("1", AnyRow{0.25, 0.75}, {.time = Minute(0)});
+  ASSERT_TRUE(Succeeds(monitor.Flush()));
+  EXPECT_EQ(Metric(monitor, "accuracy"), 1);
+  EXPECT_EQ(Reader().options().default_class, "dog");
+
+  const auto refusal = [&](const AnyAccumulator& of, const MonitorOptions::Truth& truth) {
+    options.SetDefaultTruth(truth);
+    return OpenMonitor(of, options, store()).status().ToString();
+  };
+  EXPECT_THAT(refusal(like, "cat"), HasSubstr("with `default_label` \"dog\""));
+  EXPECT_THAT(refusal(like, "emu"), HasSubstr("one of the classes"));
+  EXPECT_THAT(refusal(like, 0.0), HasSubstr("name it in `default_class`"));
+  EXPECT_THAT(refusal(Binary(), "cat"), HasSubstr("give it as `default_label`"));
+}
+
 TEST_F(StoredJoins, WaitForALabelThatIsOnItsWay) {
   const MonitorOptions options = {.wait = absl::Minutes(10)};
   Monitor a = Open(Binary(), options), b = Open(Binary(), options);
