@@ -42,7 +42,12 @@ void WarnOf(const Result& result) {
   for (const std::string& warning : Warnings(result, HintsForStates())) Warn(warning);
 }
 
+void WarnOfSpan(const History& history) {
+  if (const std::optional<std::string> remark = history.Widening()) Warn(*remark);
+}
+
 absl::StatusOr<std::string> PageOf(const History& history, const PageOptions& page) {
+  WarnOfSpan(history);
   WarnOf(History{.total = history.total, .newest = history.newest}.Compute());
   return RenderPage(history, page);
 }
@@ -89,6 +94,7 @@ absl::Status RunHistory(Arguments arguments) {
           "the saved state has the total and its slices, but no windows, since a state's windows "
           "are of one length and count from 1970 in UTC");
   }
+  WarnOfSpan(history);
   Result result = history.Compute();
   WarnOf(result);
   return Print(Render(std::move(result), arguments.render));

@@ -88,6 +88,13 @@ void DefineHistory(nb::module_& module) {
     const WithoutGil unlocked;
     return self.Compute();
   });
+  history.def("span", [](const History& self) {
+    const auto end = [](absl::Time time) {
+      const bool is_open = time == absl::InfinitePast() || time == absl::InfiniteFuture();
+      return is_open ? std::nullopt : std::optional(absl::ToUnixMicros(time));
+    };
+    return nb::make_tuple(end(self.span.start), end(self.span.end));
+  });
   history.def("state", [](const History& self) { return SharedState(self.State()); });
   history.def("to_html", [](const History& self, const nb::dict& options) {
     PageOptions page = Require(PageOptions::From(OptionsFrom(options)));

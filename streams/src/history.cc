@@ -111,6 +111,16 @@ absl::StatusOr<HistoryOptions> HistoryOptions::From(const NamedOptions& options)
   return own;
 }
 
+std::optional<std::string> History::Widening() const {
+  if (!is_widened) return std::nullopt;
+  const auto end = [&](std::string_view word, absl::Time time) {
+    const bool is_open = time == absl::InfinitePast() || time == absl::InfiniteFuture();
+    return is_open ? std::string() : Cat(word, text::LocalTimeText(time, zone));
+  };
+  return Cat("the span was widened to run", end(" from ", span.start), end(" to ", span.end),
+             ", since rows are kept in panes that cannot be divided");
+}
+
 Result History::Compute() const {
   Result result = {
       .whole = SectionOfRows(total, std::nullopt, labels), .watermark = newest, .zone = zone};
@@ -209,6 +219,7 @@ struct HistoryBuilder::Parts {
   std::map<absl::Time, Rows> windows = {};
   Rows* latest = nullptr;
   uint64_t seen = 0;
+  bool is_widened = false;
   std::optional<absl::Time> newest = std::nullopt;
 };
 
@@ -250,6 +261,14 @@ absl::StatusOr<HistoryBuilder> HistoryBuilder::Create(const Tally& blank,
 }
 
 Period HistoryBuilder::span() const { return parts_->span; }
+
+bool HistoryBuilder::WidenFor(Period pane) {
+  Period& span = parts_->span;
+  const auto cuts = [&](absl::Time end) { return pane.start < end && end < pane.end; };
+  if (!cuts(span.start) && !cuts(span.end)) return false;
+  span = {std::min(span.start, pane.start), std::max(span.end, pane.end)};
+  return parts_->is_widened = true;
+}
 
 absl::Status HistoryBuilder::Add(const PeriodRows& pane, std::optional<absl::Time> newest) {
   const Period span = parts_->span;
@@ -296,7 +315,9 @@ History HistoryBuilder::Finish() && {
                      .labels = labels,
                      .newest = parts.newest,
                      .fixed_window = parts.FixedWindow(),
-                     .zone = parts.zone};
+                     .zone = parts.zone,
+                     .span = parts.span,
+                     .is_widened = parts.is_widened};
   if (!parts.calendar) return history;
   if (internal::RowsSeen(parts.timeless) > 0)
     history.timeless = with_cap(std::move(parts.timeless), window_cap);
@@ -333,6 +354,8 @@ absl::Status CheckTimesAreKept(const Tally& tally, const Tally& paneless,
 
 absl::StatusOr<History> RollUp(const Tally& tally, const HistoryOptions& options) {
   TALLYMARK_ASSIGN_OR_RETURN(builder, HistoryBuilder::Create(tally, options));
+  if (options.from || options.to)
+    tally.ForEachPane([&](Period period, const Tally& /*rows*/) { builder.WidenFor(period); });
   const Period span = builder.span();
   const Tally paneless = tally.Paneless();
   TALLYMARK_RETURN_IF_ERROR(CheckTimesAreKept(tally, paneless, options, span));

@@ -129,6 +129,21 @@ void ReadChangedPanes(Database& database, const Definition& monitor, int64_t ver
               {monitor.id, version}, visit);
 }
 
+std::optional<Period> PanesAcross(Database& database, const Definition& monitor, absl::Time time) {
+  const Micros at = absl::ToUnixMicros(time);
+  std::optional<Period> across;
+  if (!internal::IsValidTime(at)) return across;
+  database.Run(
+      "SELECT min(start), max(finish) FROM tallymark_panes"
+      " WHERE monitor = $1 AND start >= $2 AND start < $3 AND finish > $3",
+      {monitor.id, EarliestStart(monitor, at), at}, [&](const Record& record) {
+        const std::optional<Micros> start = record.Integer(0), finish = record.Integer(1);
+        if (start && finish)
+          across = Period{absl::FromUnixMicros(*start), absl::FromUnixMicros(*finish)};
+      });
+  return across;
+}
+
 std::optional<Micros> NextPane(Database& database, const Definition& monitor, Micros from) {
   return database.Integer(
       "SELECT min(start) FROM tallymark_panes WHERE monitor = $1 AND start >= $2",

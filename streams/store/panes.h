@@ -49,6 +49,8 @@ using OnPane = absl::FunctionRef<void(Pane)>;
 void ReadPanes(Database& database, const Definition& monitor, Micros from, Micros to, OnPane visit);
 // The panes, of any source, that start where one has changed since that version.
 void ReadChangedPanes(Database& database, const Definition& monitor, int64_t version, OnPane visit);
+// The times that the panes cover which start before this time and finish after it, if any do.
+std::optional<Period> PanesAcross(Database& database, const Definition& monitor, absl::Time time);
 // The least start from this time on.
 std::optional<Micros> NextPane(Database& database, const Definition& monitor, Micros from);
 // The time of the newest row.

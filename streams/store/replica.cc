@@ -104,9 +104,15 @@ absl::StatusOr<History> ReadHistory(Database& database, const Definition& monito
                                     const HistoryOptions& options, absl::Time now) {
   TALLYMARK_ASSIGN_OR_RETURN(builder,
                              HistoryBuilder::Create(monitor.blank.WithoutWindows(), options));
-  const Micros from = std::max(absl::ToUnixMicros(builder.span().start), kTimeless);
-  const Micros to = absl::ToUnixMicros(builder.span().end);
+  const auto widen_at = [&](absl::Time end) {
+    const std::optional<Period> panes = PanesAcross(database, monitor, end);
+    return panes && builder.WidenFor(*panes);
+  };
   TALLYMARK_RETURN_IF_ERROR(database.Transact(Access::kRead, [&] {
+    // The panes of two sources may overlap, so an end that has moved may cut through another.
+    while (widen_at(builder.span().start) || widen_at(builder.span().end)) continue;
+    const Micros from = std::max(absl::ToUnixMicros(builder.span().start), kTimeless);
+    const Micros to = absl::ToUnixMicros(builder.span().end);
     const Micros newest = NewestRow(database, monitor);
     ReadPanes(database, monitor, from, to, [&](Pane pane) {
       if (pane.start == kTimeless) {

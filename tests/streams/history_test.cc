@@ -141,7 +141,8 @@ TEST(History, NamesWhatIsWrong) {
            {{{"window", "0mo"}}, "must be a duration"},
            {{{"window", "30m"}}, "a multiple of 1h"},
            {{{"window", "1d"}, {"tz", "Asia/Kolkata"}}, "leave out `tz`"},
-           {{{"from", "2024-05-01T01:30"}}, "from 2024-05-01T01:00:00Z to 2024-05-01T02:00:00Z"},
+           {{{"from", "2024-05-01T07:00"}, {"window", "1d"}, {"tz", "Asia/Kolkata"}},
+            "leave out `tz`"},
            {{{"from", "05/01/2024"}}, "is not a time"},
            {{{"from", "2024-05-01"}, {"to", "2024-05-01"}}, "later than"}})
     EXPECT_TRUE(FailsWith(RollUp(tally, *HistoryOptions::From(options)),

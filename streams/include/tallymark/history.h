@@ -14,7 +14,7 @@ namespace tallymark {
 
 struct HistoryOptions {
   // The span, in any form that ReadTime takes. A time without a zone is in `tz`. An end that is not
-  // given is open.
+  // given is open, and one that falls within a pane moves outwards to take in all of that.
   std::optional<std::string> from = std::nullopt;
   std::optional<std::string> to = std::nullopt;
   // The windows to divide it into, such as "1h", "1d", "1w" or "1mo". Without it there are none.
@@ -49,7 +49,13 @@ struct History {
   // The part of the total that is in no window, because it has no time.
   std::optional<Tally> timeless = std::nullopt;
   absl::TimeZone zone = absl::UTCTimeZone();
+  // The times that were read, of which an open end is infinite, and whether they are more than were
+  // asked for.
+  Period span = {absl::InfinitePast(), absl::InfiniteFuture()};
+  bool is_widened = false;
 
+  // If the span was widened, a remark that says to what.
+  std::optional<std::string> Widening() const;
   Result Compute() const;
   // The state to save. It has the windows if they are fixed ones, and is otherwise the total.
   Tally State() const;
@@ -65,8 +71,11 @@ class HistoryBuilder {
   HistoryBuilder& operator=(HistoryBuilder&& other) noexcept;
   ~HistoryBuilder();
 
-  // The times that are asked for. An open end is infinite.
+  // The times to read. An open end is infinite.
   Period span() const;
+  // Widens the span if an end of it cuts through this pane, and returns whether it did. Settle the
+  // span before adding any pane, since a wider one may take in panes that were passed over.
+  bool WidenFor(Period pane);
 
   // A pane outside the span is passed over. This fails with kInvalidArgument, and says what would
   // work, if an end of the span or of a window cuts through the pane.
@@ -84,8 +93,9 @@ class HistoryBuilder {
   std::unique_ptr<Parts> parts_;
 };
 
-// The history in a state. It fails as HistoryBuilder does, and if times are asked of rows that no
-// longer have any: those of a state without windows, or of windows that have closed.
+// The history in a state, in whole panes. It fails as HistoryBuilder does, and if times are asked
+// of rows that no longer have any: those of a state without windows, or of windows that have
+// closed.
 absl::StatusOr<History> RollUp(const Tally& tally, const HistoryOptions& options = {});
 
 // All of a state's rows, without windows, and sliced only by these keys if any are given.

@@ -51,10 +51,15 @@ class MonitorWindow(Window, LabelCoverage):
 class History(list[MonitorWindow], LabelCoverage):
     """The windows that have rows, in order. `total` is the state of the whole span.
 
+    `start` and `end` are the span that was read, or None where it is open. An end that was asked
+    for within a stored pane has moved outwards, to take in all of that.
+
     Its methods describe the span as it was read, whatever is done to the list.
     """
 
     total: Any
+    start: dt.datetime | None = None
+    end: dt.datetime | None = None
     _native: _engine.History | None = None
 
     def compute(self) -> Report:
@@ -105,6 +110,7 @@ def history_of(found: _engine._History, spelling: Spelling, tz: Zone) -> History
     (_, total, labels), windows, native = found
     history = History(window_of(window, spelling, tz) for window in windows)
     history.total, history._native = State._wrap(total, spelling), native
+    history.start, history.end = (None if end is None else _local(end, tz) for end in native.span())
     history._set_coverage(labels)
     return history
 

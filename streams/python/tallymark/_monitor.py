@@ -261,7 +261,8 @@ class Monitor:
         """The windows of [start, end) that have rows. Without a store, only open ones are kept.
 
         Args:
-            start, end: Datetimes, dates or text. Without a zone they are in `tz`.
+            start, end: Datetimes, dates or text. Without a zone they are in `tz`. They widen to
+                whole panes, and the result's `start` and `end` are those that were read.
             window: Such as "1h", "1d", "1w" or "1mo"; unless given, the monitor's own.
             tz: The time zone of the windows, as a name or a ZoneInfo; unless given, UTC.
             by: The names of the slices to keep, which may be none; unless given, all.

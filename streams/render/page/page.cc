@@ -135,7 +135,8 @@ std::string TitleOf(const PageOptions& options) {
   return options.title.value_or(kTitle.Default().text());
 }
 
-absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const PageOptions& options) {
+absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const PageOptions& options,
+                            const std::optional<std::string>& remark = std::nullopt) {
   Prepare(result.whole, {.spelling = options.spelling});
   const Report& total = result.whole.reports.total;
   const uint64_t min_rows =
@@ -144,7 +145,8 @@ absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const Pag
   // With the chart of rows, these fill the same grid as the cards.
   const auto charted = std::span(headlines).first(std::min(headlines.size(), kMostHeadlines - 1));
 
-  return Tag("header", Tag("h1", TitleOf(options)) + Tag("p", Summary(result, rows))) +
+  return Tag("header", Tag("h1", TitleOf(options)) + Tag("p", Summary(result, rows)) +
+                           (remark ? Tag("p", Cat("Note that ", *remark, ".")) : Html())) +
          Provisional(result) + Cards(total, headlines) + Classification(rows, total) +
          (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
          (result.windows ? OverTime(*result.windows, charted, result.zone) : Html()) +
@@ -166,7 +168,7 @@ absl::StatusOr<Html> Body(const History& history, const PageOptions& options) {
       result.windows->push_back(Charted({{state.Total().Compute()}, period, labels}, headlines));
   }
   const AnyAccumulator rows = history.total.Total();
-  return BodyOf(std::move(result), &rows, options);
+  return BodyOf(std::move(result), &rows, options, history.Widening());
 }
 
 std::string Document(const std::string& title, const Html& body, const Html& more_head) {

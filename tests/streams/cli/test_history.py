@@ -99,13 +99,27 @@ class Sqlite(StoreTest):
         window = self.json("watch", log, *flags, *join, "--store", self.url, "--name", "pets")
         self.assertEqual((window["rows"], window["metrics"]["accuracy"]), (2, 0.5))
 
+    def test_a_span_widens_to_whole_panes_and_says_so(self):
+        self.store(rows(2000))
+        self.json("history", self.url, "--window", "1h", "--save", "hours")
+        asked = ["--from", "2024-03-30T10:30", "--to", "2024-03-30T14:00:01"]
+        whole = ["--from", "2024-03-30T10:00", "--to", "2024-03-30T15:00"]
+        remark = "widened to run from 2024-03-30T10:00:00Z to 2024-03-30T15:00:00Z"
+        for source in (self.url, "hours"):
+            wide, exact = (self.run_command("history", source, *span) for span in (asked, whole))
+            self.assertEqual(wide.stdout, exact.stdout)
+            self.assertIn(remark, wide.stderr)
+            self.assertNotIn("widened", exact.stderr)
+            page = self.run_command("report", source, *asked, "--output", "-")
+            self.assertIn(remark, page.stdout)
+
     def test_bad_choices(self):
         self.store(rows(2000))
         for flags, cause in [
             (["--tz", "Mars/Olympus"], "--tz"),
             (["--by", "city"], "region, model"),
             (["--window", "10m"], "multiple of 1h"),
-            (["--from", "2024-03-30T10:30"], "2024-03-30T11:00:00Z"),
+            (["--from", "2024-03-30", "--window", "1d", "--tz", "Asia/Kolkata"], "leave out --tz"),
         ]:
             self.assert_refused(["history", self.url, *flags], cause, status=2)
 

@@ -256,6 +256,18 @@ def test_the_default_label_may_be_a_class(classes):
         Monitor(like, **options)
 
 
+def test_a_history_of_the_last_week_says_which_span_it_read():
+    now = dt.datetime(2024, 5, 8, 12, 30, 15, tzinfo=dt.timezone.utc)
+    start = now - dt.timedelta(days=7)
+    with Monitor(Binary(), window="1h", step="1m", store="sqlite://", name="m") as monitor:
+        for at in (start - dt.timedelta(minutes=1), start - dt.timedelta(seconds=1), now):
+            monitor.add(1, 0.9, time=at)
+        week = monitor.history(start, now, window="1d")
+        assert (week.start, week.end) == (start.replace(second=0), now.replace(minute=31, second=0))
+        assert [day.state.rows for day in week] == [1, 1]
+        assert monitor.history(start).end is None
+
+
 def test_a_history_gives_what_the_command_gives(run, tmp_path):
     truth, score, key, times = rows(span=3 * DAY)
     url = f"sqlite:///{tmp_path}/quality.db"

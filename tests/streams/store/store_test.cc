@@ -146,6 +146,21 @@ TEST_F(Stores, MergeOldPanesIntoHoursAndDeleteNoneUnlessAsked) {
   EXPECT_EQ(Reader().Total().rows(), 4);
 }
 
+TEST_F(Stores, WidenASpanToTheLongestPaneOfAnySource) {
+  const auto add = [&](const std::string& source, std::initializer_list<int> minutes) {
+    Tally rows = *Tally::Create(Regression(), {.window = absl::Minutes(1)});
+    for (const int minute : minutes) rows.Add(AnyRow{1, 0}, {.time = Minute(minute)});
+    EXPECT_TRUE(Succeeds(AddToStore(rows, store(), source)));
+  };
+  add("alone in its hour", {5});
+  add("merged into an hour", {20, 40, 30 * 24 * 60});
+  const History history =
+      *Reader().ReadHistory({.from = "2024-01-01T00:30", .to = "2024-01-01T07:07"});
+  EXPECT_EQ(history.span.start, Minute(0));
+  EXPECT_EQ(history.span.end, Minute(7 * 60 + 7));
+  EXPECT_EQ(history.total.rows(), 3);
+}
+
 TEST_F(Stores, GiveEachAlertToOneProcess) {
   const MonitorOptions options = {.alerts = {"mae>3 for 2 windows"}};
   Monitor a = Open(Regression(), options), b = Open(Regression(), options);
