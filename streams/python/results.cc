@@ -46,6 +46,7 @@ nb::dict FieldsOf(const Result& result) {
   nb::dict fields = FieldsOf(whole.reports.total);
   fields["by"] = EachText(whole.reports.keys);
   if (whole.reports.overflow) fields["overflow"] = Result{{{*whole.reports.overflow}}};
+  if (whole.labels) fields["labels"] = std::pair(whole.labels->share(), whole.labels->provisional);
   if (whole.period) {
     fields["start"] = absl::ToUnixMicros(whole.period->start);
     fields["end"] = absl::ToUnixMicros(whole.period->end);

@@ -91,11 +91,15 @@ class Report(Mapping[str, float | None]):
         slices: For a Sliced state, the report of each slice.
         overflow: The report of the rows past `max_slices`, if there are any.
         windows: For a Windowed state, the report of each open window, with its `start` and `end`.
+        label_coverage, provisional: For a monitor with `wait`, the share of predictions that have
+            a label, and whether more may come. Other reports, and those of slices, have None.
     """
 
     # A pickled report has its figures and its JSON, but not the engine's result.
     _native: _engine.Result | None = None
     _json: str | None = None
+    label_coverage: float | None = None
+    provisional: bool | None = None
     ignored: int | None = None
     clipped: int | None = None
     estimated: bool = False
@@ -133,6 +137,7 @@ class Report(Mapping[str, float | None]):
             (names[truth], names[called]): weight
             for truth, called, weight in fields.get("cells", ())
         }
+        self.label_coverage, self.provisional = fields.get("labels", (None, None))
         self.by: tuple[str, ...] = fields.get("by", ())
         self.overflow = Report(fields["overflow"]) if "overflow" in fields else None
         self.start: dt.datetime | None = to_datetime(fields["start"]) if "start" in fields else None
@@ -199,6 +204,8 @@ class Report(Mapping[str, float | None]):
         """A row for the whole and for each slice and window, ready for a DataFrame."""
         names = [*self, *(name + end for name in self.intervals for end in _ENDS)]
         taken = {"start", "end", "scope", "rows", "rejected", *self._set_apart(), *names}
+        coverage = ["label_coverage", "provisional"] * (self.provisional is not None)
+        taken.update(coverage)
         columns = [f"key_{name}" if name in taken else name for name in self.by]
         records = []
         for section in (self, *self.windows):
@@ -213,7 +220,7 @@ class Report(Mapping[str, float | None]):
                     values = key if isinstance(key, tuple) else [key] * len(columns)
                     record |= {"scope": scope, **dict(zip(columns, values, strict=True))}
                 record |= {"rows": part.rows, "rejected": sum(part.rejected.values())}
-                record |= part._set_apart()
+                record |= part._set_apart() | {name: getattr(section, name) for name in coverage}
                 records.append(record | {name: part[name] for name in names})
         return records
 

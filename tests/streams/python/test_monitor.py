@@ -276,6 +276,10 @@ def test_a_history_gives_what_the_command_gives(run, tmp_path):
         monitor.add_label(range(450), truth[:450], time=times[:450])
         days = monitor.history(window="1d")
     assert (days.predictions, days.label_coverage) == (600, 0.75)
+    records = [row for row in days.compute().to_records() if row["scope"] == "total"]
+    assert [row["label_coverage"] for row in records] == [
+        each.label_coverage for each in (days, *days)
+    ]
     printed = run("history", url, "--window", "1d", "--save", "days.state")
     assert json.loads(days.compute().to_json()) == printed
     assert days.state().to_bytes() == (tmp_path / "days.state").read_bytes()
