@@ -93,7 +93,7 @@ class Sqlite(StoreTest):
             self.assertIn(text, page)
 
     def test_watch_takes_a_class_as_the_default_label(self):
-        log = self.write("log.csv", "id,y,p,t\n1,,cat,1711000000\n2,,dog,1711000001\n")
+        log = self.file("id,y,p,t\n1,,cat,1711000000\n2,,dog,1711000001\n")
         flags = ["--task", "multiclass", "--truth", "y", "--pred", "p", "--time", "t"]
         join = ["--window", "1h", "--id", "id", "--wait", "1h", "--default-label", "cat"]
         window = self.json("watch", log, *flags, *join, "--store", self.url, "--name", "pets")
@@ -107,11 +107,11 @@ class Sqlite(StoreTest):
         remark = "widened to run from 2024-03-30T10:00:00Z to 2024-03-30T15:00:00Z"
         for source in (self.url, "hours"):
             wide, exact = (self.run_command("history", source, *span) for span in (asked, whole))
-            self.assertEqual(wide.stdout, exact.stdout)
-            self.assertIn(remark, wide.stderr)
-            self.assertNotIn("widened", exact.stderr)
-            page = self.run_command("report", source, *asked, "--output", "-")
-            self.assertIn(remark, page.stdout)
+            self.assertEqual(wide[0], exact[0])
+            self.assertIn(remark, wide[1])
+            self.assertNotIn("widened", exact[1])
+            page, _ = self.run_command("report", source, *asked, "--output", "-")
+            self.assertIn(remark, page)
 
     def test_bad_choices(self):
         self.store(rows(2000))

@@ -102,6 +102,14 @@ TEST_F(StoredJoins, TakeAClassAsTheDefaultLabel) {
   EXPECT_THAT(refusal(Binary(), "cat"), HasSubstr("give it as `default_label`"));
 }
 
+TEST_F(StoredJoins, SayThatTimesMayBeWhyNoLabelJoined) {
+  Monitor monitor = Open(Binary(), {.wait = absl::Minutes(10)});
+  monitor.AddPrediction("1", 0.9, {.time = Minute(0)});
+  monitor.AddLabel("1", 1);
+  monitor.Finish();
+  EXPECT_THAT(warnings(), Contains(HasSubstr("must come within the `wait`")));
+}
+
 TEST_F(StoredJoins, WaitForALabelThatIsOnItsWay) {
   const MonitorOptions options = {.wait = absl::Minutes(10)};
   Monitor a = Open(Binary(), options), b = Open(Binary(), options);
