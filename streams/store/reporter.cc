@@ -111,6 +111,10 @@ std::vector<WindowReport> Reporter::Walk(Database& database, Progress& progress,
 
 absl::StatusOr<std::vector<WindowReport>> Reporter::Next(Database& database, absl::Time clock,
                                                          bool open_too) {
+  if (open_too && takes_turns_) {
+    auto closed = Next(database, clock, /*open_too=*/false);
+    if (!closed.ok() || !closed->empty()) return closed;
+  }
   Progress stored, after;
   std::vector<WindowReport> reports;
   TALLYMARK_RETURN_IF_ERROR(database.Transact(Access::kRead, [&] {
@@ -118,6 +122,7 @@ absl::StatusOr<std::vector<WindowReport>> Reporter::Next(Database& database, abs
     const Micros closed_until = FirstOpenEnd(head, clock, setup_.hooks.clock());
     if (takes_turns_) stored = ReadProgress(database);
     after = stored.next_end ? stored : progress_;
+    if (open_too && ahead_.next_end > after.next_end) after = ahead_;
     // The store was empty when this process started, and another has written to it since.
     if (!after.next_end && internal::IsValidTime(head.newest))
       after.next_end =
@@ -128,6 +133,12 @@ absl::StatusOr<std::vector<WindowReport>> Reporter::Next(Database& database, abs
       if (monitor_.wait()) report.join = head.join;
     }
   }));
+  // Other processes go on, and must still test these windows when they do close.
+  if (open_too && takes_turns_ &&
+      after.next_end > grid_.FirstOpenEnd(absl::ToUnixMicros(setup_.hooks.clock()))) {
+    ahead_ = std::move(after);
+    return reports;
+  }
   if (takes_turns_ && !reports.empty()) {
     bool is_first = false;
     TALLYMARK_RETURN_IF_ERROR(database.Transact(

@@ -49,6 +49,7 @@ class Reporter {
   const bool takes_turns_;
   const std::string rules_;  // the key under which processes take turns
   Progress progress_;
+  Progress ahead_;  // through windows that were reported while the clock had them open
   bool has_sent_ = false;
   bool is_live_ = false;
 };

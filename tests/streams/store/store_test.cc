@@ -179,6 +179,20 @@ TEST_F(Stores, GiveEachAlertToOneProcess) {
   EXPECT_THAT(ends, ElementsAre(Minute(62), Minute(63)));
 }
 
+TEST_F(Stores, StillTestAWindowThatOneProcessFinishedEarly) {
+  const MonitorOptions options = {.alerts = {"mae>3"}};
+  Monitor leaves = Open(Regression(), options), stays = Open(Regression(), options);
+  leaves.Add({4, 0});
+  leaves.Finish();
+  stays.Add({8, 0});
+  ASSERT_TRUE(Succeeds(stays.Flush()));
+  SetClock(Minute(62));
+  for (Monitor* each : {&leaves, &stays}) ASSERT_TRUE(Succeeds(each->Flush()));
+  std::vector<double> values;
+  for (const Alert& alert : alerts()) values.push_back(alert.value);
+  EXPECT_THAT(values, ElementsAre(4, 6));
+}
+
 TEST_F(Stores, AlertOnAGapAndAgainstTheDayBefore) {
   Monitor monitor =
       Open(Regression(), {.window = absl::Hours(1), .alerts = {"rows<1", "mae > 2 * ago(1d)"}});
