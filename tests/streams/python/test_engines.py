@@ -187,7 +187,7 @@ def spark_frame(spark, count):
     return frame
 
 
-@pytest.mark.parametrize(("count", "jobs"), [(1, 5), (7, 6), (64, 2), (70, 1)])
+@pytest.mark.parametrize(("count", "jobs"), [(1, 5), (7, len(JOBS)), (64, 2), (70, 1)])
 def test_spark(spark, count, jobs, single_pass):
     frame = spark_frame(spark, count)
     assert_all_jobs(tallymark.spark.evaluate, frame, single_pass, list(JOBS)[:jobs])
