@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
-from postgres import Postgres  # type: ignore[import-not-found]
+from postgres import Postgres
 
 
 def measure(title: str, url: str) -> None:

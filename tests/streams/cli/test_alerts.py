@@ -49,12 +49,12 @@ class Alerts(CommandTest):
         self.assert_refused(["watch", *flags], "--alert", "gone.state")
 
     def test_the_lateness_in_the_warning_keeps_the_rows(self):
-        rows = [(START + 10 * i + (2 * HOUR if i % 3 == 0 else 0), 1, 0) for i in range(900)]
+        rows = [(START + 10 * i + (2 * HOUR if i % 3 else 0), 1, 0) for i in range(900)]
         data = self.table("t,y,p", rows)
         _, error = self.watch(data, *HOURLY, status=0)
         warnings = [line for line in error.splitlines() if "clock may be ahead" in line]
         self.assertEqual(len(warnings), 2)
-        self.assertIn("600 rows", warnings[1])
+        self.assertIn("299 rows", warnings[1])
         self.assertIn("--lateness of 2h", warnings[1])
         windows, error = self.watch(data, *HOURLY, "--lateness", "2h", status=0)
         self.assertEqual((sum(each["rows"] for each in windows), error), (900, ""))
