@@ -13,8 +13,10 @@
 // kind. Scores are probabilities or logits. accumulator.h describes the members.
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "tallymark/accumulator.h"
@@ -31,6 +33,14 @@ class UnlabeledInput {
   size_t AddBatch(Column scores, Column weights = {}) {
     return state_.AddBatch(Columns{AnyColumn(scores)}, weights);
   }
+  // A label and a score would otherwise pass for a score and its weight.
+  template <std::integral Label, class Score>
+  bool Add(Label, Score) = delete;
+  template <std::ranges::range Labels, class Scores>
+  requires std::integral<std::ranges::range_value_t<Labels>> size_t AddBatch(const Labels&,
+                                                                             const Scores&)
+  = delete;
+
   std::optional<Rejection> Check(Number score, Number weight = 1) const {
     return Check(AnyRow({score}, weight));
   }

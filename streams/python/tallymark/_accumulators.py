@@ -162,9 +162,7 @@ class PairedBinary(_TwoModels, kind="paired_binary"):
     """
 
 
-class Binary(_Classifier, kind="binary"):
-    """The metrics of a two-class model: the confusion-matrix family, log loss, ROC AUC and more."""
-
+class _TwoClasses(_Classifier):
     def at_threshold(self, threshold: float | None = None, **options: Any) -> Report:
         """The metrics of the confusion matrix at a threshold, which the report has as "threshold".
 
@@ -175,7 +173,11 @@ class Binary(_Classifier, kind="binary"):
         )
 
 
-_THRESHOLD.describe(Binary.at_threshold)
+_THRESHOLD.describe(_TwoClasses.at_threshold)
+
+
+class Binary(_TwoClasses, kind="binary"):
+    """The metrics of a two-class model: the confusion-matrix family, log loss, ROC AUC and more."""
 
 
 class EstimatedBinary(_OfTask, kind="estimated_binary"):
@@ -184,13 +186,16 @@ class EstimatedBinary(_OfTask, kind="estimated_binary"):
     Each figure is named as an estimate, such as "estimated_roc_auc", and answers to "roc_auc" too.
     """
 
-    def add(self, prediction: Any, weight: Any = None) -> int:
-        """Adds one score or a column of them, and returns how many were accepted."""
+    def add(self, prediction: Any, *, weight: Any = None) -> int:
+        """Adds one score or a column of them, and returns how many were accepted.
+
+        The weight goes by name, so that a truth and a score cannot pass for a score and a weight.
+        """
         columns = {"prediction": prediction}
         return add_rows(self._native, self._shape, self._spelling, columns, weight)
 
 
-class BinaryWithEstimate(_Classifier, kind="binary_with_estimate"):
+class BinaryWithEstimate(_TwoClasses, kind="binary_with_estimate"):
     """The metrics of Binary, each beside its estimate, as in "roc_auc" and "estimated_roc_auc".
 
     In a Monitor with `wait`, a prediction counts in the estimates before its label has come.

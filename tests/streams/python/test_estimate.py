@@ -43,7 +43,7 @@ def estimates_in(report):
 
 @pytest.mark.parametrize(("kind", "scores"), [("probability", P), ("logit", LOGITS)])
 def test_against_scikit_learn(kind, scores):
-    ours = filled(EstimatedBinary(score_kind=kind), scores, WEIGHT).compute()
+    ours = filled(EstimatedBinary(score_kind=kind), scores, weight=WEIGHT).compute()
     truth, p = np.repeat([1, 0], len(P)), np.tile(P, 2)
     weight = np.concatenate([WEIGHT * P, WEIGHT * (1 - P)])
     for name, theirs in (OF_SCORES | OF_LABELS).items():
@@ -63,6 +63,19 @@ def test_it_is_marked_everywhere():
     assert "ROC AUC (estimated)" in state.to_html()
     with pytest.raises(ValueError, match="task"):
         tallymark.compare(state, filled(Binary(), TRUTH, P))
+
+
+def test_a_truth_is_never_taken_for_the_score():
+    like = EstimatedBinary()
+    for state in (like, tallymark.LastRows(like, 10), Monitor(like, window="1h")):
+        for row in ((TRUTH, P), (1, 0.8)):
+            with pytest.raises(TypeError):
+                state.add(*row)
+
+
+def test_the_realized_figures_have_thresholds():
+    both, alone = (filled(kind(), TRUTH, P) for kind in (BinaryWithEstimate, Binary))
+    assert dict(both.at_threshold(best="f1")) == dict(alone.at_threshold(best="f1"))
 
 
 def test_containers_take_the_scores_alone():

@@ -73,7 +73,9 @@ absl::Status CompleteEstimate(const NamedOptions& given, Settings& settings) {
                   Name(settings.score_kind)));
   }
   if (settings.cluster)
-    return absl::InvalidArgumentError("`cluster` is for intervals, and an estimate has none");
+    return absl::InvalidArgumentError(
+        "`cluster` does not go with an estimate; for the realized figures' intervals, leave the "
+        "estimate out");
   if (settings.task_info->estimate == Estimate::kAlone && settings.confidence)
     return absl::InvalidArgumentError(
         "`intervals` is for realized figures, and an estimate has none");

@@ -9,6 +9,18 @@
 
 namespace tallymark::test {
 
+template <class First>
+concept EstimateTakesFirst = requires(EstimatedBinary state, First first) {
+  state.Add(first, 0.5);
+};
+template <class First>
+concept EstimateTakesBatchOf = requires(EstimatedBinary state, std::vector<First> first) {
+  state.AddBatch(first, std::vector<double>());
+};
+// A label and a score do not pass for a score and a weight.
+static_assert(EstimateTakesFirst<float> && !EstimateTakesFirst<int> && !EstimateTakesFirst<bool>);
+static_assert(EstimateTakesBatchOf<double> && !EstimateTakesBatchOf<uint8_t>);
+
 template <uint32_t Bins>
 struct EstimateAloneOf {
   static constexpr bool kCoarsens = Bins < kDefaultBins;
