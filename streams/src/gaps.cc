@@ -21,7 +21,7 @@ using text::Counted;
 constexpr OptionInfo kMetrics = {
     .name = "metrics",
     .type = OptionType::kList,
-    .help = "The metrics to show. The default is all that the state has, but counts and bounds."};
+    .help = "The metrics to show. The default is all but counts, bounds and p-values."};
 constexpr OptionInfo kBy = {
     .name = "by", .type = OptionType::kList, .help = "Keep only these keys of the slices."};
 constexpr OptionInfo kMinRows = {.name = "min_rows",
@@ -69,7 +69,8 @@ absl::StatusOr<std::vector<MetricInfo>> ChooseMetrics(const Report& total,
   }
   if (!names.empty()) return chosen;
   for (const MetricInfo& info : all) {
-    if (!IsCount(info) && !info.name.ends_with("_low") && !info.name.ends_with("_high"))
+    const auto ends_with = [&](std::string_view suffix) { return info.name.ends_with(suffix); };
+    if (!IsCount(info) && std::ranges::none_of(std::array{"_low", "_high", "_p"}, ends_with))
       chosen.push_back(info);
   }
   return chosen.empty() ? all : chosen;

@@ -78,7 +78,7 @@ Comparison::Drift DriftBetween(std::string of, const BudgetedHistogram& a,
     const MetricValue undefined = MetricValue::Undefined("one of the states has no rows");
     return {std::move(of), undefined, undefined, undefined, undefined};
   }
-  const Separation ks(both);
+  const Separation ks(both, cuts);
   return {std::move(of), Psi(both, cuts), ks.estimate, ks.low, ks.high};
 }
 
@@ -105,9 +105,12 @@ MetricValue Difference(const MetricValue& a, const MetricValue& b, bool with_int
   MetricValue difference;
   if (a.value && b.value && !std::isnan(*b.value - *a.value)) {
     difference.value = *b.value - *a.value;
+    difference.wide_bounds = internal::WideBoundsOfDifference(a, b);
     if (with_interval && a.interval && b.interval) difference.interval = IntervalOfDifference(a, b);
   }
   if (with_interval && !a.interval_method.empty()) difference.interval_method = "newcombe";
+  if (difference.wide_bounds && internal::LeastDistance(*difference.wide_bounds) == 0)
+    difference.Remark("the bins alone could cause this difference");
   if (!a.note.empty()) difference.Remark(Cat("in a, ", a.note));
   if (!b.note.empty()) difference.Remark(Cat("in b, ", b.note));
   return difference;
@@ -119,14 +122,11 @@ void AddDrift(const Snapshot& a, const Snapshot& b, Comparison& comparison) {
   if (errors_a != nullptr && errors_b != nullptr)
     comparison.drift.push_back(internal::DriftBetween("absolute_error", *errors_a, *errors_b));
   if (a.settings().score_kind != b.settings().score_kind) return;
-  const bool multiclass = a.settings().task == Task::kMulticlass;
-  for (const std::string& name : multiclass ? a.settings().classes : std::vector<std::string>(1)) {
-    const auto scores_a = a.Scores(name);
-    const auto scores_b = b.Scores(name);
-    if (scores_a.ok() && scores_b.ok()) {
-      comparison.drift.push_back(
-          internal::DriftBetween(multiclass ? "score:" + name : "score", **scores_a, **scores_b));
-    }
+  const std::vector<Snapshot::NamedScores> all_of_b = b.AllScores();
+  for (const auto& [name, scores] : a.AllScores()) {
+    const auto of_b = std::ranges::find(all_of_b, name, &Snapshot::NamedScores::name);
+    if (of_b != all_of_b.end())
+      comparison.drift.push_back(internal::DriftBetween(name, *scores, *of_b->histogram));
   }
 }
 
@@ -135,7 +135,7 @@ std::string DriftAdvice(const TaskInfo& task) {
   for (const MetricInfo& info : task.metrics.infos) {
     if (info.name == "median_absolute_error")
       return Cat("drift needs ", info.name, " in both states");
-    if (info.name == "roc_auc" || info.name == "roc_auc_macro")
+    if (info.IsNamed("roc_auc") || info.name == "roc_auc_macro")
       return Cat("drift needs ", info.name, ", of one kind of score, in both states");
   }
   return "";
@@ -173,7 +173,7 @@ absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_vie
   std::vector<std::string>& notes = comparison.notes;
   notes = internal::Differences(a.settings(), b.settings());
   if (!unshared.empty()) notes.push_back(Cat("only one state has ", internal::Join(unshared)));
-  if (!comparison.confidence)
+  if (!comparison.confidence && task.estimate != Estimate::kAlone)
     notes.emplace_back("intervals need `intervals`, at one confidence, in both states");
   if (std::string advice = DriftAdvice(**FindTask(task.name));
       comparison.drift.empty() && !advice.empty())

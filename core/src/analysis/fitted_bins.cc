@@ -1,5 +1,7 @@
 #include "tallymark/fitted_bins.h"
 
+#include <memory>
+
 #include "analysis/snapshot.h"
 #include "engine/settings.h"
 #include "statistics/bin_edges.h"
@@ -17,13 +19,18 @@ absl::StatusOr<std::vector<double>> FitBins(AccumulatorView reference, uint32_t 
                       settings.task_info->name));
   }
   if (settings.edges != nullptr) return settings.edges->Scores();
-  TALLYMARK_ASSIGN_OR_RETURN(scores, snapshot.Scores());
-  if (!scores->IsExact()) {
-    return absl::FailedPreconditionError(
-        "the reference no longer knows its scores, since they share bins; make it again with "
-        "`bins` exact");
+  std::shared_ptr<const internal::BinRun> run;
+  for (const auto& [name, scores] : snapshot.AllScores()) {
+    if (!scores->IsExact()) {
+      return absl::FailedPreconditionError(
+          "the reference no longer knows its scores, since they share bins; make it again with "
+          "`bins` exact");
+    }
+    run = run == nullptr
+              ? scores->Sorted()
+              : std::make_shared<internal::BinRun>(internal::BinRun::Sum(*run, *scores->Sorted()));
   }
-  const std::shared_ptr<const internal::BinRun> run = scores->Sorted();
+  if (run == nullptr) return snapshot.Lacks("histogram of scores", "roc_auc");
   if (run->size() == 0) return absl::FailedPreconditionError("the reference has no rows");
   return internal::BinEdges(*run, internal::HasProbabilityKeys(settings), bins).Scores();
 }

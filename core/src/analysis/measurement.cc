@@ -178,12 +178,8 @@ MetricValue TestChange(const Measurement& a, const Measurement& b) {
   const auto [of_a, error_a] = Unrooted(a);
   const auto [of_b, error_b] = Unrooted(b);
   double distance = std::abs(of_b - of_a);
-  if (a.wide_bounds || b.wide_bounds) {
-    // Only what the bins cannot have caused counts.
-    const Bounds in_a = a.wide_bounds.value_or(Bounds{of_a, of_a});
-    const Bounds in_b = b.wide_bounds.value_or(Bounds{of_b, of_b});
-    distance = std::max({0.0, in_b.low - in_a.high, in_a.low - in_b.high});
-  }
+  if (const std::optional<Bounds> bounds = internal::WideBoundsOfDifference(a, b))
+    distance = internal::LeastDistance(*bounds);
   const double apart = std::hypot(error_a, error_b);
   if (!std::isfinite(distance) || !std::isfinite(apart))
     return MetricValue::Undefined("the values are too large to test");

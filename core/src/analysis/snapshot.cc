@@ -14,11 +14,12 @@ absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) con
   const Settings& s = settings();
   std::string why =
       Cat("make it again with ", metric, " among its metrics (`metrics` default,", metric, ")");
-  const auto gives_it = [&](const MetricInfo& info) { return info.IsNamed(metric); };
+  const auto gives_it = [&](const MetricInfo& info) {
+    return info.IsNamed(metric) || info.group == metric;
+  };
   if (s.score_kind == ScoreKind::kLabel) why = "it was made from predicted labels, not scores";
   if (std::ranges::none_of((*FindTask(s.task_info->name))->metrics.infos, gives_it))
     why = Cat("the task ", s.task_info->name, " keeps none");
-  if (s.task_info->estimate == Estimate::kAlone) why = "it is an estimate, made without truths";
   return absl::FailedPreconditionError(Cat("the state has no ", what, ": ", why));
 }
 
@@ -26,6 +27,12 @@ absl::StatusOr<const BudgetedHistogram*> Snapshot::Scores(std::string_view of_cl
   if (settings().task != Task::kMulticlass) {
     if (!of_class.empty()) return absl::InvalidArgumentError("only a multiclass task has classes");
     if (const auto* scores = Find<statistics::ScoreHistogram>()) return scores;
+    if (settings().task_info->estimate == Estimate::kAlone)
+      return absl::FailedPreconditionError("this needs truths, but the state is an estimate");
+    if (settings().task == Task::kBinary && settings().task_info->columns.size() > 2) {
+      return absl::FailedPreconditionError(
+          "this needs the state of one model, but that has two; make it without `versus`");
+    }
     return Lacks("histogram of scores", "roc_auc");
   }
   const auto* scores = Find<statistics::ClassHistograms>();
@@ -37,6 +44,21 @@ absl::StatusOr<const BudgetedHistogram*> Snapshot::Scores(std::string_view of_cl
         Cat("there is no class ", Quoted(of_class), "; there are ", Printable(Join(classes))));
   }
   return &scores->histograms[static_cast<size_t>(name - classes.begin())];
+}
+
+std::vector<Snapshot::NamedScores> Snapshot::AllScores() const {
+  std::vector<NamedScores> all;
+  if (const auto* scores = Find<statistics::ClassHistograms>()) {
+    for (const std::string& name : settings().classes)
+      all.push_back({"score:" + name, &scores->histograms[all.size()]});
+  }
+  const auto add = [&](std::string_view prefix, std::string_view model) {
+    const AnyStatistic* found = state_.Find(Cat(prefix, statistics::ScoreHistogram::kId, model));
+    if (found != nullptr) all.push_back({Cat("score", model), &found->histograms().front()});
+  };
+  for (const std::string_view model : {"", "_a", "_b"}) add("", model);
+  if (all.empty()) add(kEstimatePrefix, "");
+  return all;
 }
 
 double Snapshot::ThresholdOf(const Cut& cut) const {

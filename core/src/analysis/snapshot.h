@@ -1,7 +1,9 @@
 #ifndef TALLYMARK_ANALYSIS_SNAPSHOT_H_
 #define TALLYMARK_ANALYSIS_SNAPSHOT_H_
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "exact/default_float_mode.h"
@@ -31,6 +33,14 @@ class Snapshot {
 
   // Of a binary task, or of one class.
   absl::StatusOr<const BudgetedHistogram*> Scores(std::string_view of_class = {}) const;
+
+  struct NamedScores {
+    std::string name;  // "score", a model's "score_a" or a class's "score:cat"
+    const BudgetedHistogram* histogram;
+  };
+  // One histogram for each column of scores that is kept. Only the sum of a bin's two sides is to
+  // be read, since an estimate's sides are not truths.
+  std::vector<NamedScores> AllScores() const;
 
   // The least score that the cut predicts positive.
   double ThresholdOf(const Cut& cut) const;

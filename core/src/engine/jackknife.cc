@@ -8,6 +8,7 @@
 
 #include "engine/cluster_groups.h"
 #include "exact/double_bits.h"
+#include "metrics/cuts.h"
 #include "metrics/quantile_interval.h"
 #include "metrics/ranges.h"
 #include "metrics/sampling.h"
@@ -88,8 +89,9 @@ void TestAnew(const Report& report, std::string_view tested, Report::Entry& p) {
     return;
   }
   const Interval& interval = *difference->interval;
-  static_cast<MetricValue&>(p) = {
-      StudentTest(*difference->value / interval.standard_error, interval.effective_rows - 1)};
+  static_cast<MetricValue&>(p) = TestDifference(*difference, [&](double distance) {
+    return StudentTest(distance / interval.standard_error, interval.effective_rows - 1);
+  });
 }
 
 }  // namespace

@@ -179,27 +179,42 @@ Areas::Areas(const BudgetedHistogram& scores) {
   SetEstimate(areas.gini, gini);
 }
 
-Separation::Separation(const BudgetedHistogram& scores) {
-  const Cuts cuts(scores);
+Separation::Separation(const BudgetedHistogram& scores, const Cuts& cuts) {
   if (const std::string_view why = WhyOneSided(cuts.positives(), cuts.negatives()); !why.empty()) {
     low = estimate = high = MetricValue::Undefined(why);
     return;
   }
   const Dyadic positives = Exactly(cuts.positives());
   const Dyadic negatives = Exactly(cuts.negatives());
-  const auto gap = [&](const FixedWeight& tp, const FixedWeight& fp) {
-    return std::abs(
-        Quotient(Exactly(tp) * negatives - Exactly(fp) * positives, positives * negatives));
+  const double per_positive = 1 / cuts.positives().Approximate();
+  const double per_negative = 1 / cuts.negatives().Approximate();
+  // The widest gap at the points that `for_each` visits. Exact arithmetic is slow, so doubles first
+  // rule out all but those that are nearly the widest.
+  const auto widest = [&](auto for_each) {
+    constexpr double kRoughness = 0x1p-45;
+    const auto roughly = [&](const FixedWeight& tp, const FixedWeight& fp) {
+      return std::abs(tp.Approximate() * per_positive - fp.Approximate() * per_negative);
+    };
+    double rough = 0;
+    for_each([&](const auto& tp, const auto& fp) { rough = std::max(rough, roughly(tp, fp)); });
+    double exact = 0;
+    for_each([&](const FixedWeight& tp, const FixedWeight& fp) {
+      if (roughly(tp, fp) < rough - kRoughness) return;
+      const Dyadic gap = Exactly(tp) * negatives - Exactly(fp) * positives;
+      exact = std::max(exact, std::abs(Quotient(gap, positives * negatives)));
+    });
+    return exact;
   };
-  double at_edges = 0;
-  double within_bins = 0;
-  for (size_t i = 1; i < cuts.falling.size(); ++i) {
-    const Cut& above = cuts.falling[i - 1];
-    const Cut& cut = cuts.falling[i];
-    at_edges = std::max(at_edges, gap(cut.tp, cut.fp));
-    if (!cut.HasOneKey())
-      within_bins = std::max({within_bins, gap(cut.tp, above.fp), gap(above.tp, cut.fp)});
-  }
+  const double at_edges = widest([&](auto visit) {
+    for (const Cut& cut : cuts.falling) visit(cut.tp, cut.fp);
+  });
+  const double within_bins = widest([&](auto visit) {
+    for (auto cut = cuts.falling.begin() + 1; cut != cuts.falling.end(); ++cut) {
+      if (cut->HasOneKey()) continue;
+      visit(cut->tp, cut[-1].fp);
+      visit(cut[-1].tp, cut->fp);
+    }
+  });
   Bounded::operator=(BoundedShare({at_edges, at_edges, std::max(at_edges, within_bins)}, scores,
                                   ShareMoved(scores, cuts)));
 }

@@ -19,7 +19,7 @@ struct Areas {
 // between their distribution functions. The estimate is the gap at bin edges,
 // which the true one cannot be below.
 struct Separation : Bounded {
-  explicit Separation(const BudgetedHistogram& scores);
+  Separation(const BudgetedHistogram& scores, const Cuts& cuts);
 };
 
 // The area under the ROC curve up to a false positive rate above 0. It is standardized as McClish

@@ -13,6 +13,7 @@ namespace tallymark::internal {
 namespace {
 
 constexpr double kWideBounds = 0.005;
+constexpr double kWideBoundsOfDifference = 0.001;
 
 constexpr std::string_view kScoresShareBins =
     "many scores share a bin; use `bins` exact or, for a binary task in bounded memory, "
@@ -23,6 +24,14 @@ constexpr std::string_view kUnlikeReference =
 
 // More than the rounding in a bound, which is a few ulp of a number up to 1.
 constexpr double kRoundingSlack = 0x1p-48;
+
+void SetWideBounds(const Bounds& bounds, std::string_view why, MetricValue& estimate) {
+  estimate.wide_bounds = bounds;
+  RemarkOnWideBounds(absl::StrFormat("%.4f", std::floor(bounds.low * 1e4) / 1e4),
+                     absl::StrFormat("%.4f", std::ceil(bounds.high * 1e4) / 1e4), why, estimate);
+}
+
+Bounds Less(const Bounds& b, const Bounds& a) { return {b.low - a.high, b.high - a.low}; }
 
 }  // namespace
 
@@ -38,13 +47,40 @@ Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weig
   const Bounds bounds = {scale * share.low + offset, scale * share.high + offset};
   Bounded result = {{bounds.low}, {scale * share.estimate + offset}, {bounds.high}};
   RemarkOnRounding(scores, result.estimate);
-  if (!is_certain && share.high - share.low > 2 * (kWideBounds + weight_error)) {
-    result.estimate.wide_bounds = bounds;
-    RemarkOnWideBounds(absl::StrFormat("%.4f", std::floor(bounds.low * 1e4) / 1e4),
-                       absl::StrFormat("%.4f", std::ceil(bounds.high * 1e4) / 1e4),
-                       scores.IsFitted() ? kUnlikeReference : kScoresShareBins, result.estimate);
-  }
+  if (!is_certain && share.high - share.low > 2 * (kWideBounds + weight_error))
+    SetWideBounds(bounds, scores.IsFitted() ? kUnlikeReference : kScoresShareBins, result.estimate);
   return result;
+}
+
+MetricValue DifferenceWithBounds(const Bounded& a, const Bounded& b) {
+  MetricValue difference = {*b.estimate.value - *a.estimate.value};
+  const Bounds bounds = Less({*b.low.value, *b.high.value}, {*a.low.value, *a.high.value});
+  if (bounds.high - bounds.low > 2 * kWideBoundsOfDifference) {
+    SetWideBounds(bounds,
+                  "many scores share a bin; use `bins` exact, or `bins_from` a reference with "
+                  "scores like those of both models",
+                  difference);
+  }
+  return difference;
+}
+
+std::optional<Bounds> WideBoundsOfDifference(const MetricValue& a, const MetricValue& b) {
+  if (!a.wide_bounds && !b.wide_bounds) return std::nullopt;
+  return Less(b.wide_bounds.value_or(Bounds{*b.value, *b.value}),
+              a.wide_bounds.value_or(Bounds{*a.value, *a.value}));
+}
+
+double LeastDistance(const Bounds& difference) {
+  return std::max({0.0, difference.low, -difference.high});
+}
+
+MetricValue TestDifference(const MetricValue& difference, absl::FunctionRef<double(double)> test) {
+  if (!difference.wide_bounds) return {test(std::abs(*difference.value)), difference.note};
+  const double distance = LeastDistance(*difference.wide_bounds);
+  if (distance > 0)
+    return {test(distance), "tests only the bound of the difference that is nearer to 0"};
+  return MetricValue::Undefined(
+      "the bins alone could cause this difference; use `bins` exact or `bins_from`");
 }
 
 Bounded UndefinedWithBounds(std::string_view why) {

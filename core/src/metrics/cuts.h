@@ -3,9 +3,11 @@
 
 // Figures that are read from a histogram, and so come with bounds.
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "tallymark/internal/budgeted_histogram.h"
 #include "tallymark/report.h"
 
@@ -25,6 +27,20 @@ struct Bracket {
 // weights did to it. The result is scale * share + offset, for a scale above 0.
 Bounded BoundedShare(Bracket share, const BudgetedHistogram& scores, double weight_error,
                      double scale = 1, double offset = 0);
+
+// b less a, which must both have values, for two figures from 0 to 1. A difference is read more
+// finely than either figure, so its bounds may count as wide although theirs do not.
+MetricValue DifferenceWithBounds(const Bounded& a, const Bounded& b);
+
+// The bounds of b less a, if those of either are wide. Both must have values.
+std::optional<Bounds> WideBoundsOfDifference(const MetricValue& a, const MetricValue& b);
+
+// How far from 0 a difference is certain to be, whatever the order of the rows in a bin.
+double LeastDistance(const Bounds& difference);
+
+// The p-value of a difference, with its note. `test` is given only the part of it that wide bounds
+// leave certain, since the rest may come from the bins alone.
+MetricValue TestDifference(const MetricValue& difference, absl::FunctionRef<double(double)> test);
 
 // The same figure, undefined for this reason.
 Bounded UndefinedWithBounds(std::string_view why);

@@ -140,7 +140,9 @@ TEST(Clusters, EveryMetricHasTheErrorOfLeavingEachGroupOut) {
       SCOPED_TRACE(each.task + " " + std::string(name));
       if (entry.interval_method.empty()) {
         EXPECT_TRUE(name.ends_with("_p"));
-        EXPECT_NE(entry.value, plain.Find(name)->value);
+        // Few bins leave some differences untested, with or without clusters.
+        const Report::Entry& usual = *plain.Find(name);
+        EXPECT_TRUE(usual.value ? entry.value != usual.value : entry.note == usual.note);
         continue;
       }
       EXPECT_EQ(entry.value, plain.Find(name)->value);

@@ -7,6 +7,14 @@
 #include "tasks/binary/options.h"
 
 namespace tallymark {
+namespace {
+
+const internal::Separation& SeparationOf(const statistics::ScoreHistogram& scores,
+                                         Reading& reading) {
+  return reading.Shared<internal::Separation>(scores, reading.Shared<internal::Cuts>(scores));
+}
+
+}  // namespace
 
 MetricValue LogLoss::Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w) {
   return Mean(losses.total, w);
@@ -53,15 +61,15 @@ MetricValue CalibrationError::Compute(const statistics::Calibration& table) {
 }
 
 MetricValue KsStatistic::Compute(const statistics::ScoreHistogram& scores, Reading& reading) {
-  return reading.Shared<internal::Separation>(scores).estimate;
+  return SeparationOf(scores, reading).estimate;
 }
 
 MetricValue KsStatisticLow::Compute(const statistics::ScoreHistogram& scores, Reading& reading) {
-  return reading.Shared<internal::Separation>(scores).low;
+  return SeparationOf(scores, reading).low;
 }
 
 MetricValue KsStatisticHigh::Compute(const statistics::ScoreHistogram& scores, Reading& reading) {
-  return reading.Shared<internal::Separation>(scores).high;
+  return SeparationOf(scores, reading).high;
 }
 
 MetricValue RocAuc::Compute(const statistics::ScoreHistogram& scores, Reading& reading) {

@@ -141,6 +141,8 @@ class AreaTest {
     Reading& of_a = reading->Of(ScoresOf<Side::kA>::kId);
     Reading& of_b = reading->Of(ScoresOf<Side::kB>::kId);
     if (!Subtract(of_a.Shared<Areas>(a).roc, of_b.Shared<Areas>(b).roc)) return;
+    // The jackknife gives the standard error, and asks for the difference once for each group.
+    if (reading->settings().cluster) return;
 
     std::vector<PairCell> cells = pairs.Cells();
     const bool on_grid = cells.empty();
@@ -194,7 +196,8 @@ class AreaTest {
       difference = a.estimate.value ? b.estimate : a.estimate;
       return false;
     }
-    difference.value = *b.estimate.value - *a.estimate.value;
+    difference = DifferenceWithBounds(a, b);
+    if (difference.wide_bounds) return true;
     if (!a.estimate.note.empty()) difference.Remark("roc_auc_a is uncertain, as its note says");
     if (!b.estimate.note.empty()) difference.Remark("roc_auc_b is uncertain, as its note says");
     return true;
@@ -238,8 +241,9 @@ MetricValue DeLongP::Compute(const ScoresOf<Side::kA>& a, const ScoresOf<Side::k
   if (!test.difference.value) return test.difference;
   if (!test.standard_error)
     return MetricValue::Undefined("the rows are too few, or the models rank them too much alike");
-  const double z = *test.difference.value / *test.standard_error;
-  return {std::erfc(std::abs(z) / std::numbers::sqrt2), test.difference.note};
+  return TestDifference(test.difference, [&](double distance) {
+    return std::erfc(distance / *test.standard_error / std::numbers::sqrt2);
+  });
 }
 
 }  // namespace tallymark::internal

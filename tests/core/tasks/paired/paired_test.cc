@@ -113,7 +113,7 @@ TEST(Paired, ManyPairsHaveOneEncodingInAnyOrder) {
 }
 
 TEST(Paired, AGridThatIsTooCoarseForTheDifferenceIsNoted) {
-  const Report report = AreasOf(AlikeModels(5'000, 0.001), 1'000).Compute();
+  const Report report = AreasOf(AlikeModels(5'000, 0.001), 4'000).Compute();
   for (const char* name : {"roc_auc_difference", "delong_p"})
     EXPECT_NE(report.Find(name)->note.find("more than 5% off"), std::string::npos) << name;
 }
