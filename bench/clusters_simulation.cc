@@ -74,7 +74,7 @@ struct Sample {
   std::vector<std::string_view> classes;
 };
 
-AnyAccumulator Make(std::string_view task, const char* flag, const char* metrics = "all") {
+AnyAccumulator Make(std::string_view task, const char* flag, const char* metrics = "everything") {
   NamedOptions options = {{"metrics", metrics}, {flag, true}};
   if (task == "multiclass") options["classes"] = "a,b,c";
   return AnyAccumulator::Create(task, options).value();

@@ -11,6 +11,7 @@
 #include "frozen/frozen.h"
 #include "support/matchers.h"
 #include "support/random_rows.h"
+#include "tallymark/any_accumulator.h"
 #include "tallymark/binary.h"
 #include "tallymark/estimate.h"
 #include "tallymark/multiclass.h"
@@ -55,7 +56,18 @@ void ExpectFrozen(const std::string& name, const Accumulator& empty, Spread spre
   });
 }
 
-// Spelled out, because "all" may grow.
+TEST(SameBytes, AllHasTheMetricsOfTheFirstRelease) {
+  const auto bytes = [](const char* task, const char* metrics) {
+    return AnyAccumulator::Create(task, {{"metrics", metrics}})->Serialize();
+  };
+  EXPECT_TRUE(bytes("binary", "all") ==
+              bytes("binary", "default,majority_accuracy,normalized_entropy,ece,ks"));
+  EXPECT_TRUE(bytes("paired_binary", "all") == bytes("paired_binary", "default"));
+  const Binary everything = *Binary::Create({.metrics = {"everything"}});
+  EXPECT_FALSE(everything.Serialize() == bytes("binary", "all"));
+  EXPECT_TRUE(everything.Narrow({"all"})->Serialize() == bytes("binary", "all"));
+}
+
 Regression EveryRegressionStatistic() {
   return *Regression::Create({.metrics = {"default", "msle", "r2_2", "r2_3", "r2_4", "r2_6",
                                           "pearson", "r2_7", "r2_8", "bias", "wape", "smape"}});

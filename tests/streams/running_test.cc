@@ -224,7 +224,7 @@ void RunSchedules(const S& like, MakeRow make_row) {
   }
 }
 
-Binary FewBins() { return *Binary::Create({.metrics = {"all"}, .bins = 16}); }
+Binary FewBins() { return *Binary::Create({.metrics = {"everything"}, .bins = 16}); }
 Sliced<Binary> FewSlices() { return *Sliced<Binary>::Create({{"k"}, 4}, FewBins()); }
 
 TEST(RunningWindows, OfHistograms) { RunSchedules(FewBins(), kNumberRow); }

@@ -104,7 +104,7 @@ double Score(int i) { return (i * 7919 % 1000 + 0.5) / 1000; }
 
 TEST(TallyReplace, GivesOnePassOfABinaryTaskEvenIfCoarsened) {
   for (const int bins : {16, 4096}) {
-    ExpectOnePass({{"task", "binary"}, {"metrics", "all"}, {"bins", bins}},
+    ExpectOnePass({{"task", "binary"}, {"metrics", "everything"}, {"bins", bins}},
                   [](int i, bool is_right) {
                     AnyRow row = {(i % 3 == 0) == is_right ? 1 : 0, Score(i)};
                     row.weight = 0.1 * (i % 5);
@@ -128,16 +128,17 @@ TEST(TallyReplace, ForgetsAClassThatHasNoRowsLeft) {
 }
 
 TEST(TallyReplace, GivesOnePassOfClassScoresEvenIfCoarsened) {
-  ExpectOnePass({{"task", "multiclass"}, {"classes", "a,b"}, {"metrics", "all"}, {"bins", 16}},
-                [](int i, bool is_right) {
-                  AnyRow row = {Score(i), 1 - Score(i)};
-                  row.texts = {(i % 3 == 0) == is_right ? "a" : "b"};
-                  return row;
-                });
+  ExpectOnePass(
+      {{"task", "multiclass"}, {"classes", "a,b"}, {"metrics", "everything"}, {"bins", 16}},
+      [](int i, bool is_right) {
+        AnyRow row = {Score(i), 1 - Score(i)};
+        row.texts = {(i % 3 == 0) == is_right ? "a" : "b"};
+        return row;
+      });
 }
 
 TEST(TallyReplace, GivesOnePassOfARegression) {
-  ExpectOnePass({{"task", "regression"}, {"metrics", "all"}}, [](int i, bool is_right) {
+  ExpectOnePass({{"task", "regression"}, {"metrics", "everything"}}, [](int i, bool is_right) {
     return AnyRow{is_right ? 2 + i : 1.5 + i / 2, Score(i)};
   });
 }

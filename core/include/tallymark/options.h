@@ -46,8 +46,8 @@ inline constexpr double kDefaultConfidence = 0.95;
 inline constexpr double kClipMargin = 0.01;
 
 struct RegressionOptions {
-  // Names or aliases, in any order; "all" for every metric, and "default" or an
-  // empty list for the default ones.
+  // Names or aliases, in any order; "default" or an empty list for the default ones, "all" for
+  // those that the task was first released with, and "everything" for every one.
   std::vector<std::string> metrics = {};
   // The quantile that the model predicts, from 0 to 1, for mean_pinball_loss.
   double quantile = 0.5;
@@ -69,7 +69,7 @@ struct RegressionOptions {
 };
 
 struct BinaryOptions {
-  // As for regression. "all" and "default" leave out what the kind of score
+  // As for regression. The three lists leave out what the kind of score
   // cannot give.
   std::vector<std::string> metrics = {};
   ScoreKind score_kind = ScoreKind::kProbability;
@@ -141,7 +141,7 @@ struct Settings {
   NamedOptions others = {};  // the options that have no field here
   std::optional<std::string> ignore = std::nullopt;
   bool clip = false;
-  bool cluster = false;  // whether a row ends with its cluster
+  bool cluster = false;                                       // whether a row ends with its cluster
   std::shared_ptr<const internal::BinEdges> edges = nullptr;  // those that `bins_from` gave
 
   // The value of any option of the task.

@@ -4,6 +4,7 @@
 // What a task is: the columns of its rows, its options and its metrics. Containers, readers,
 // renderers and front ends know a task only through this declaration.
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -51,6 +52,13 @@ struct MetricTable {
   // that the default states of all releases merge.
   size_t defaults = 0;
   const internal::MetricFormulas* formulas = nullptr;  // one for each metric
+  // How many, from the first, "all" chooses, if that is not every one. It is set when a released
+  // task gains a metric, so that the states and checkpoints made with "all" keep working.
+  size_t all = SIZE_MAX;
+
+  constexpr MetricTable WithAllFixedAt(size_t count) const {
+    return {infos, defaults, formulas, count};
+  }
 };
 
 // Whether a task estimates figures without truths, as estimate.h describes.

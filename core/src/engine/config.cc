@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -72,15 +73,16 @@ Indexes Possible(const Settings& settings, Indexes metrics) {
   return metrics;
 }
 
-// "all" stands for those of `all` that the kind of score can give.
+// "all" and "everything" stand for those of their lists that the kind of score can give.
 absl::StatusOr<Indexes> Choose(const Settings& settings, const std::vector<std::string>& names,
-                               const Indexes& all) {
+                               const Indexes& all, const Indexes& everything) {
   const TaskInfo& task = *settings.task_info;
-  const Indexes defaults = FirstMetrics(task.metrics.defaults);
+  const std::map<std::string_view, Indexes> lists = {
+      {"default", FirstMetrics(task.metrics.defaults)}, {"all", all}, {"everything", everything}};
   std::set<size_t> chosen;
   for (const std::string& name : names.empty() ? std::vector<std::string>{"default"} : names) {
-    const bool is_list = name == "all" || name == "default";
-    const Indexes named = name == "all" ? all : is_list ? defaults : Named(task, name);
+    const bool is_list = lists.contains(name);
+    const Indexes named = is_list ? lists.at(name) : Named(task, name);
     const Indexes possible = Possible(settings, named);
     if (named.empty()) {
       return absl::InvalidArgumentError(
@@ -172,8 +174,10 @@ absl::StatusOr<Config> Config::From(const TaskInfo& task, const NamedOptions& op
   TALLYMARK_RETURN_IF_ERROR(CheckNotOfOtherTasks(task, options));
   TALLYMARK_ASSIGN_OR_RETURN(read, ReadOptions(options, task.AllOptions()));
   TALLYMARK_ASSIGN_OR_RETURN(settings, SettingsOf(task, read));
-  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, ValueOf(kMetricsOption, read).list(),
-                                            FirstMetrics(task.metrics.infos.size())));
+  const size_t count = task.metrics.infos.size();
+  TALLYMARK_ASSIGN_OR_RETURN(
+      chosen, Choose(settings, ValueOf(kMetricsOption, read).list(),
+                     FirstMetrics(std::min(task.metrics.all, count)), FirstMetrics(count)));
   return ConfigOf(settings, chosen);
 }
 
@@ -194,7 +198,8 @@ absl::StatusOr<Config> Config::Decode(const TaskInfo& task, Decoder& in) {
 
 absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) const {
   const Indexes held = IndexesOf(*this);
-  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, names, held));
+  const Indexes of_all(held.begin(), std::ranges::lower_bound(held, task().metrics.all));
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, names, of_all, held));
   Indexes lacking;
   std::ranges::set_difference(chosen, held, std::back_inserter(lacking));
   if (lacking.empty()) return ConfigOf(settings, chosen);

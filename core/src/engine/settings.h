@@ -20,7 +20,8 @@ inline constexpr OptionInfo kMetricsOption = {
     .type = OptionType::kList,
     .help =
         "The metrics to compute, by name or alias. \"default\" stands for the task's usual "
-        "metrics, and \"all\" for every one."};
+        "metrics, \"all\" for those that it was first released with, and \"everything\" for every "
+        "one."};
 inline constexpr OptionInfo kIntervalsOption = {
     .name = "intervals",
     .type = OptionType::kFlag,

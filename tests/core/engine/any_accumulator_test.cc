@@ -35,7 +35,7 @@ TEST(AnyAccumulator, HasTheBytesOfTheTasksOwnType) {
 
 TEST(AnyAccumulator, OpensAndRemakesEveryTask) {
   for (const TaskInfo* task : Tasks()) {
-    const AnyAccumulator made = *AnyAccumulator::Create(task->name, {{"metrics", "all"}});
+    const AnyAccumulator made = *AnyAccumulator::Create(task->name, {{"metrics", "everything"}});
     const AnyAccumulator opened = *AnyAccumulator::Parse(made.Serialize());
     EXPECT_EQ(&opened.task(), task);
     EXPECT_EQ(AnyAccumulator::Create(task->name, opened.options())->Serialize(), made.Serialize());

@@ -24,7 +24,7 @@ struct ClusteredCase {
 
   AnyAccumulator Make(bool clustered = true) const {
     NamedOptions all = options;
-    all.insert({{"cluster", clustered}, {"metrics", "all"}, {"bins", 16}});
+    all.insert({{"cluster", clustered}, {"metrics", "everything"}, {"bins", 16}});
     if (task == "multiclass" && !options.contains("classes")) all.erase("bins");
     return AnyAccumulator::Create(task, all).value();
   }

@@ -32,9 +32,11 @@ struct SubtractableRegression : AccumulatorSubject<SubtractableRegression> {
 template <ScoreKind Kind>
 struct FullBinary : AccumulatorSubject<FullBinary<Kind>> {
   static Binary Make() {
-    return *Binary::Create({.metrics = {"all"}, .score_kind = Kind, .intervals = true});
+    return *Binary::Create({.metrics = {"everything"}, .score_kind = Kind, .intervals = true});
   }
-  static Binary Mismatched() { return *Binary::Create({.metrics = {"all"}, .score_kind = Kind}); }
+  static Binary Mismatched() {
+    return *Binary::Create({.metrics = {"everything"}, .score_kind = Kind});
+  }
 };
 
 template <ScoreKind Kind, uint32_t Bins = kDefaultBins>

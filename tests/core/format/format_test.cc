@@ -101,7 +101,8 @@ void ExpectAcceptedMutantsToWork(const Accumulator& empty) {
 TEST(Format, AStateThatParsesCanBeUsed) {
   ExpectAcceptedMutantsToWork(
       *Regression::Create({.metrics = {"all"}, .bins = 4, .intervals = true}));
-  ExpectAcceptedMutantsToWork(*Binary::Create({.metrics = {"all"}, .bins = 12, .intervals = true}));
+  ExpectAcceptedMutantsToWork(
+      *Binary::Create({.metrics = {"everything"}, .bins = 12, .intervals = true}));
   ExpectAcceptedMutantsToWork(
       *Multiclass::Create({.metrics = {"all"}, .classes = {"0", "1", "2"}, .bins = 4}));
 }

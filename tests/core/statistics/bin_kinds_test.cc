@@ -19,11 +19,12 @@ constexpr auto kRankFigures = std::to_array<std::string_view>(
     {"roc_auc", "average_precision", "ks_statistic", "gini", "partial_auc", "gain", "lift"});
 
 Binary WithBins(uint32_t bins, ScoreKind kind = ScoreKind::kProbability) {
-  return *Binary::Create({.metrics = {"all"}, .score_kind = kind, .bins = bins});
+  return *Binary::Create({.metrics = {"everything"}, .score_kind = kind, .bins = bins});
 }
 
 Binary WithEdges(std::vector<double> scores, ScoreKind kind = ScoreKind::kProbability) {
-  return *Binary::Create({.metrics = {"all"}, .score_kind = kind, .bins_from = std::move(scores)});
+  return *Binary::Create(
+      {.metrics = {"everything"}, .score_kind = kind, .bins_from = std::move(scores)});
 }
 
 std::vector<Row> RowsAmong(uint64_t distinct, size_t count, Random& random) {

@@ -9,7 +9,7 @@ import subprocess
 from harness import BINARY, REGRESSION, CommandTest
 
 MARKUP = "</title></svg><img src=x onerror=alert(1)><script>1</script>&amp;'"
-PARTS = ["--by", "k", "--time", "t", "--window", "1d", "--metrics", "all", "--intervals"]
+PARTS = ["--by", "k", "--time", "t", "--window", "1d", "--metrics", "everything", "--intervals"]
 
 # Loads the page in a frame of each width, and writes what it finds into its own body.
 PROBE = """<!DOCTYPE html><body>

@@ -21,7 +21,7 @@ ROUNDED = {
 class Oracle(CommandTest):
     def check(self, rows, flags, expected):
         ours = self.json(
-            "eval", self.table("y,p,w", rows), *flags, "--weight", "w", "--metrics", "all"
+            "eval", self.table("y,p,w", rows), *flags, "--weight", "w", "--metrics", "everything"
         )["metrics"]
         self.assertEqual(set(ours), set(expected))
         for name, fraction in expected.items():

@@ -83,7 +83,7 @@ def test_binary(seed, weighted):
     cells = sk.confusion_matrix(y, called, sample_weight=w).ravel()
     ratios = sk.class_likelihood_ratios(y, called, sample_weight=w)
     theirs |= zip(("tn", "fp", "fn", "tp", "lr_plus", "lr_minus"), [*cells, *ratios], strict=True)
-    ours = tallymark.Binary("all", threshold=0.4, beta=2)
+    ours = tallymark.Binary("everything", threshold=0.4, beta=2)
     ours.add(y, p, w)
     assert_same(ours.compute(), theirs)
 

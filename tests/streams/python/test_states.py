@@ -47,7 +47,7 @@ def test_undefined_is_none_and_bad_rows_warn():
 
 def test_results_are_the_commands(run, tmp_path):
     rng = np.random.default_rng(1)
-    state = Binary("all", intervals=True)
+    state = Binary("everything", intervals=True)
     state.add(rng.integers(0, 2, 200), rng.random(200))
     state.save(tmp_path / "s")
     theirs = run("merge", "s")

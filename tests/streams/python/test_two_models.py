@@ -81,7 +81,7 @@ def test_rates_against_a_bootstrap(name):
 @pytest.mark.parametrize("bins", [64, 500, 16384])
 def test_a_sliding_window_has_the_bytes_of_its_rows(bins):
     columns = np.array(two_models(2000))
-    like = tallymark.PairedBinary("all", bins=bins)
+    like = tallymark.PairedBinary("everything", bins=bins)
     windows = tallymark.Windowed(like, "4s", step="1s", lateness="0s")
     for second in range(10):
         truth, a, b = columns[:, 200 * second : 200 * (second + 1)]

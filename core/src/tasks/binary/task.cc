@@ -18,7 +18,7 @@ extern constexpr TaskInfo kBinary = {
         "The quality of a classifier with two classes, from its scores or its predicted labels.",
     .columns = kBinaryColumns,
     .options = kBinaryOptions,
-    .metrics = TableOf(BinaryMetrics(), kBinaryDefaults),
+    .metrics = TableOf(BinaryMetrics(), kBinaryDefaults).WithAllFixedAt(42),
     .task = Task::kBinary,
     .always_stored = kBinaryAlwaysStored,
     .complete = CompleteBinary};

@@ -74,7 +74,7 @@ extern constexpr TaskInfo kPairedBinary = {
         PairedRate<Precision, Side::kB, 5>, PairedRate<Precision, Side::kDifference, 5>,
         PairedRate<Recall, Side::kA, 6>, PairedRate<Recall, Side::kB, 6>,
         PairedRate<Recall, Side::kDifference, 6>, PairedRate<F1, Side::kA, 7>,
-        PairedRate<F1, Side::kB, 7>, PairedRate<F1, Side::kDifference, 7>>,
+        PairedRate<F1, Side::kB, 7>, PairedRate<F1, Side::kDifference, 7>>.WithAllFixedAt(12),
     .task = Task::kBinary,
     .always_stored = kBinaryAlwaysStored,
     .complete = CompletePaired};

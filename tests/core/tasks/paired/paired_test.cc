@@ -11,8 +11,10 @@ template <class Paired, uint32_t Bins = kDefaultBins>
 struct PairOf {
   static constexpr bool kCoarsens = Bins < kDefaultBins;
 
-  static Paired Make() { return *Paired::Create({.metrics = {"all"}, .bins = Bins}); }
-  static Paired Mismatched() { return *Paired::Create({.metrics = {"all"}, .confidence = 0.9}); }
+  static Paired Make() { return *Paired::Create({.metrics = {"everything"}, .bins = Bins}); }
+  static Paired Mismatched() {
+    return *Paired::Create({.metrics = {"everything"}, .confidence = 0.9});
+  }
   static std::vector<PairedRow> Rows(Spread spread, size_t count, uint64_t seed) {
     return RandomPairedRows(Make().settings(), spread, count, seed);
   }
@@ -42,7 +44,8 @@ TEST(Paired, ARowThatIsBadForOneModelIsRejectedForBoth) {
 }
 
 TEST(Paired, BothMeansAreOverTheRowsInBothDomains) {
-  PairedRegression trial = *PairedRegression::Create({.metrics = {"all"}, .tweedie_power = 1});
+  PairedRegression trial =
+      *PairedRegression::Create({.metrics = {"everything"}, .tweedie_power = 1});
   trial.Add(0, 1, 2);
   trial.Add(0, 5, -1);
   const Report report = trial.Compute();
