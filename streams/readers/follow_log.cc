@@ -54,7 +54,7 @@ class LogFollower {
     if (is_new && checkpoint_) TALLYMARK_RETURN_IF_ERROR(feeder_.Save());
     while (true) {
       TALLYMARK_RETURN_IF_ERROR(feeder_.Tick());
-      const absl::Status status = ReadWritten();
+      absl::Status status = ReadWritten();
       if (status != LogReader::Truncated()) TALLYMARK_RETURN_IF_ERROR(status);
       if (status.ok() && !input_.follow) return status;
       if (status.ok() && !HasChanged()) {

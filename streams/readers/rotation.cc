@@ -64,7 +64,7 @@ class Search {
   // Takes the first file that passes both tests. Those to come are then named like it.
   File Claim(auto is_candidate, auto is_wanted) {
     for (auto each = unclaimed_.begin(); each != unclaimed_.end(); ++each) {
-      const File file = is_candidate(*each) ? LogFile::Open(each->path).value_or(nullptr) : nullptr;
+      File file = is_candidate(*each) ? LogFile::Open(each->path).value_or(nullptr) : nullptr;
       if (file == nullptr || !is_wanted(*file)) continue;
       is_elsewhere_ = !each->name;
       if (each->name) last_ = *each;

@@ -57,7 +57,7 @@ bool CountsUp(const Names& stems) {
   for (size_t i = 0; i < stems.size(); ++i) {
     if (!first || text::ReadNumber(stems[i]) != *first + static_cast<double>(i)) return false;
   }
-  return first == 0 || first == 1;
+  return first && (*first == 0 || *first == 1);
 }
 
 // A column that resembles another's class, as p_neg does "negative", while neither of the two

@@ -42,7 +42,7 @@ constexpr OptionInfo kKeptKeys = {
 absl::StatusOr<absl::Time> ReadEnd(std::string_view name, const std::optional<std::string>& given,
                                    absl::TimeZone zone, absl::Time open) {
   if (!given) return open;
-  const absl::StatusOr<absl::Time> time = internal::ReadLocalTime(*given, zone);
+  absl::StatusOr<absl::Time> time = internal::ReadLocalTime(*given, zone);
   if (time.ok()) return time;
   const std::string_view why =
       absl::IsOutOfRange(time.status())

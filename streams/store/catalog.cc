@@ -150,7 +150,7 @@ absl::StatusOr<Definition> Definition::Of(const Tally& like, std::optional<Join>
   }
   layout.lateness.reset();
   TALLYMARK_ASSIGN_OR_RETURN(blank, Tally::Create(like.like(), layout));
-  return Definition{0, std::move(blank), join};
+  return Definition{0, std::move(blank), std::move(join)};
 }
 
 internal::WindowGrid Definition::grid() const {

@@ -60,8 +60,9 @@ TEST(SameBytes, AllHasTheMetricsOfTheFirstRelease) {
   const auto bytes = [](const char* task, const char* metrics) {
     return AnyAccumulator::Create(task, {{"metrics", metrics}})->Serialize();
   };
-  EXPECT_TRUE(bytes("binary", "all") ==
-              bytes("binary", "default,majority_accuracy,normalized_entropy,ece,ks"));
+  EXPECT_TRUE(bytes("binary", "all") == bytes("binary",
+                                              "default,majority_accuracy,normalized_entropy,ece,ks,"
+                                              "ks_statistic_low,ks_statistic_high"));
   EXPECT_TRUE(bytes("paired_binary", "all") == bytes("paired_binary", "default"));
   const Binary everything = *Binary::Create({.metrics = {"everything"}});
   EXPECT_FALSE(everything.Serialize() == bytes("binary", "all"));

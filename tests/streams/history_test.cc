@@ -22,6 +22,7 @@ Tally Rows(NamedOptions options, std::string_view from, int days) {
   const std::vector<std::string> by = tally.options().by;
   for (int row = 0; row < days * 144; ++row) {
     std::vector<std::string_view> key;
+    key.reserve(by.size());
     for (const std::string& name : by)
       key.emplace_back(name == "a" ? (row % 2 ? "x" : "y") : (row % 3 ? "p" : "q"));
     tally.Add({row % 5 < 2, row % 97 == 0 ? NAN : row % 64 / 64.0},

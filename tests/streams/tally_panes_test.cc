@@ -139,7 +139,7 @@ TEST(TallyReplace, GivesOnePassOfClassScoresEvenIfCoarsened) {
 
 TEST(TallyReplace, GivesOnePassOfARegression) {
   ExpectOnePass({{"task", "regression"}, {"metrics", "everything"}}, [](int i, bool is_right) {
-    return AnyRow{is_right ? 2 + i : 1.5 + i / 2, Score(i)};
+    return AnyRow{is_right ? 2 + i : 1.5 + (i >> 1), Score(i)};
   });
 }
 

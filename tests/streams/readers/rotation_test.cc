@@ -155,7 +155,7 @@ TEST_P(Rotation, EndsInTheBytesOfOnePass) {
   std::string runs;
   for (int run = 0; run < 6; ++run) {
     const bool follow = log.OneIn(2) || !exists(log.path());
-    const absl::Status end = log.OneIn(2) ? killed : absl::CancelledError();
+    absl::Status end = log.OneIn(2) ? killed : absl::CancelledError();
     runs += Cat(" ", log.history().size(), follow ? ":follow" : ":once", end == killed ? "!" : "");
     int steps_left = 10;
     const auto outcome = Run(log.path(), "state", follow, [&](Monitor& monitor) {

@@ -71,7 +71,7 @@ TEST_F(Stores, RefuseOtherOptionsWithTheDifference) {
   const auto open = [&](const AnyAccumulator& like, const MonitorOptions& options) {
     return OpenMonitor(like, options, store());
   };
-  const MonitorOptions same = first.options();
+  const MonitorOptions& same = first.options();
   MonitorOptions longer = same, unsliced = same, hasty = same;
   longer.window = longer.step = absl::Hours(1);
   unsliced.by = {"country"};
