@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/forks.h"
 #include "support/matchers.h"
 #include "support/scratch.h"
 #include "tallymark/binary.h"
@@ -102,6 +103,7 @@ bool HoldsInAChild(const std::function<bool()>& check) {
 }
 
 TEST_F(MonitorThreads, GoOnInAChildThatIsForkedAtAnyMoment) {
+  if (!kMallocSurvivesFork) GTEST_SKIP();
   std::atomic<int64_t> ticks = 0;
   std::atomic<int> windows = 0;
   std::optional<Monitor> monitor =

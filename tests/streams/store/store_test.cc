@@ -1,4 +1,5 @@
 #include "tallymark/store.h"
+#include "support/forks.h"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -223,6 +224,7 @@ TEST_F(Stores, SendRowsOnlyWithTheirBookmark) {
 }
 
 TEST_F(Stores, CountRowsOnceAcrossAFork) {
+  if (!kMallocSurvivesFork) GTEST_SKIP();
   Monitor monitor = Open(Regression());
   monitor.Add({1, 0});
   const pid_t child = fork();
