@@ -41,6 +41,7 @@ inline constexpr uint32_t kExactBins = kUnlimited;
 inline constexpr uint32_t kDefaultCalibrationBins = 10;
 inline constexpr uint32_t kMaxCalibrationBins = 1000;
 inline constexpr uint32_t kMaxClasses = 1'000'000;  // that have scores, or that one file names
+inline constexpr uint32_t kMaxOutputs = 10'000;     // labels, levels or outputs of one model
 inline constexpr double kDefaultConfidence = 0.95;
 // How far outside 0 to 1 the option `clip` takes a probability. It covers a bfloat16's rounding.
 inline constexpr double kClipMargin = 0.01;
@@ -143,6 +144,10 @@ struct Settings {
   bool clip = false;
   bool cluster = false;                                       // whether a row ends with its cluster
   std::shared_ptr<const internal::BinEdges> edges = nullptr;  // those that `bins_from` gave
+  // For a model with several outputs, their names in the order of their columns, and what the task
+  // calls one, such as "label".
+  std::vector<std::string> outputs = {};
+  std::string_view output_kind = {};
 
   // The value of any option of the task.
   OptionValue Get(const OptionInfo& option) const;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "tallymark/options.h"
 #include "tallymark/rejection.h"
@@ -99,6 +100,16 @@ struct Report {
     MetricInfo info;
   };
 
+  // The figures of one output of a model that has several: a label, a quantile's level, or one of
+  // a regression's targets. Each output of a report has the same metrics.
+  struct Output {
+    std::string name;  // the user's text
+    std::vector<Entry> metrics = {};
+
+    // The name under which Get and Find have one of its figures, such as "f1[cat]".
+    std::string NameOf(const Entry& entry) const;
+  };
+
   Task task = Task::kRegression;
   uint64_t rows = 0;  // accepted rows, those of weight 0 among them
   Rejections rejected;
@@ -115,6 +126,10 @@ struct Report {
   // Where estimates stand beside realized figures, the rows that the estimates are over.
   std::optional<uint64_t> estimated_rows = std::nullopt;
 
+  // In the order of their columns. It is empty unless a chosen metric has a figure for each.
+  std::vector<Output> outputs = {};
+  std::string_view output_kind = {};  // what the task calls one: "label", "level" or "output"
+
   // Whether all its figures are estimates, made without truths.
   bool IsEstimated() const;
   // How many rows the figure of this name is over.
@@ -123,13 +138,16 @@ struct Report {
   // What the model predicts, such as "binary". A paired task gives the name of its single one.
   std::string_view TaskName() const;
 
-  // The value of a metric, by name or alias, or an end of its interval, such as
-  // "rmse_ci_lower". Fails with kNotFound if the report has no such figure, and
-  // with kFailedPrecondition and the reason if it is undefined.
+  // The value of a metric, by name or alias, or an end of its interval, such as "rmse_ci_lower".
+  // An output's figure is named as in "f1[cat]" and "f1[cat]_ci_lower". Fails with kNotFound if the
+  // report has no such figure, and with kFailedPrecondition and the reason if it is undefined.
   absl::StatusOr<double> Get(std::string_view name) const;
 
   // Null if the report has no such metric.
   const Entry* Find(std::string_view name) const;
+
+  // Calls visit(name, entry) for each metric, and then for each figure of each output.
+  void ForEachFigure(absl::FunctionRef<void(std::string_view, const Entry&)> visit) const;
 };
 
 // An accumulator's additive sums, rounded to doubles. More rows never lower one:

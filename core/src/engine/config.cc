@@ -104,12 +104,19 @@ absl::StatusOr<Indexes> Choose(const Settings& settings, const std::vector<std::
 }
 
 // Its interval needs statistics only if intervals are on, and are not the jackknife's.
-std::vector<const StatisticType*> NeedsOf(const Settings& settings, size_t metric) {
-  const MetricFormulas& formulas = settings.task_info->metrics.formulas[metric];
+std::vector<const StatisticType*> NeedsOf(const Settings& settings,
+                                          const MetricFormulas& formulas) {
   std::vector<const StatisticType*> needs(formulas.value.needs.begin(), formulas.value.needs.end());
   if (settings.confidence && !settings.cluster)
     needs.insert(needs.end(), formulas.interval.needs.begin(), formulas.interval.needs.end());
+  for (size_t figure = 0; figure < formulas.each_output.infos.size(); ++figure)
+    std::ranges::copy(NeedsOf(settings, formulas.each_output.formulas[figure]),
+                      std::back_inserter(needs));
   return needs;
+}
+
+std::vector<const StatisticType*> NeedsOf(const Settings& settings, size_t metric) {
+  return NeedsOf(settings, settings.task_info->metrics.formulas[metric]);
 }
 
 Config ConfigOf(const Settings& settings, const Indexes& metrics) {

@@ -24,21 +24,44 @@ constexpr size_t kFewGroups = 10;
 struct Replicates {
   Report::Entry* entry;
   const MetricFormulas* formulas;
-  std::vector<size_t> needs;                                // places in a group's statistics
+  std::optional<size_t> output = std::nullopt;              // the one that the figure is of
+  std::vector<size_t> needs = {};                           // places in a group's statistics
   std::optional<QuantileInterval> quantile = std::nullopt;  // if so, the values are shares
   std::vector<double> values = {};
 };
 
-// Absent if the groups lack one of them.
-std::optional<std::vector<size_t>> PlacesInGroup(const Config& config, const Config::Metric& metric,
-                                                 const Statistics& of_group) {
+// The places of the statistics that a value needs. Absent if one of them is lacking.
+std::optional<std::vector<size_t>> PlacesIn(const Statistics& statistics,
+                                            const MetricFormulas& formulas) {
   std::vector<size_t> places;
-  for (const size_t place : metric.needs) {
-    const auto found = std::ranges::find(of_group, config.statistics[place]->id, &AnyStatistic::id);
-    if (found == of_group.end()) return std::nullopt;
-    places.push_back(static_cast<size_t>(found - of_group.begin()));
+  for (const StatisticType* type : formulas.value.needs) {
+    const auto found = std::ranges::find(statistics, type->id, &AnyStatistic::id);
+    if (found == statistics.end()) return std::nullopt;
+    places.push_back(static_cast<size_t>(found - statistics.begin()));
   }
   return places;
+}
+
+// Adds the metric to `all`, or else says why it can have no interval.
+void Enlist(Replicates metric, const Statistics& statistics, std::vector<Replicates>& all) {
+  Report::Entry& entry = *metric.entry;
+  if (!TestedBy(entry.info.name).empty()) return;
+  entry.interval_method = "jackknife";
+  if (!entry.value || !IsFinite(*entry.value)) return;
+  const ClusterGroups& groups = *ClusterGroups::In(statistics);
+  auto needs = PlacesIn(groups.blank(), *metric.formulas);
+  if (!needs) return entry.Remark("no interval: a sample says too little about a maximum");
+  if (groups.size() < 2)
+    return entry.Remark("no interval: the clusters are too few, since all rows fall in one group");
+  metric.needs = *std::move(needs);
+  if (const std::optional<double> level = QuantileLevel(entry.info.name);
+      level && !metric.needs.empty()) {
+    const auto errors = statistics[PlacesIn(statistics, *metric.formulas)->front()]->histograms();
+    // The mean of several outputs' quantiles is no quantile.
+    if (errors.size() == 1 || metric.output)
+      metric.quantile.emplace(errors[metric.output.value_or(0)], *level, *entry.value);
+  }
+  all.push_back(std::move(metric));
 }
 
 double JackknifeError(std::span<const double> values) {
@@ -55,9 +78,10 @@ void AddValue(const Statistics& rest, Reading& reading, Replicates& metric) {
   std::vector<const AnyStatistic*> arguments;
   arguments.reserve(metric.needs.size());
   for (const size_t place : metric.needs) arguments.push_back(rest[place].get());
+  Reading& own = metric.output ? reading.OfOutput(*metric.output) : reading;
   const std::optional<double> value =
-      metric.quantile ? metric.quantile->ShareIn(arguments.front()->histograms().front())
-                      : metric.formulas->value.compute(arguments.data(), reading).value;
+      metric.quantile ? metric.quantile->ShareIn(arguments.front()->histograms()[own.output()])
+                      : metric.formulas->value.compute(arguments.data(), own).value;
   if (value && IsFinite(*value)) metric.values.push_back(*value);
 }
 
@@ -96,27 +120,17 @@ void TestAnew(const Report& report, std::string_view tested, Report::Entry& p) {
 
 }  // namespace
 
-void Jackknife(const Config& config, const Statistics& statistics, Report& report) {
+void Jackknife(const Config& config, const Statistics& statistics,
+               std::span<const MetricFormulas* const> of_outputs, Report& report) {
   const ClusterGroups& groups = *ClusterGroups::In(statistics);
   std::vector<Replicates> all;
   for (size_t i = 0; i < config.metrics.size(); ++i) {
-    const Config::Metric& metric = config.metrics[i];
-    Report::Entry& entry = report.metrics[i];
-    if (!TestedBy(entry.info.name).empty()) continue;
-    entry.interval_method = "jackknife";
-    if (!entry.value || !IsFinite(*entry.value)) continue;
-    const auto needs = PlacesInGroup(config, metric, groups.blank());
-    if (!needs) {
-      entry.Remark("no interval: a sample says too little about a maximum");
-    } else if (groups.size() < 2) {
-      entry.Remark("no interval: the clusters are too few, since all rows fall in one group");
-    } else {
-      all.push_back({&entry, &config.task().metrics.formulas[metric.index], *needs});
-      const std::optional<double> level = QuantileLevel(entry.info.name);
-      if (!level || metric.needs.empty()) continue;
-      const auto errors = statistics[metric.needs.front()]->histograms();
-      if (!errors.empty()) all.back().quantile.emplace(errors.front(), *level, *entry.value);
-    }
+    Enlist({&report.metrics[i], &config.task().metrics.formulas[config.metrics[i].index]},
+           statistics, all);
+  }
+  for (size_t place = 0; place < report.outputs.size(); ++place) {
+    for (size_t i = 0; i < of_outputs.size(); ++i)
+      Enlist({&report.outputs[place].metrics[i], of_outputs[i], place}, statistics, all);
   }
 
   if (!all.empty()) {

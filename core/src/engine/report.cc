@@ -9,6 +9,23 @@ namespace tallymark {
 
 using internal::Cat;
 
+namespace {
+
+const Report::Entry* EntryNamed(const std::vector<Report::Entry>& entries, std::string_view name) {
+  const auto entry = std::ranges::find_if(
+      entries, [&](const Report::Entry& each) { return each.info.IsNamed(name); });
+  return entry != entries.end() ? &*entry : nullptr;
+}
+
+std::string NamesIn(const std::vector<Report::Entry>& entries) {
+  std::vector<std::string_view> names;
+  names.reserve(entries.size());
+  for (const Report::Entry& each : entries) names.push_back(each.info.name);
+  return text::Join(names);
+}
+
+}  // namespace
+
 std::vector<std::string_view> MetricInfo::Aliases() const { return text::Words(aliases); }
 
 bool MetricInfo::IsNamed(std::string_view name_or_alias) const {
@@ -36,10 +53,23 @@ uint64_t Report::RowsOf(std::string_view name) const {
   return IsEstimate(name) ? estimated_rows.value_or(rows) : rows;
 }
 
+std::string Report::Output::NameOf(const Entry& entry) const {
+  return Cat(entry.info.name, "[", name, "]");
+}
+
 const Report::Entry* Report::Find(std::string_view name) const {
-  const auto entry = std::find_if(metrics.begin(), metrics.end(),
-                                  [&](const Entry& each) { return each.info.IsNamed(name); });
-  return entry != metrics.end() ? &*entry : nullptr;
+  const size_t open = name.find('[');
+  if (open == std::string_view::npos || !name.ends_with(']')) return EntryNamed(metrics, name);
+  const auto output =
+      std::ranges::find(outputs, name.substr(open + 1, name.size() - open - 2), &Output::name);
+  return output != outputs.end() ? EntryNamed(output->metrics, name.substr(0, open)) : nullptr;
+}
+
+void Report::ForEachFigure(absl::FunctionRef<void(std::string_view, const Entry&)> visit) const {
+  for (const Entry& entry : metrics) visit(entry.info.name, entry);
+  for (const Output& output : outputs) {
+    for (const Entry& entry : output.metrics) visit(output.NameOf(entry), entry);
+  }
 }
 
 absl::StatusOr<double> Report::Get(std::string_view name) const {
@@ -57,11 +87,14 @@ absl::StatusOr<double> Report::Get(std::string_view name) const {
             confidence ? " has no interval" : " has no interval unless `intervals` is given"));
   }
   if (entry == nullptr) {
-    std::vector<std::string_view> names;
-    names.reserve(metrics.size());
-    for (const Entry& each : metrics) names.push_back(each.info.name);
-    return absl::NotFoundError(Cat("the report has no metric ", internal::Quoted(name), "; it has ",
-                                   internal::Join(names)));
+    std::string names = NamesIn(metrics);
+    if (!outputs.empty()) {
+      const Output& first = outputs.front();
+      names += Cat("; and for each ", output_kind, " ", NamesIn(first.metrics), ", as in ",
+                   internal::Quoted(first.NameOf(first.metrics.back())));
+    }
+    return absl::NotFoundError(
+        Cat("the report has no metric ", internal::Quoted(name), "; it has ", names));
   }
   if (!entry->value)
     return absl::FailedPreconditionError(Cat(entry->info.name, " is ", entry->note));

@@ -49,6 +49,45 @@ AnyStatistic* FindIn(const Statistics& statistics, std::string_view id) {
   return found != statistics.end() ? found->get() : nullptr;
 }
 
+// The arguments are the statistics that the value needs, and then those that its interval needs.
+MetricValue Evaluate(const MetricFormulas& formulas, const AnyStatistic* const* arguments,
+                     Reading& reading) {
+  const Settings& settings = reading.settings();
+  MetricValue result = formulas.value.compute(arguments, reading);
+  if (settings.confidence && !settings.cluster && formulas.interval.compute != nullptr) {
+    result.interval_method = formulas.interval_method;
+    if (result.value)
+      result.interval = formulas.interval.compute(arguments + formulas.value.needs.size(), reading);
+  }
+  Explain(result);
+  return result;
+}
+
+// Gives each output the figures that it does not have yet, and lists their formulas.
+void AddToOutputs(const MetricTable& figures, const Statistics& statistics, Reading& reading,
+                  Report& report, std::vector<const MetricFormulas*>& added) {
+  const Settings& settings = reading.settings();
+  for (size_t figure = 0; figure < figures.infos.size(); ++figure) {
+    if (report.outputs.empty()) {
+      report.output_kind = settings.output_kind;
+      for (const std::string& name : settings.outputs) report.outputs.push_back({name});
+    }
+    const MetricInfo& info = figures.infos[figure];
+    if (std::ranges::any_of(report.outputs.front().metrics,
+                            [&](const Report::Entry& had) { return had.info.name == info.name; }))
+      continue;
+    const MetricFormulas& formulas = *added.emplace_back(&figures.formulas[figure]);
+    std::vector<const AnyStatistic*> arguments;
+    for (const auto needs : {formulas.value.needs, formulas.interval.needs}) {
+      for (const StatisticType* type : needs) arguments.push_back(FindIn(statistics, type->id));
+    }
+    for (size_t place = 0; place < report.outputs.size(); ++place) {
+      report.outputs[place].metrics.push_back(
+          {Evaluate(formulas, arguments.data(), reading.OfOutput(place)), info});
+    }
+  }
+}
+
 }  // namespace
 
 State::State(std::shared_ptr<const Config> config)
@@ -224,22 +263,17 @@ Report State::Compute() const {
   Reading reading(settings());
   const MetricTable& table = config_->task().metrics;
   absl::InlinedVector<const AnyStatistic*, 16> arguments;
+  std::vector<const MetricFormulas*> of_outputs;
   for (const Config::Metric& metric : config_->metrics) {
     const MetricFormulas& formulas = table.formulas[metric.index];
     arguments.clear();
     for (const size_t place : metric.needs) arguments.push_back(all.get()[place].get());
-    MetricValue result = formulas.value.compute(arguments.data(), reading);
-    if (settings().confidence && !settings().cluster && formulas.interval.compute != nullptr) {
-      result.interval_method = formulas.interval_method;
-      if (result.value) {
-        result.interval =
-            formulas.interval.compute(arguments.data() + formulas.value.needs.size(), reading);
-      }
-    }
-    Explain(result);
-    report.metrics.push_back({std::move(result), table.infos[metric.index]});
+    report.metrics.push_back(
+        {Evaluate(formulas, arguments.data(), reading), table.infos[metric.index]});
+    if (!formulas.each_output.infos.empty())
+      AddToOutputs(formulas.each_output, all.get(), reading, report, of_outputs);
   }
-  if (settings().cluster) Jackknife(*config_, all.get(), report);
+  if (settings().cluster) Jackknife(*config_, all.get(), of_outputs, report);
   report.task_info = settings().task_info;
   report.confidence = settings().confidence;
   for (const auto& statistic : all.get()) statistic->Describe(report);

@@ -2,8 +2,11 @@
 #define TALLYMARK_EXTENDING_READING_H_
 
 #include <any>
+#include <cstddef>
 #include <list>
+#include <memory>
 #include <string_view>
+#include <vector>
 
 #include "tallymark/options.h"
 
@@ -35,11 +38,24 @@ class Reading {
     return parts_.back();
   }
 
+  // The same for one of the model's outputs, by its place in Settings::outputs.
+  Reading& OfOutput(size_t place) {
+    while (outputs_.size() <= place) {
+      outputs_.push_back(std::make_unique<Reading>(settings_));
+      outputs_.back()->output_ = outputs_.size() - 1;
+    }
+    return *outputs_[place];
+  }
+  // The place of the output that this reading is of.
+  size_t output() const { return output_; }
+
  private:
   const Settings& settings_;
   std::list<std::any> summaries_;
   std::string_view name_;
   std::list<Reading> parts_;
+  std::vector<std::unique_ptr<Reading>> outputs_;
+  size_t output_ = 0;
 };
 
 }  // namespace tallymark

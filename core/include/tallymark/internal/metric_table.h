@@ -30,6 +30,9 @@ struct MetricFormulas {
   // These are empty for a metric without an interval.
   Formula<std::optional<Interval>> interval = {};
   std::string_view interval_method = {};
+  // The figures that it gives for each output. A metric lists them in its member type EachOutput.
+  // They are metrics too, whose Reading says which output they are of.
+  MetricTable each_output = {};
 };
 
 namespace mp = boost::mp11;
@@ -77,6 +80,9 @@ consteval Formula<Result> FormulaOf(mp::mp_list<Parameters...> /*unused*/) {
   return {mp::mp_apply<Needs, StatisticsOf<F>>::kTypes, Call<Result, F, Parameters...>};
 }
 
+template <class... Metrics>
+struct MetricEntries;
+
 template <class M>
 consteval MetricFormulas FormulasOf() {
   MetricFormulas formulas = {mp::mp_apply<Needs, StatisticsOf<M>>::kScoreUse,
@@ -85,6 +91,10 @@ consteval MetricFormulas FormulasOf() {
     using Sampling = typename M::Sampling;
     formulas.interval = FormulaOf<std::optional<Interval>, Sampling>(ParametersOf<Sampling>());
     formulas.interval_method = Sampling::kMethod;
+  }
+  if constexpr (requires { typename M::EachOutput; }) {
+    using Figures = mp::mp_apply<MetricEntries, typename M::EachOutput>;
+    formulas.each_output = {Figures::kInfos, 0, Figures::kFormulas.data()};
   }
   return formulas;
 }
