@@ -49,10 +49,12 @@ void TextDictionary::Clear() {
 }
 
 EventBuffer::EventBuffer(const AnyAccumulator& like, size_t keys, bool timed)
-    : keys_(keys), timed_(timed), has_texts_(keys > 0) {
+    : keys_(keys), timed_(timed), has_more_(keys > 0) {
   for (const ColumnInfo& column : RowColumns(like.settings())) {
     columns_.push_back({column.NumbersIn(like.settings())});
-    has_texts_ |= columns_.back().width == 0;
+    if (column.is_list) columns_.back().offsets = {0};
+    has_lists_ |= column.is_list;
+    has_more_ |= column.is_list || columns_.back().width == 0;
   }
 }
 
@@ -60,6 +62,7 @@ void EventBuffer::Grow() {
   const size_t rows = std::max<size_t>(2 * size_, 1);
   weights_.resize(rows);
   times_.resize(rows);
+  if (has_lists_) return;
   slots_.clear();
   for (Values& column : columns_) {
     column.numbers.resize(rows * column.width);
@@ -67,7 +70,20 @@ void EventBuffer::Grow() {
   }
 }
 
-void EventBuffer::AppendTexts(const AnyRow& row, std::span<const std::string_view> key) {
+void EventBuffer::AppendWithLists(const AnyRow& row) {
+  const double* number = row.numbers.data();
+  const uint32_t* length = row.lengths.data();
+  for (Values& column : columns_) {
+    const bool is_list = !column.offsets.empty();
+    const size_t count = is_list ? *length++ : column.width;
+    column.numbers.insert(column.numbers.end(), number, number + count);
+    number += count;
+    if (is_list) column.offsets.push_back(static_cast<int64_t>(column.numbers.size()));
+  }
+}
+
+void EventBuffer::AppendTheRest(const AnyRow& row, std::span<const std::string_view> key) {
+  if (has_lists_) AppendWithLists(row);
   const std::string* text = row.texts.data();
   for (Values& column : columns_) {
     if (column.width == 0) column.texts.Append(*text++);
@@ -77,7 +93,11 @@ void EventBuffer::AppendTexts(const AnyRow& row, std::span<const std::string_vie
 
 void EventBuffer::Clear() {
   size_ = 0;
-  for (Values& column : columns_) column.texts.Clear();
+  for (Values& column : columns_) {
+    column.texts.Clear();
+    if (has_lists_) column.numbers.clear();
+    if (!column.offsets.empty()) column.offsets.resize(1);
+  }
   for (TextDictionary& keys : keys_) keys.Clear();
 }
 
@@ -89,6 +109,10 @@ Events EventBuffer::events() const {
     differences |= std::bit_cast<uint64_t>(weight) ^ std::bit_cast<uint64_t>(1.0);
   if (differences != 0) events.weights = weights;
   for (const Values& column : columns_) {
+    if (!column.offsets.empty()) {
+      events.columns.push_back(AnyColumn::Lists(column.numbers, column.offsets));
+      continue;
+    }
     const std::span numbers(column.numbers.data(), size_ * column.width);
     events.columns.push_back(column.width > 0 ? AnyColumn(numbers) : column.texts.column());
   }

@@ -29,23 +29,25 @@ Partition::Partition(const Events& events, const AnyState& blank, const AnyAccum
   for (const TextColumn& keys : keys_)
     group_count_ = std::max(group_count_, keys.codes() != nullptr ? keys.value_count() : 0);
   for (const ColumnInfo& column : RowColumns(like.settings()))
-    columns_.push_back({column.NumbersIn(like.settings())});
+    widths_.push_back(column.NumbersIn(like.settings()));
+  columns_.resize(widths_.size());
 }
 
 size_t Partition::AddTo(AnyState& state, size_t first, size_t end) {
-  return AddRuns(first, end, nullptr, [&](size_t row, const Columns& columns, Column weights) {
-    return state.AddBatch(KeyAt(row), columns, weights);
+  return AddRuns(first, end, nullptr, [&](const Run& run, const Columns& columns, Column weights) {
+    return state.AddBatch(KeyAt(run.first_row), columns, weights);
   });
 }
 
 size_t Partition::AddTo(AnyWindows& windows, size_t first, size_t end) {
   const WindowGrid grid = *WindowGrid::Create(windows.options());
-  const size_t accepted =
-      AddRuns(first, end, &grid, [&](size_t row, const Columns& columns, Column weights) -> size_t {
+  const size_t accepted = AddRuns(
+      first, end, &grid, [&](const Run& run, const Columns& columns, Column weights) -> size_t {
+        const size_t row = run.first_row;
         const Micros time = events_.times[row];
         if (time != Events::kNoTime)
           return windows.AddBatch(absl::FromUnixMicros(time), KeyAt(row), columns, weights);
-        for (size_t left = columns.front().size(); left > 0; --left)
+        for (size_t left = run.size; left > 0; --left)
           RejectIn(windows, Rejection::kMissing, {KeyAt(row)});
         return 0;
       });
@@ -69,7 +71,16 @@ AnyRow Partition::RowAt(size_t row) const {
   AnyRow values;
   for (size_t place = 0; place < columns_.size(); ++place) {
     const AnyColumn& column = events_.columns[place];
-    const size_t width = columns_[place].width;
+    if (column.has_lists()) {
+      const auto length = static_cast<size_t>(column.offsets[row + 1] - column.offsets[row]);
+      const size_t start = values.numbers.size();
+      values.lengths.push_back(static_cast<uint32_t>(length));
+      values.numbers.resize(start + length);
+      column.numbers.Read(static_cast<size_t>(column.offsets[row]), length,
+                          values.numbers.data() + start);
+      continue;
+    }
+    const size_t width = widths_[place];
     if (width == 0) values.texts.emplace_back(column.texts[row]);
     for (size_t k = 0; k < width; ++k) {
       const size_t from = column.order != nullptr ? column.order->places()[k] : k;
@@ -86,33 +97,34 @@ SliceView Partition::KeyAt(size_t row) {
   return SliceView(key_);
 }
 
+size_t Partition::MostChunkEnd(size_t first, size_t end) const {
+  for (const AnyColumn& column : events_.columns) {
+    if (!column.has_lists()) continue;
+    const auto ends = column.offsets.subspan(first + 1, end - first);
+    const int64_t most = column.offsets[first] + int64_t{kMostChunkValues};
+    const auto fitting = static_cast<size_t>(std::ranges::upper_bound(ends, most) - ends.begin());
+    end = first + std::max<size_t>(fitting, 1);
+  }
+  return end;
+}
+
 template <class Add>
 size_t Partition::AddRuns(size_t first, size_t end, const WindowGrid* grid, Add add) {
   size_t width = 1;
-  for (const SortedColumn& column : columns_) width += std::max<size_t>(column.width, 1);
+  for (const size_t numbers : widths_) width += std::max<size_t>(numbers, 1);
   const size_t most_rows = std::max<size_t>(kMostChunkValues / width, 1);
   size_t accepted = 0;
   Columns columns = events_.columns;
   while (first < end) {
     const size_t wanted = std::max(kFewestChunkRows, kRowsForEachRun * group_count_);
     const size_t chunks = (end - first - 1) / std::min(wanted, most_rows) + 1;
-    const size_t rows = (end - first - 1) / chunks + 1;
+    const size_t rows = MostChunkEnd(first, first + (end - first - 1) / chunks + 1) - first;
     Group(first, rows, grid);
     Sort(first);
     for (const Run& run : runs_) {
-      const auto numbers = [&](const SortedColumn& sorted) -> Column {
-        return std::span(sorted.numbers).subspan(run.start * sorted.width, run.size * sorted.width);
-      };
-      for (size_t place = 0; place < columns.size(); ++place) {
-        const SortedColumn& sorted = columns_[place];
-        if (sorted.width > 0) {
-          columns[place].numbers = numbers(sorted);
-        } else {
-          columns[place].texts = std::span(sorted.texts).subspan(run.start, run.size);
-        }
-      }
-      accepted +=
-          add(run.first_row, columns, events_.weights.present() ? numbers(weights_) : Column());
+      for (size_t place = 0; place < columns.size(); ++place)
+        columns[place] = columns_[place].Rows(run.start, run.size);
+      accepted += add(run, columns, weights_.Rows(run.start, run.size).numbers);
     }
     first += rows;
   }
@@ -195,35 +207,9 @@ void Partition::Sort(size_t first) {
   }
   for (uint32_t& group : groups_) group = table_[group]++;
 
-  for (size_t place = 0; place < columns_.size(); ++place) {
-    SortedColumn& sorted = columns_[place];
-    if (sorted.width > 0) {
-      SortNumbers(events_.columns[place].numbers, first, sorted);
-      continue;
-    }
-    sorted.texts.resize(groups_.size());
-    for (size_t row = 0; row < groups_.size(); ++row)
-      sorted.texts[groups_[row]] = events_.columns[place].texts[first + row];
-  }
-  if (events_.weights.present()) SortNumbers(events_.weights, first, weights_);
-}
-
-void Partition::SortNumbers(const Column& column, size_t first, SortedColumn& sorted) {
-  const size_t width = sorted.width;
-  sorted.numbers.resize(groups_.size() * width);
-  if (column.doubles() == nullptr) {
-    widened_.resize(sorted.numbers.size());
-    column.Read(first * width, widened_.size(), widened_.data());
-  }
-  const double* from =
-      column.doubles() != nullptr ? column.doubles() + first * width : widened_.data();
-  double* const to = sorted.numbers.data();
-  if (width == 1) {
-    for (size_t row = 0; row < groups_.size(); ++row) to[groups_[row]] = from[row];
-  } else {
-    for (size_t row = 0; row < groups_.size(); ++row)
-      std::copy_n(from + row * width, width, to + groups_[row] * width);
-  }
+  for (size_t place = 0; place < columns_.size(); ++place)
+    columns_[place].Fill(events_.columns[place], widths_[place], first, groups_);
+  weights_.Fill(events_.weights, 1, first, groups_);
 }
 
 }  // namespace tallymark::internal

@@ -9,6 +9,7 @@
 
 #include "tally_held.h"
 #include "tallymark/event.h"
+#include "tallymark/internal/reordered_column.h"
 
 namespace tallymark::internal {
 
@@ -43,24 +44,21 @@ class Partition {
     size_t start;      // in the sorted columns
     size_t size;
   };
-  struct SortedColumn {
-    size_t width;  // how many numbers a row has here, or 0 for a text
-    std::vector<double> numbers = {};
-    std::vector<std::string_view> texts = {};
-  };
 
-  // Calls add(first row of the run, columns, weights) for each run, and sums what it returns.
+  // Calls add(run, columns, weights) for each run, and sums what it returns.
   template <class Add>
   size_t AddRuns(size_t first, size_t end, const WindowGrid* grid, Add add);
   void Group(size_t first, size_t rows, const WindowGrid* grid);
   void SplitGroups(std::span<const int32_t> codes, size_t code_count);
   size_t CodePanes(size_t first, const WindowGrid& grid);
   void Sort(size_t first);
-  void SortNumbers(const Column& column, size_t first, SortedColumn& sorted);
+  // The row at which the next chunk must end, if it is not to hold too many numbers.
+  size_t MostChunkEnd(size_t first, size_t end) const;
 
   const Events& events_;
   std::span<const TextColumn> keys_;  // none unless there are slices
   std::vector<std::string_view> key_;
+  std::vector<size_t> widths_;  // of the columns, as ColumnInfo::NumbersIn gives them
 
   // These are for the chunk of rows in hand.
   std::vector<uint32_t> groups_;  // each row's run, and then its place in the sorted columns
@@ -68,9 +66,8 @@ class Partition {
   std::vector<int32_t> codes_;
   std::vector<uint32_t> table_;
   std::vector<Run> runs_;
-  std::vector<SortedColumn> columns_;
-  SortedColumn weights_ = {1};
-  std::vector<double> widened_;
+  std::vector<ReorderedColumn> columns_;
+  ReorderedColumn weights_;
 };
 
 }  // namespace tallymark::internal

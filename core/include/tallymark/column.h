@@ -155,13 +155,29 @@ struct AnyColumn {
            std::convertible_to<const Values&, Column>) AnyColumn(const Values& values)
       : numbers(values) {}
 
-  size_t size() const { return numbers.size() + texts.size(); }
+  // A column of lists, as Arrow has them: row i has the values from offsets[i] up to
+  // offsets[i + 1]. So there is one more offset than there are rows, and the first need not be 0.
+  static AnyColumn Lists(Column values, std::span<const int64_t> offsets) {
+    static constexpr int64_t kNoRows = 0;
+    AnyColumn column = values;
+    column.offsets = offsets.empty() ? std::span(&kNoRows, 1) : offsets;
+    return column;
+  }
 
+  bool has_lists() const { return !offsets.empty(); }
+  // How many numbers, texts or lists it has.
+  size_t size() const { return has_lists() ? offsets.size() - 1 : numbers.size() + texts.size(); }
+  // How many numbers its rows have in all.
+  size_t NumberCount() const {
+    return has_lists() ? static_cast<size_t>(offsets.back() - offsets.front()) : numbers.size();
+  }
+
+  // A column with parts, or of class scores, holds each row's numbers one after another.
   Column numbers;
   TextColumn texts;
-  // A column of class scores holds each row's scores one after another. They are in this order or,
-  // without one, in the bytewise order of the classes' names.
+  // Class scores are in this order or, without one, in the bytewise order of the classes' names.
   const ScoreOrder* order = nullptr;
+  std::span<const int64_t> offsets;  // see Lists
 };
 
 // The columns of a batch, in the order in which its task declares them.

@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -78,8 +79,8 @@ struct ClassRow {
 enum class RowPart { kWhole, kEstimated, kRealized };
 
 // A row of any task. It holds the values of the task's columns in their order, with the numbers
-// apart from the texts. Class scores come last, in the order that ClassRow has them, and only a
-// Cluster follows them.
+// apart from the texts. A column with parts, or a list, has all its numbers in turn, and class
+// scores are in the order that ClassRow has them. A Cluster comes last.
 struct AnyRow {
   AnyRow() = default;
   // For a task of numbers alone, as in AnyRow({truth, prediction}, weight).
@@ -87,6 +88,10 @@ struct AnyRow {
   AnyRow(const NumericRow& row) : numbers{row.truth, row.prediction}, weight(row.weight) {}
   AnyRow(const PairedRow& row) : numbers{row.truth, row.a, row.b}, weight(row.weight) {}
   AnyRow(ClassRow row);
+
+  // These give the row its next column, as in AnyRow().AppendList(truths).AppendList(scores).
+  AnyRow& Append(Column parts);
+  AnyRow& AppendList(Column items);
 
   auto Apply(auto function) const { return function(*this); }
   void Encode(Encoder& out) const;
@@ -96,6 +101,8 @@ struct AnyRow {
   std::vector<std::string> texts;
   double weight = 1;
   RowPart part = RowPart::kWhole;
+  // For each column of lists, how many of the numbers it has.
+  absl::InlinedVector<uint32_t, 2> lengths;
 };
 
 // The order in which a model gives its scores. It is not part of a state, so

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,9 +15,12 @@
 #include "absl/status/statusor.h"
 #include "tallymark/option_info.h"
 #include "tallymark/options.h"
+#include "tallymark/rejection.h"
 #include "tallymark/report.h"
 
 namespace tallymark {
+
+struct AnyColumn;
 namespace internal {
 struct MetricFormulas;
 struct RowRules;
@@ -38,11 +42,31 @@ struct ColumnInfo {
   ColumnType type;
   std::string_view help = {};
 
+  // A row has one value in a column, unless the column sets one of the next two. Each of its
+  // numbers is then of the column's type.
+
+  // An option that is a list, of names or of numbers. A row has a number here for each entry, and
+  // these are the column's parts. While the list is empty, it has one.
+  const OptionInfo* parts = nullptr;
+  // Whether a row has a list here, of any length. A row's lists go item by item, so a row whose
+  // lists differ in length is rejected.
+  bool is_list = false;
+  // For either kind, any further rule for a row's numbers, which are known to be of the type.
+  std::optional<Rejection> (*check)(const Settings& settings,
+                                    std::span<const double> numbers) = nullptr;
+
   // The type in a state with these settings, since a classifier's score_kind narrows it. A kScore
   // may be a probability or a predicted label, and kClassScores may be a predicted class.
   ColumnType TypeIn(const Settings& settings) const;
-  // How many numbers a row then has in the column. It is 0 for a column of texts.
+  // How many numbers a row then has in the column. It is 0 for a column of texts, and 1 for one of
+  // lists, which has as many for each item.
   size_t NumbersIn(const Settings& settings) const;
+  // Whether it then has parts, be it only one.
+  bool HasPartsIn(const Settings& settings) const;
+  // The names of those parts, in their order: the entries of their option, as text.
+  std::vector<std::string> PartsIn(const Settings& settings) const;
+  // How many rows a batch has, going by this column of it.
+  size_t RowsOf(const AnyColumn& column, const Settings& settings) const;
 };
 
 // The metrics that a task offers, in the order of its reports.
@@ -81,7 +105,7 @@ struct TaskInfo {
   std::string_view always_stored = {};
   // Sets the defaults that depend on other options, and checks the rules between options.
   absl::Status (*complete)(const NamedOptions& given, Settings& settings) = nullptr;
-  // How it takes rows, unless they are two to four numbers.
+  // How it takes rows, unless they are two to four columns of numbers.
   const internal::RowRules* rows = nullptr;
   Estimate estimate = Estimate::kNone;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/wide_rows.h"
 #include "exact/default_float_mode.h"
 #include "statistics/workspace.h"
 
@@ -32,7 +33,22 @@ bool AllWeightsGood(Workspace& work) {
          AllWeights(Condition::kGoodWeight, work.rows().weights, work.rows().size);
 }
 
+const RowRules* OtherRulesOf(const Settings& settings) {
+  const TaskInfo& task = *settings.task_info;
+  if (task.rows != nullptr) return task.rows;
+  const auto is_wide = [&](const ColumnInfo& column) {
+    return column.is_list || column.HasPartsIn(settings);
+  };
+  return std::ranges::any_of(task.columns, is_wide) ? &kWideRowRules : nullptr;
+}
+
 }  // namespace
+
+ValueSet ValuesOf(ColumnType type) {
+  if (type == ColumnType::kLabel) return {~kSignBit, Bits(1), 0};
+  if (type == ColumnType::kProbability) return {~uint64_t{0}, 0, Bits(1)};
+  return {~kSignBit, 0, type == ColumnType::kNumber ? kInfinityBits - 1 : kInfinityBits};
+}
 
 struct NumberRows::Copies {
   std::array<BlockColumn, kMaxNumberColumns> columns;
@@ -40,18 +56,16 @@ struct NumberRows::Copies {
 };
 
 NumberRows::NumberRows(const Settings& settings)
-    : NumberRows(settings, settings.task_info->rows == nullptr ? settings.task_info->columns
-                                                               : std::span<const ColumnInfo>()) {}
+    : NumberRows(settings, OtherRulesOf(settings) == nullptr ? settings.task_info->columns
+                                                             : std::span<const ColumnInfo>()) {
+  other_rules_ = OtherRulesOf(settings);
+}
 
 NumberRows::NumberRows(const Settings& settings, std::span<const ColumnInfo> columns)
     : ignored_(settings.IgnoredNumber()), clips_(settings.clip) {
   for (const ColumnInfo& column : columns) {
     const ColumnType type = column.TypeIn(settings);
-    ValueSet values = {~kSignBit, 0, kInfinityBits};
-    if (type == ColumnType::kNumber) values.limit = kInfinityBits - 1;
-    if (type == ColumnType::kLabel) values = {~kSignBit, Bits(1), 0};
-    if (type == ColumnType::kProbability) values = {~uint64_t{0}, 0, Bits(1)};
-    domains_.at(width_++) = {type, values};
+    domains_.at(width_++) = {type, ValuesOf(type)};
   }
 }
 

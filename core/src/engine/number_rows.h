@@ -28,6 +28,9 @@ struct RowRules {
                  Statistics& statistics);
 };
 
+// The numbers that a column of this type takes.
+ValueSet ValuesOf(ColumnType type);
+
 // The end of the range, for a probability that is outside it by at most kClipMargin.
 inline double Clipped(double p) {
   if (Bits(p) > Bits(1) && Bits(p) <= Bits(1 + kClipMargin)) return 1;
@@ -47,8 +50,10 @@ class NumberRows {
   // For a task whose RowRules build on those of these columns.
   NumberRows(const Settings& settings, std::span<const ColumnInfo> columns);
 
-  // How many numbers a row has, or 0 if the task has RowRules instead.
+  // How many numbers a row has, or 0 if other rules apply instead.
   size_t width() const { return width_; }
+  // Those rules: the task's own, or the ones for columns with parts or lists.
+  const RowRules& other_rules() const { return *other_rules_; }
 
   const ValueSet& values(size_t place) const { return domains_[place].values; }
 
@@ -98,6 +103,7 @@ class NumberRows {
   BlockRows Sift(const BlockRows& rows, Copies& copies, Intake& intake) const;
 
   size_t width_ = 0;
+  const RowRules* other_rules_ = nullptr;
   std::array<Domain, kMaxNumberColumns> domains_ = {};
   std::optional<double> ignored_;
   bool clips_;

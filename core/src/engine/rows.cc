@@ -12,7 +12,13 @@ namespace tallymark {
 
 namespace {
 
-enum RowMark : uint64_t { kNumericMark = 0, kClassMark = 1, kPairedMark = 2, kAnyMark = 3 };
+enum RowMark : uint64_t {
+  kNumericMark = 0,
+  kClassMark = 1,
+  kPairedMark = 2,
+  kAnyMark = 3,
+  kListsMark = 4,  // the lengths, and then a row of another mark
+};
 
 }  // namespace
 
@@ -54,8 +60,25 @@ AnyRow::AnyRow(ClassRow row) : numbers(row.scores.begin(), row.scores.end()), we
   if (numbers.empty()) texts.push_back(std::move(row.prediction));
 }
 
+AnyRow& AnyRow::Append(Column parts) {
+  const size_t start = numbers.size();
+  numbers.resize(start + parts.size());
+  parts.Read(0, parts.size(), numbers.data() + start);
+  return *this;
+}
+
+AnyRow& AnyRow::AppendList(Column items) {
+  lengths.push_back(static_cast<uint32_t>(items.size()));
+  return Append(items);
+}
+
 // The row of a released task is written as its own type writes it, after a mark of that type.
 void AnyRow::Encode(Encoder& out) const {
+  if (!lengths.empty()) {
+    out.Unsigned(kListsMark);
+    out.Unsigned(lengths.size());
+    for (const uint32_t length : lengths) out.Unsigned(length);
+  }
   if (texts.empty() && (numbers.size() == 2 || numbers.size() == 3)) {
     out.Unsigned(numbers.size() == 2 ? kNumericMark : kPairedMark);
     for (const double number : numbers) out.Double(number);
@@ -71,8 +94,9 @@ void AnyRow::Encode(Encoder& out) const {
   for (const double number : numbers) out.Double(number);
 }
 
-AnyRow AnyRow::Decode(Decoder& in) {
-  const uint64_t mark = in.Unsigned();
+namespace {
+
+AnyRow DecodeRowAfter(uint64_t mark, Decoder& in) {
   if (mark == kNumericMark) return NumericRow::Decode(in);
   if (mark == kClassMark) return ClassRow::Decode(in);
   if (mark == kPairedMark) return PairedRow::Decode(in);
@@ -82,6 +106,23 @@ AnyRow AnyRow::Decode(Decoder& in) {
   row.weight = in.Double();
   for (size_t count = in.Length(); count > 0 && in.ok(); --count)
     row.numbers.push_back(in.Double());
+  return row;
+}
+
+}  // namespace
+
+AnyRow AnyRow::Decode(Decoder& in) {
+  const uint64_t mark = in.Unsigned();
+  if (mark != kListsMark) return DecodeRowAfter(mark, in);
+  decltype(AnyRow::lengths) lengths;
+  for (size_t count = in.Length(); count > 0 && in.ok(); --count) {
+    const uint64_t length = in.Unsigned();
+    if (length > UINT32_MAX) in.Fail("a list is too long");
+    lengths.push_back(static_cast<uint32_t>(length));
+  }
+  if (lengths.empty()) in.Fail("a row of lists has none");
+  AnyRow row = DecodeRowAfter(in.Unsigned(), in);
+  row.lengths = std::move(lengths);
   return row;
 }
 

@@ -7,7 +7,9 @@
 
 #include "engine/cluster_groups.h"
 #include "engine/config.h"
+#include "engine/wide_rows.h"
 #include "exact/double_bits.h"
+#include "tallymark/internal/reordered_column.h"
 #include "tallymark/internal/state.h"
 
 namespace tallymark::internal {
@@ -33,47 +35,8 @@ std::optional<Rejection> FaultOfCluster(double cluster) {
 // Such a row needs no cluster.
 bool IsIgnoredAt(const Config& config, const AnyColumn& truths, size_t row) {
   if (truths.texts.present()) return config.settings.Ignores(truths.texts[row]);
-  double truth = 0;
-  truths.numbers.Read(row, 1, &truth);
-  return config.number_rows.Ignores(truth);
+  return HasIgnoredTruth(config.settings, truths, row);
 }
-
-// A chunk of one column, with its rows in another order.
-class ReorderedColumn {
- public:
-  // The row first + i goes to places[i].
-  void Fill(const AnyColumn& column, size_t width, size_t first, std::span<const uint32_t> places) {
-    column_ = column;
-    width_ = width;
-    if (column.texts.present()) {
-      texts_.resize(places.size());
-      for (size_t row = 0; row < places.size(); ++row)
-        texts_[places[row]] = column.texts[first + row];
-    } else if (column.numbers.present()) {
-      given_.resize(places.size() * width);
-      numbers_.resize(given_.size());
-      column.numbers.Read(first * width, given_.size(), given_.data());
-      for (size_t row = 0; row < places.size(); ++row) {
-        for (size_t k = 0; k < width; ++k)
-          numbers_[places[row] * width + k] = given_[row * width + k];
-      }
-    }
-  }
-
-  AnyColumn Rows(size_t start, size_t count) const {
-    AnyColumn part = column_;
-    if (part.texts.present()) part.texts = std::span(texts_).subspan(start, count);
-    if (part.numbers.present())
-      part.numbers = std::span(numbers_).subspan(start * width_, count * width_);
-    return part;
-  }
-
- private:
-  AnyColumn column_ = Column();
-  size_t width_ = 1;
-  std::vector<double> given_, numbers_;
-  std::vector<std::string_view> texts_;
-};
 
 }  // namespace
 
@@ -91,14 +54,15 @@ std::optional<Rejection> State::CheckClustered(Columns columns, double weight) c
   const std::optional<Rejection> fault = FaultOfCluster(*columns.back().numbers.doubles());
   if (fault && !IsIgnoredAt(*config_, columns.front(), 0)) return fault;
   columns.pop_back();
-  return config_->task().rows->check(settings(), columns, weight);
+  return config_->number_rows.other_rules().check(settings(), columns, weight);
 }
 
 size_t State::AddToGroup(size_t group, const Columns& columns, Column weights, size_t rows) {
   return Feed(rows, [&](Statistics& statistics) {
     static_cast<ClusterGroups&>(*statistics.back()).Select(group);
     if (config_->number_rows.width() == 0)
-      return config_->task().rows->feed(settings(), columns, weights, rows, statistics);
+      return config_->number_rows.other_rules().feed(settings(), columns, weights, rows,
+                                                     statistics);
     std::array<Column, kMaxNumberColumns> numbers;
     std::ranges::transform(columns, numbers.begin(), &AnyColumn::numbers);
     return config_->number_rows.Feed(settings(), std::span(numbers).first(columns.size()), weights,
@@ -125,7 +89,7 @@ size_t State::AddClustered(const Columns& columns, Column weights, size_t rows) 
   }
 
   size_t widest = 1;
-  for (const AnyColumn& column : own) widest = std::max(widest, column.size() / rows);
+  for (const AnyColumn& column : own) widest = std::max(widest, column.NumberCount() / rows);
   const size_t chunk = std::clamp<size_t>(kClusteredChunkValues / widest, 1, kClusteredChunkRows);
   std::vector<ReorderedColumn> sorted(own.size());
   ReorderedColumn sorted_weights;

@@ -35,27 +35,68 @@ double ValueAt(const Column& column, size_t row) {
 
 // A row as columns of one row. If it has too few values, so do they; if too many, they are one
 // more.
-Columns ColumnsOf(const AnyRow& row, const Settings& settings) {
-  std::span<const double> numbers = row.numbers;
-  std::span<const std::string> texts = row.texts;
-  const auto take = [](auto& values, size_t count) {
-    const auto taken = values.first(std::min(count, values.size()));
-    values = values.subspan(taken.size());
-    return taken;
-  };
-  Columns columns;
-  const size_t after_scores = settings.cluster && !numbers.empty() ? 1 : 0;
-  for (const ColumnInfo& column : RowColumns(settings)) {
-    const ColumnType type = column.TypeIn(settings);
-    if (type == ColumnType::kClass) {
-      columns.emplace_back(take(texts, 1));
-    } else {
-      columns.emplace_back(
-          take(numbers, type == ColumnType::kClassScores ? numbers.size() - after_scores : 1));
+class OneRow {
+ public:
+  OneRow(const AnyRow& row, std::span<const ColumnInfo> infos, const Settings& settings) {
+    std::span<const double> numbers = row.numbers;
+    std::span<const std::string> texts = row.texts;
+    std::span<const uint32_t> lengths = row.lengths;
+    const auto take = [](auto& values, size_t count) {
+      const auto taken = values.first(std::min(count, values.size()));
+      values = values.subspan(taken.size());
+      return taken;
+    };
+    // The task's last column, if it is a wide one, takes what the cluster leaves.
+    const ColumnInfo* last = &infos[settings.task_info->columns.size() - 1];
+    offsets_.reserve(lengths.size());
+    for (const ColumnInfo& column : infos) {
+      size_t width = column.NumbersIn(settings);
+      if (width == 0) {
+        columns_.emplace_back(take(texts, 1));
+      } else if (column.is_list && !lengths.empty()) {
+        const uint32_t length = take(lengths, 1)[0];
+        const std::array<int64_t, 2>& ends =
+            offsets_.emplace_back(std::array<int64_t, 2>{0, length});
+        columns_.push_back(AnyColumn::Lists(take(numbers, length), ends));
+      } else {
+        if (width > 1 && &column == last)
+          width = numbers.size() - (settings.cluster && !numbers.empty() ? 1 : 0);
+        columns_.emplace_back(take(numbers, width));
+      }
     }
+    if (!numbers.empty() || !texts.empty() || !lengths.empty()) columns_.emplace_back(numbers);
   }
-  if (!numbers.empty() || !texts.empty()) columns.emplace_back(numbers);
-  return columns;
+  OneRow(const OneRow&) = delete;
+
+  const Columns& columns() const { return columns_; }
+
+ private:
+  absl::InlinedVector<std::array<int64_t, 2>, 2> offsets_;
+  Columns columns_;
+};
+
+// Whether a column is of the kind that its declaration asks for.
+absl::Status CheckKindOf(const AnyColumn& column, const ColumnInfo& info, ColumnType type) {
+  const bool of_texts = type == ColumnType::kClass;
+  if ((of_texts ? !column.texts.present() : !column.numbers.present()) ||
+      column.has_lists() != info.is_list) {
+    return absl::InvalidArgumentError(
+        Cat("the column ", info.name, " must hold ", info.is_list ? "lists of " : "",
+            of_texts ? "texts" : "numbers",
+            type == ColumnType::kCluster ? ", which Clusters makes of texts" : ""));
+  }
+  if (column.order != nullptr && info.parts != nullptr && type != ColumnType::kClassScores) {
+    return absl::InvalidArgumentError(
+        Cat("the column ", info.name, " must be in the order of `", info.parts->name, "`"));
+  }
+  const std::span<const int64_t> offsets = column.offsets;
+  if (info.is_list && (offsets.front() < 0 || !std::ranges::is_sorted(offsets) ||
+                       std::cmp_greater(offsets.back(), column.numbers.size()))) {
+    return absl::OutOfRangeError(Cat("the offsets of the column ", info.name,
+                                     " must be in order, from 0 to its ",
+                                     Counted(column.numbers.size(), "value")));
+  }
+  return absl::OkStatus();
 }
 
 Rejection ReasonOf(const absl::Status& misfit) {
@@ -81,17 +122,19 @@ std::optional<Rejection> State::Check(std::span<const double> values, double wei
 
 std::optional<Rejection> State::Check(const AnyRow& row) const {
   if (const size_t width = config_->number_rows.width(); width > 0) {
+    if (!row.lengths.empty()) return Rejection::kMalformed;
     if (config_->settings.cluster) [[unlikely]]
       return CheckClustered(row);
     if (row.numbers.size() != width || !row.texts.empty()) return Rejection::kMalformed;
     return width == 2 ? Check(row.numbers[0], row.numbers[1], row.weight)
                       : Check(row.numbers, row.weight);
   }
-  const Columns columns = ColumnsOf(row, settings());
+  const OneRow one(row, config_->columns, settings());
+  const Columns& columns = one.columns();
   const absl::StatusOr<size_t> rows = CountRows(columns, std::array{row.weight});
   if (!rows.ok()) return ReasonOf(rows.status());
   if (config_->settings.cluster) return CheckClustered(columns, row.weight);
-  return config_->task().rows->check(settings(), columns, row.weight);
+  return config_->number_rows.other_rules().check(settings(), columns, row.weight);
 }
 
 std::vector<ValueSet> State::GoodValues() const {
@@ -151,13 +194,13 @@ inline void State::AddGood(std::span<const double> values, double weight) {
 bool State::AddSlowly(const AnyRow& row) {
   if (row.part != RowPart::kWhole) return AddHalf(row);
   const size_t width = config_->number_rows.width();
-  if (width > 0 && row.numbers.size() == width && row.texts.empty())
+  if (width > 0 && row.numbers.size() == width && row.texts.empty() && row.lengths.empty())
     return Add(row.numbers, row.weight);
   if (const std::optional<Rejection> reason = Check(row)) {
     Reject(*reason);
     return false;
   }
-  return AddBatch(ColumnsOf(row, settings()), std::array{row.weight}) == 1;
+  return AddBatch(OneRow(row, config_->columns, settings()).columns(), std::array{row.weight}) == 1;
 }
 
 void State::AddBufferedRowsTo(Statistics& statistics) const {
@@ -188,34 +231,32 @@ absl::StatusOr<size_t> State::CountRows(const Columns& columns, Column weights) 
     return absl::InvalidArgumentError(Cat("the task ", config_->task().name, " takes the columns ",
                                           Join(names), ", but got ", columns.size()));
   }
-  const size_t rows = columns.front().size();
-  const auto misfit = [&](std::string_view name, size_t size, size_t needed) {
-    return absl::OutOfRangeError(Cat("the column ", name, " has ", Counted(size, "value"), ", but ",
+  const size_t rows = wanted.front().RowsOf(columns.front(), settings());
+  const auto misfit = [&](std::string_view name, size_t size, size_t needed,
+                          std::string_view unit) {
+    return absl::OutOfRangeError(Cat("the column ", name, " has ", Counted(size, unit), ", but ",
                                      Counted(rows, "row"), " would have ", needed));
   };
   for (size_t place = 0; place < wanted.size(); ++place) {
     const AnyColumn& column = columns[place];
-    const ColumnType type = wanted[place].TypeIn(settings());
-    if (type == ColumnType::kClass ? !column.texts.present() : !column.numbers.present()) {
-      return absl::InvalidArgumentError(
-          Cat("the column ", wanted[place].name, " must hold ",
-              type == ColumnType::kClass ? "texts" : "numbers",
-              type == ColumnType::kCluster ? ", which Clusters makes of texts" : ""));
-    }
-    const size_t width = type == ColumnType::kClassScores ? settings().classes.size() : 1;
+    const ColumnInfo& info = wanted[place];
+    if (absl::Status kind = CheckKindOf(column, info, info.TypeIn(settings())); !kind.ok())
+      return kind;
+    const size_t width = std::max<size_t>(info.NumbersIn(settings()), 1);
     if (column.size() != rows * width)
-      return misfit(wanted[place].name, column.size(), rows * width);
+      return misfit(info.name, column.size(), rows * width, info.is_list ? "list" : "value");
     if (column.order != nullptr && column.order->places().size() != width)
       return absl::OutOfRangeError(Cat("the order of the scores must have ", width, " classes"));
   }
-  if (weights.present() && weights.size() != rows) return misfit("weight", weights.size(), rows);
+  if (weights.present() && weights.size() != rows)
+    return misfit("weight", weights.size(), rows, "value");
   return rows;
 }
 
 size_t State::AddBatch(const Columns& columns, Column weights) {
   const size_t width = config_->number_rows.width();
   const auto is_plain = [](const AnyColumn& column) {
-    return column.numbers.present() && column.order == nullptr;
+    return column.numbers.present() && column.order == nullptr && !column.has_lists();
   };
   const auto add_numbers = [&] {
     NumberColumns numbers;
@@ -228,17 +269,17 @@ size_t State::AddBatch(const Columns& columns, Column weights) {
     return add_numbers();
   const absl::StatusOr<size_t> rows = CountRows(columns, weights);
   if (!rows.ok()) {
-    // Only the truths tell how many rows there are beside class scores.
+    // Only the truths tell how many rows there are beside wide columns.
     size_t most = weights.size();
     for (size_t place = 0; place < columns.size() && (place == 0 || width > 0); ++place)
-      most = std::max(most, columns[place].size());
+      most = std::max(most, config_->columns.front().RowsOf(columns[place], settings()));
     rejected_[ReasonOf(rows.status())] += most;
     return 0;
   }
   if (is_clustered) return AddClustered(columns, weights, *rows);
   if (width > 0) return add_numbers();
   return AddWith(*rows, [&](Statistics& statistics) {
-    return config_->task().rows->feed(settings(), columns, weights, *rows, statistics);
+    return config_->number_rows.other_rules().feed(settings(), columns, weights, *rows, statistics);
   });
 }
 

@@ -47,6 +47,31 @@ std::span<const double> Block::column(size_t place) const {
   return {workspace_->rows().column(place), size()};
 }
 
+size_t Block::parts(size_t place) const {
+  const internal::BlockValues* wide = workspace_->rows().wide;
+  return wide != nullptr ? wide[place].part_count : 1;
+}
+
+std::span<const double> Block::part(size_t place, size_t index) const {
+  const internal::BlockValues* wide = workspace_->rows().wide;
+  if (wide == nullptr) return column(place);
+  return {wide[place].parts + index * internal::Padded(size()), size()};
+}
+
+std::span<const double> Block::row(size_t place, size_t index) const {
+  const internal::BlockValues* wide = workspace_->rows().wide;
+  return wide != nullptr ? wide[place].rows[index] : column(place).subspan(index, 1);
+}
+
+void Block::ForEachPart(absl::FunctionRef<void(size_t, const Block&)> add) const {
+  internal::Workspace work(settings());
+  for (size_t index = 0; index < std::max(parts(0), parts(1)); ++index) {
+    const auto of = [&](size_t place) { return part(place, parts(place) > 1 ? index : 0).data(); };
+    work.Reset({of(0), of(1), workspace_->rows().weights, size()});
+    add(index, Block(work));
+  }
+}
+
 std::span<const double> Block::weights() const {
   const double* weights = workspace_->rows().weights;
   return {weights, weights != nullptr ? size() : 0};

@@ -20,6 +20,13 @@ struct alignas(64) BlockColumn : std::array<double, Block::kMaxRows> {};
 // The most columns that a task of numbers may have, besides the weights.
 inline constexpr size_t kMaxNumberColumns = 4;
 
+// A column of a block whose rows have parts or lists.
+struct BlockValues {
+  const std::span<const double>* rows;
+  const double* parts;  // one after another, each padded
+  size_t part_count;
+};
+
 // One block's columns, each padded with zeros as kernels need.
 struct BlockRows {
   const double* truths;
@@ -28,6 +35,8 @@ struct BlockRows {
   size_t size;
   std::span<const ClassOutcome> outcomes = {};
   std::array<const double*, kMaxNumberColumns - 2> more = {};  // the task's columns after those two
+  // If any column has parts or lists, all the columns. Those above are then their first parts.
+  const BlockValues* wide = nullptr;
 
   const double* column(size_t place) const {
     return place == 0 ? truths : place == 1 ? predictions : more[place - 2];

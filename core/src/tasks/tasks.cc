@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/settings.h"
+#include "tallymark/column.h"
 #include "tallymark/errors.h"
 #include "tallymark/task_info.h"
 
@@ -27,6 +28,22 @@ TALLYMARK_TASKS(TALLYMARK_DECLARE)
 }  // namespace tasks
 
 using text::Cat;
+
+namespace {
+
+// The length of an option that is a list. Unlike Settings::Get, it copies nothing.
+size_t EntriesOf(const OptionInfo* option, const Settings& settings) {
+  if (option == nullptr) return 0;
+  if (const auto* field = std::get_if<std::vector<std::string> Settings::*>(&option->field))
+    return (settings.**field).size();
+  const auto length = [](const OptionValue& value) {
+    return value.list().size() + value.numbers().size();
+  };
+  const auto given = settings.others.find(option->name);
+  return given != settings.others.end() ? length(given->second) : length(option->Default());
+}
+
+}  // namespace
 
 std::span<const TaskInfo* const> Tasks() {
 #define TALLYMARK_ADDRESS(name) &tasks::name,
@@ -96,7 +113,25 @@ ColumnType ColumnInfo::TypeIn(const Settings& settings) const {
 size_t ColumnInfo::NumbersIn(const Settings& settings) const {
   const ColumnType narrowed = TypeIn(settings);
   if (narrowed == ColumnType::kClassScores) return settings.classes.size();
-  return narrowed == ColumnType::kClass ? 0 : 1;
+  if (narrowed == ColumnType::kClass) return 0;
+  return std::max<size_t>(EntriesOf(parts, settings), 1);
+}
+
+bool ColumnInfo::HasPartsIn(const Settings& settings) const {
+  return EntriesOf(parts, settings) > 0;
+}
+
+std::vector<std::string> ColumnInfo::PartsIn(const Settings& settings) const {
+  if (parts == nullptr) return {};
+  const OptionValue entries = settings.Get(*parts);
+  std::vector<std::string> names = entries.list();
+  for (const double number : entries.numbers()) names.push_back(OptionValue(number).ToString());
+  return names;
+}
+
+size_t ColumnInfo::RowsOf(const AnyColumn& column, const Settings& settings) const {
+  const size_t width = column.has_lists() ? 1 : std::max<size_t>(NumbersIn(settings), 1);
+  return (column.size() + width - 1) / width;
 }
 
 }  // namespace tallymark

@@ -77,7 +77,7 @@ class EventBuffer {
     for (const Slot& slot : slots_) slot.first[at * slot.stride] = *number++;
     weights_[at] = row.weight;
     times_[at] = time;
-    if (has_texts_) AppendTexts(row, key);
+    if (has_more_) AppendTheRest(row, key);
   }
   void Clear();
 
@@ -90,6 +90,7 @@ class EventBuffer {
     size_t width;  // how many numbers a row has here, or 0 for a text
     std::vector<double> numbers = {};
     TextDictionary texts = {};
+    std::vector<int64_t> offsets = {};  // empty unless it holds lists
   };
 
   // Where one of a row's numbers goes.
@@ -99,7 +100,8 @@ class EventBuffer {
   };
 
   void Grow();
-  void AppendTexts(const AnyRow& row, std::span<const std::string_view> key);
+  void AppendTheRest(const AnyRow& row, std::span<const std::string_view> key);
+  void AppendWithLists(const AnyRow& row);
 
   // The numbers, weights and times have room for more rows than size_.
   size_t size_ = 0;
@@ -109,7 +111,8 @@ class EventBuffer {
   std::vector<TextDictionary> keys_;
   std::vector<int64_t> times_;
   bool timed_;
-  bool has_texts_;
+  bool has_lists_ = false;  // if so, there are no slots, and numbers grow row by row
+  bool has_more_;           // than the slots take
 };
 
 }  // namespace tallymark

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "tallymark/exact_sum.h"
 #include "tallymark/options.h"
 
@@ -40,6 +41,18 @@ class Block {
   // Any column of a task of numbers, by its place in the task's declaration. The first two are
   // the truths and the predictions.
   std::span<const double> column(size_t place) const;
+
+  // How many parts a column has. One of a single number has 1, and one of lists has none.
+  size_t parts(size_t place) const;
+  // One part of a column, with a number for each row. Zeros follow it to the end of a vector.
+  std::span<const double> part(size_t place, size_t index) const;
+  // What one row has in a column: its parts, or its list.
+  std::span<const double> row(size_t place, size_t index) const;
+  // Calls `add` with each part of the first two columns, as the truths and predictions of a block
+  // with these weights. So any statistic of two numbers can serve a label, a level or an output. A
+  // column of a single number goes with every part of the other.
+  void ForEachPart(absl::FunctionRef<void(size_t index, const Block& part)> add) const;
+
   // Empty unless the task is multiclass.
   std::span<const ClassOutcome> outcomes() const;
   // May be empty when every weight is 1.

@@ -71,7 +71,7 @@ class State {
 
   // For any task. Rows that do not have its columns are rejected as malformed.
   bool Add(const AnyRow& row) {
-    if (row.numbers.size() != 2 || !row.texts.empty() ||
+    if (row.numbers.size() != 2 || !row.texts.empty() || !row.lengths.empty() ||
         !buffer_.TryAdd(row.numbers[0], row.numbers[1], row.weight))
       return AddSlowly(row);
     ++rows_;
