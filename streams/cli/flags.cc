@@ -23,6 +23,7 @@ std::string TypeName(const OptionInfo& option) {
     case OptionType::kReal:
       return "NUMBER";
     case OptionType::kWhole:
+      if (option.several) return "N,...";
       return option.unlimited.empty() ? "N" : Cat("N|", option.unlimited);
     case OptionType::kDuration:
       return "DURATION";

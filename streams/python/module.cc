@@ -22,7 +22,11 @@ nb::object ValueToPython(const OptionValue& value, OptionType type) {
   if (type == OptionType::kNumbers) {
     return nb::bytes(value.numbers().data(), std::span(value.numbers()).size_bytes());
   }
-  if (type == OptionType::kWhole) return nb::int_(static_cast<uint64_t>(value.number()));
+  if (type == OptionType::kWhole) {
+    const auto whole = [](double number) { return nb::int_(static_cast<uint64_t>(number)); };
+    if (value.Is<double>()) return whole(value.number());
+    return Each(value.numbers(), whole);
+  }
   if (type == OptionType::kReal) return nb::float_(value.number());
   if (type == OptionType::kFlag) return nb::bool_(value.flag());
   return EachText(value.list());
@@ -194,7 +198,8 @@ void DefineContainers(StateClass& state) {
 nb::tuple Declarations(OptionList options) {
   return Each(options, [](const OptionInfo* option) {
     return nb::make_tuple(option->name, option->type, Respell(option->Help(), KeywordFor),
-                          ValueToPython(option->Default(), option->type), option->unlimited);
+                          ValueToPython(option->Default(), option->type), option->unlimited,
+                          option->several);
   });
 }
 

@@ -136,6 +136,19 @@ class PairedInput {
 template <Task ForTask>
 using InputOf = std::conditional_t<ForTask == Task::kMulticlass, ClassInput, NumericInput>;
 
+namespace internal {
+
+// The options of one of the first three tasks, unless the way that rows come in names others.
+template <Task ForTask, class Input>
+struct OptionsOf
+    : std::tuple_element<static_cast<size_t>(ForTask),
+                         std::tuple<RegressionOptions, BinaryOptions, MulticlassOptions>> {};
+template <Task ForTask, class Input>
+requires requires { typename Input::Options; }
+struct OptionsOf<ForTask, Input> : std::type_identity<typename Input::Options> {};
+
+}  // namespace internal
+
 // The other members of Regression, Binary, Multiclass, MetricSet and the paired two.
 //
 // An accumulator's bytes and metrics depend only on its options and on which
@@ -152,9 +165,7 @@ class Accumulator : public Input {
   using Input::state_;
 
  public:
-  using Options =
-      std::tuple_element_t<static_cast<size_t>(ForTask),
-                           std::tuple<RegressionOptions, BinaryOptions, MulticlassOptions>>;
+  using Options = typename internal::OptionsOf<ForTask, Input>::type;
 
   // No rows, and the default options.
   Accumulator() : Accumulator(internal::State(Derived::info())) {}

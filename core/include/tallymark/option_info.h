@@ -129,6 +129,11 @@ struct OptionInfo {
                std::optional<std::string> Settings::*>
       field = {};
 
+  // Whether a whole number may be several, as in "5,10". Its value is then Numbers, ascending. They
+  // choose the members of families of metrics, whose names carry them, so a state does not store
+  // them. It stores a single number only if the option has a `field`.
+  bool several = false;
+
   OptionValue Default() const;
   // Whether `metrics` names this one, or its group.
   bool Shapes(const MetricInfo& metric) const;

@@ -115,6 +115,8 @@ struct MulticlassOptions {
   OptionValue ignore = {};
   bool clip = false;
   bool cluster = false;
+  // In place of top_k. Several, such as {1, 5}, give top_1_accuracy and top_5_accuracy.
+  std::vector<uint32_t> top_ks = {};
 };
 
 // The same options by name, as AnyAccumulator takes them.

@@ -65,7 +65,8 @@ NamedOptions AnyAccumulator::options() const {
   OptionValue::List names;
   for (const MetricInfo& metric : metrics()) names.emplace_back(metric.name);
   NamedOptions all = {{std::string(internal::kMetricsOption.name), std::move(names)}};
-  for (const OptionInfo* option : internal::StoredOptions(task())) {
+  for (const OptionInfo* option : task().AllOptions()) {
+    if (option == &internal::kMetricsOption || option == &internal::kIntervalsOption) continue;
     if (OptionValue value = settings().Get(*option); value.has_value())
       all.emplace(option->name, std::move(value));
   }

@@ -2,105 +2,44 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
-#include <numeric>
 #include <set>
 
+#include "engine/families.h"
 #include "engine/settings.h"
 #include "tallymark/internal/status.h"
 
 namespace tallymark::internal {
 namespace {
 
-using Indexes = std::vector<size_t>;
-
-bool CanGive(ScoreKind kind, ScoreUse use) {
-  switch (kind) {
-    case ScoreKind::kProbability:
-      return true;
-    case ScoreKind::kLogit:
-      return use <= ScoreUse::kProbabilityOrLogit;
-    case ScoreKind::kRaw:
-      return use <= ScoreUse::kRank;
-    default:
-      return use == ScoreUse::kDecision;
-  }
+MetricPlaces PlacesOf(const Config& config) {
+  MetricPlaces places;
+  places.reserve(config.metrics.size());
+  for (const Config::Metric& metric : config.metrics) places.push_back(metric.place);
+  return places;
 }
 
-std::string_view WhatItNeeds(ScoreUse use) {
-  if (use == ScoreUse::kRank) return "scores";
-  return use == ScoreUse::kProbability ? "probabilities" : "probabilities or logits";
-}
-
-Indexes FirstMetrics(size_t count) {
-  Indexes indexes(count);
-  std::iota(indexes.begin(), indexes.end(), 0);
-  return indexes;
-}
-
-std::vector<std::string_view> NamesOf(const TaskInfo& task, const Indexes& metrics) {
+std::vector<std::string_view> NamesOf(const Config& config) {
   std::vector<std::string_view> names;
-  names.reserve(metrics.size());
-  for (const size_t metric : metrics) names.push_back(task.metrics.infos[metric].name);
+  names.reserve(config.metrics.size());
+  for (const Config::Metric& metric : config.metrics) names.push_back(metric.info->name);
   return names;
 }
 
-Indexes IndexesOf(const Config& config) {
-  Indexes indexes;
-  indexes.reserve(config.metrics.size());
-  for (const Config::Metric& metric : config.metrics) indexes.push_back(metric.index);
-  return indexes;
+// The names of the metrics that only the first has.
+std::vector<std::string_view> OnlyIn(const Config& config, const Config& other) {
+  const std::vector<std::string_view> held = NamesOf(other);
+  std::vector<std::string_view> names = NamesOf(config);
+  std::erase_if(names, [&](std::string_view name) { return std::ranges::count(held, name) > 0; });
+  return names;
 }
 
-// The metric of this name, or those of the group.
-Indexes Named(const TaskInfo& task, std::string_view name) {
-  // An alias of a metric stands for its name, which may be that of a group too.
-  for (const MetricInfo& info : task.metrics.infos) {
-    if (info.IsNamed(name)) name = info.name;
-  }
-  Indexes found;
-  for (size_t metric = 0; metric < task.metrics.infos.size() && !name.empty(); ++metric) {
-    const MetricInfo& info = task.metrics.infos[metric];
-    if (info.IsNamed(name) || info.group == name) found.push_back(metric);
-  }
-  return found;
-}
-
-Indexes Possible(const Settings& settings, Indexes metrics) {
-  std::erase_if(metrics, [&](size_t metric) {
-    return !CanGive(settings.score_kind, settings.task_info->metrics.formulas[metric].score_use);
-  });
-  return metrics;
-}
-
-// "all" and "everything" stand for those of their lists that the kind of score can give.
-absl::StatusOr<Indexes> Choose(const Settings& settings, const std::vector<std::string>& names,
-                               const Indexes& all, const Indexes& everything) {
-  const TaskInfo& task = *settings.task_info;
-  const std::map<std::string_view, Indexes> lists = {
-      {"default", FirstMetrics(task.metrics.defaults)}, {"all", all}, {"everything", everything}};
-  std::set<size_t> chosen;
-  for (const std::string& name : names.empty() ? std::vector<std::string>{"default"} : names) {
-    const bool is_list = lists.contains(name);
-    const Indexes named = is_list ? lists.at(name) : Named(task, name);
-    const Indexes possible = Possible(settings, named);
-    if (named.empty()) {
-      return absl::InvalidArgumentError(
-          Cat("there is no ", task.name, " metric ", Quoted(name), "; there are ",
-              Join(NamesOf(task, FirstMetrics(task.metrics.infos.size())))));
-    }
-    if (!is_list && possible != named) {
-      return absl::InvalidArgumentError(
-          Cat(name, " needs ", WhatItNeeds(task.metrics.formulas[named.front()].score_use),
-              ", but the score kind is ", Name(settings.score_kind)));
-    }
-    chosen.insert(possible.begin(), possible.end());
-  }
-  if (chosen.empty()) {
-    return absl::InvalidArgumentError(
-        Cat("none of the metrics works with the score kind ", Name(settings.score_kind)));
-  }
-  return Indexes(chosen.begin(), chosen.end());
+// Its `needs` are yet to be filled in.
+absl::StatusOr<Config::Metric> MetricAt(const MetricTable& table, MetricPlace place) {
+  const MetricInfo& info = table.infos[place.index];
+  const MetricFormulas& formulas = table.formulas[place.index];
+  if (place.k == 0) return Config::Metric{place, &info, &formulas, {}};
+  TALLYMARK_ASSIGN_OR_RETURN(member, MemberOf(info, *formulas.members, place.k));
+  return Config::Metric{place, &member->info, &member->formulas, {}};
 }
 
 // Its interval needs statistics only if intervals are on, and are not the jackknife's.
@@ -115,24 +54,48 @@ std::vector<const StatisticType*> NeedsOf(const Settings& settings,
   return needs;
 }
 
-std::vector<const StatisticType*> NeedsOf(const Settings& settings, size_t metric) {
-  return NeedsOf(settings, settings.task_info->metrics.formulas[metric]);
+void FindStatistics(Config& config) {
+  std::vector<const StatisticType*>& types = config.statistics;
+  for (const Config::Metric& metric : config.metrics)
+    std::ranges::copy(NeedsOf(config.settings, *metric.formulas), std::back_inserter(types));
+  std::ranges::sort(types, {}, &StatisticType::id);
+  const auto same_id = [](const StatisticType* a, const StatisticType* b) {
+    return a->id == b->id;
+  };
+  types.erase(std::unique(types.begin(), types.end(), same_id), types.end());
+  for (Config::Metric& metric : config.metrics) {
+    for (const StatisticType* type : NeedsOf(config.settings, *metric.formulas)) {
+      const auto found = std::ranges::lower_bound(types, type->id, {}, &StatisticType::id);
+      metric.needs.push_back(static_cast<size_t>(found - types.begin()));
+    }
+  }
 }
 
-Config ConfigOf(const Settings& settings, const Indexes& metrics) {
-  Config config = {settings, {}, {}, NumberRows(settings), {}};
-  std::vector<const StatisticType*>& types = config.statistics;
-  for (const size_t metric : metrics)
-    std::ranges::copy(NeedsOf(settings, metric), std::back_inserter(types));
-  std::ranges::sort(types, {}, &StatisticType::id);
-  types.erase(std::unique(types.begin(), types.end()), types.end());
-  for (const size_t metric : metrics) {
-    Indexes& places = config.metrics.emplace_back(Config::Metric{metric, {}}).needs;
-    for (const StatisticType* type : NeedsOf(settings, metric))
-      places.push_back(static_cast<size_t>(std::ranges::find(types, type) - types.begin()));
+// An option that only chooses the members of families has the cutoffs of the chosen ones.
+void ShowCutoffs(const MetricPlaces& places, Settings& settings) {
+  const TaskInfo& task = *settings.task_info;
+  for (const OptionInfo* option : task.options) {
+    if (IsStored(*option)) continue;
+    OptionValue::Numbers cutoffs;
+    for (const MetricPlace place : places) {
+      if (task.metrics.formulas[place.index].cutoff_option == option->name)
+        cutoffs.push_back(place.k);
+    }
+    settings.others[std::string(option->name)] =
+        cutoffs.empty() ? option->Default() : option->Read(std::move(cutoffs)).value();
   }
+}
 
-  std::vector<std::string_view> names = NamesOf(config.task(), metrics);
+absl::StatusOr<Config> ConfigOf(const Settings& settings, const MetricPlaces& places) {
+  Config config = {settings, {}, {}, NumberRows(settings), {}};
+  for (const MetricPlace place : places) {
+    TALLYMARK_ASSIGN_OR_RETURN(metric, MetricAt(config.task().metrics, place));
+    config.metrics.push_back(std::move(metric));
+  }
+  FindStatistics(config);
+  ShowCutoffs(places, config.settings);
+
+  std::vector<std::string_view> names = NamesOf(config);
   std::ranges::sort(names);
   const auto columns = RowColumns(settings);
   config.columns.assign(columns.begin(), columns.end());
@@ -174,17 +137,15 @@ absl::Status CheckNotOfOtherTasks(const TaskInfo& task, const NamedOptions& opti
 
 Config Config::Default(const TaskInfo& task) {
   const Settings settings = SettingsOf(task, {}).value();
-  return ConfigOf(settings, Possible(settings, FirstMetrics(task.metrics.defaults)));
+  return ConfigOf(settings, DefaultMetrics(settings)).value();
 }
 
 absl::StatusOr<Config> Config::From(const TaskInfo& task, const NamedOptions& options) {
   TALLYMARK_RETURN_IF_ERROR(CheckNotOfOtherTasks(task, options));
   TALLYMARK_ASSIGN_OR_RETURN(read, ReadOptions(options, task.AllOptions()));
   TALLYMARK_ASSIGN_OR_RETURN(settings, SettingsOf(task, read));
-  const size_t count = task.metrics.infos.size();
-  TALLYMARK_ASSIGN_OR_RETURN(
-      chosen, Choose(settings, ValueOf(kMetricsOption, read).list(),
-                     FirstMetrics(std::min(task.metrics.all, count)), FirstMetrics(count)));
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, ChooseMetrics(settings, ValueOf(kMetricsOption, read).list(),
+                                                   OfferedMetrics(task, read)));
   return ConfigOf(settings, chosen);
 }
 
@@ -194,42 +155,37 @@ absl::StatusOr<Config> Config::Decode(const TaskInfo& task, Decoder& in) {
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
     if (!in.ok()) return in.Finish();
-    if (Named(task, name).empty()) return UnknownInState("metric", name);
+    if (!HasMetric(task, name)) return UnknownInState("metric", name);
     names.emplace_back(name);
   }
   options[std::string(kMetricsOption.name)] = std::move(names);
   absl::StatusOr<Config> config = From(task, options);
-  if (!config.ok()) return DamagedState(Message(config.status()));
-  return config;
+  if (config.ok() || absl::IsResourceExhausted(config.status())) return config;
+  return DamagedState(Message(config.status()));
 }
 
 absl::StatusOr<Config> Config::Narrow(const std::vector<std::string>& names) const {
-  const Indexes held = IndexesOf(*this);
-  const Indexes of_all(held.begin(), std::ranges::lower_bound(held, task().metrics.all));
-  TALLYMARK_ASSIGN_OR_RETURN(chosen, Choose(settings, names, of_all, held));
-  Indexes lacking;
-  std::ranges::set_difference(chosen, held, std::back_inserter(lacking));
-  if (lacking.empty()) return ConfigOf(settings, chosen);
+  const MetricPlaces held = PlacesOf(*this);
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, ChooseMetrics(settings, names, held));
+  absl::StatusOr<Config> narrow = ConfigOf(settings, chosen);
+  if (!narrow.ok() || std::ranges::includes(held, chosen)) return narrow;
   return absl::FailedPreconditionError(Cat("the state was made without ",
-                                           Join(NamesOf(task(), lacking)), "; it has ",
-                                           Join(NamesOf(task(), held))));
+                                           Join(OnlyIn(*narrow, *this)), "; it has ",
+                                           Join(NamesOf(*this))));
 }
 
 absl::Status Config::Matches(const Config& other) const {
   if (this == &other) return absl::OkStatus();
   if (task().name != other.task().name) return StatesDiffer("task", task().name, other.task().name);
   // The tables differ only where a MetricSet has been made an AnyAccumulator.
-  if (encoded == other.encoded && (&task() == &other.task() || statistics == other.statistics))
+  if (encoded == other.encoded &&
+      (&task() == &other.task() || std::ranges::equal(statistics, other.statistics, {},
+                                                      &StatisticType::make, &StatisticType::make)))
     return absl::OkStatus();
   if (const std::vector<std::string> found = Differences(settings, other.settings); !found.empty())
     return absl::FailedPreconditionError(found.front());
-  std::vector<std::string_view> unshared;
-  for (const auto& [ours, theirs] : {std::pair(this, &other), {&other, this}}) {
-    const std::vector<std::string_view> held = NamesOf(theirs->task(), IndexesOf(*theirs));
-    for (const std::string_view name : NamesOf(ours->task(), IndexesOf(*ours))) {
-      if (std::ranges::count(held, name) == 0) unshared.push_back(name);
-    }
-  }
+  std::vector<std::string_view> unshared = OnlyIn(*this, other);
+  std::ranges::copy(OnlyIn(other, *this), std::back_inserter(unshared));
   if (unshared.empty())
     return absl::FailedPreconditionError("the states have different metrics of the same names");
   return absl::FailedPreconditionError(Cat("the states differ in metrics: only one has ",

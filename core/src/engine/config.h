@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/metric_choice.h"
 #include "engine/number_rows.h"
 #include "tallymark/encoding.h"
 #include "tallymark/internal/metric_table.h"
@@ -15,7 +16,9 @@ namespace tallymark::internal {
 // A state's options, checked, with all that follows from them. Copies of a state share one.
 struct Config {
   struct Metric {
-    size_t index;  // into the task's table
+    MetricPlace place;
+    const MetricInfo* info;
+    const MetricFormulas* formulas;
     // The places in `statistics` of what its value needs, and then of what its interval needs.
     std::vector<size_t> needs;
   };

@@ -125,8 +125,7 @@ void Jackknife(const Config& config, const Statistics& statistics,
   const ClusterGroups& groups = *ClusterGroups::In(statistics);
   std::vector<Replicates> all;
   for (size_t i = 0; i < config.metrics.size(); ++i) {
-    Enlist({&report.metrics[i], &config.task().metrics.formulas[config.metrics[i].index]},
-           statistics, all);
+    Enlist({&report.metrics[i], config.metrics[i].formulas}, statistics, all);
   }
   for (size_t place = 0; place < report.outputs.size(); ++place) {
     for (size_t i = 0; i < of_outputs.size(); ++i)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -59,6 +60,17 @@ absl::Status MustBe(const OptionInfo& option, std::string_view what, const Optio
     return MustBe(option, Cat(RangeText(option), or_word), number);
   // Else -0 and 0 would give different bytes.
   return OptionValue(internal::IsZero(number) ? 0.0 : number);
+}
+
+absl::StatusOr<OptionValue> ReadSeveral(const OptionInfo& option, const OptionValue& given) {
+  std::set<double> distinct;
+  for (const absl::string_view each : absl::StrSplit(given.ToString(), option.separator)) {
+    const std::string digits(absl::StripAsciiWhitespace(each));
+    TALLYMARK_ASSIGN_OR_RETURN(number, ReadNumber(option, digits));
+    distinct.insert(number.number());
+  }
+  if (distinct.size() == 1) return OptionValue(*distinct.begin());
+  return OptionValue(OptionValue::Numbers(distinct.begin(), distinct.end()));
 }
 
 absl::StatusOr<OptionValue> ReadList(const OptionInfo& option, const OptionValue& given) {
@@ -129,7 +141,7 @@ absl::StatusOr<OptionValue> OptionInfo::Read(const OptionValue& given) const {
   if (!given.has_value()) return Default();
   if (type == OptionType::kReal || type == OptionType::kWhole) {
     const internal::DefaultFloatMode mode;
-    return ReadNumber(*this, given);
+    return several && !given.Is<double>() ? ReadSeveral(*this, given) : ReadNumber(*this, given);
   }
   if (type == OptionType::kList) return ReadList(*this, given);
   if (type == OptionType::kNumbers) return ReadNumbers(*this, given);

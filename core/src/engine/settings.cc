@@ -128,6 +128,7 @@ OptionValue BinsValue(uint32_t bins) { return ValueOfWhole(kBinsOption, bins); }
 
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task) {
   std::vector<const OptionInfo*> stored(task.options.begin(), task.options.end());
+  std::erase_if(stored, [](const OptionInfo* option) { return !IsStored(*option); });
   stored.insert(stored.end(), {&kClusterOption, &kConfidenceOption});
   return stored;
 }
@@ -137,8 +138,9 @@ absl::StatusOr<Settings> SettingsOf(const TaskInfo& task, const NamedOptions& op
   if (ValueOf(kIntervalsOption, options).flag() || ValueOf(kClusterOption, options).flag())
     settings.confidence = kDefaultConfidence;
   for (const OptionInfo* option : StoredOptions(task)) {
-    if (const OptionValue value = ValueOf(*option, options); value.has_value())
-      Store(*option, value, settings);
+    OptionValue value = ValueOf(*option, options);
+    if (option->several && !value.Is<double>()) value = option->Default();
+    if (value.has_value()) Store(*option, value, settings);
   }
   if (task.complete != nullptr) TALLYMARK_RETURN_IF_ERROR(task.complete(options, settings));
   TALLYMARK_RETURN_IF_ERROR(CompleteIntake(settings));

@@ -106,7 +106,12 @@ absl::Status CompleteIntake(Settings& settings);
 // The value of `bins` that a field of a task's options stands for.
 OptionValue BinsValue(uint32_t bins);
 
-// The options that Settings keeps for a task.
+// False for an option that only chooses the members of families of metrics.
+inline bool IsStored(const OptionInfo& option) {
+  return !option.several || option.field.index() > 0;
+}
+
+// The options that a state of the task stores.
 std::vector<const OptionInfo*> StoredOptions(const TaskInfo& task);
 
 // Each way in which two settings differ, in the options of the first.

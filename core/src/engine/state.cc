@@ -39,7 +39,7 @@ SharedStatistics BlankStatistics(const Config& config) {
   Statistics statistics;
   statistics.reserve(config.statistics.size());
   for (const StatisticType* type : config.statistics)
-    statistics.push_back(type->make(config.settings));
+    statistics.push_back(type->make(*type, config.settings));
   if (config.settings.cluster) statistics.push_back(std::make_unique<ClusterGroups>(statistics));
   return SharedStatistics(std::move(statistics));
 }
@@ -141,8 +141,7 @@ const Settings& State::settings() const { return config_->settings; }
 std::vector<MetricInfo> State::metrics() const {
   std::vector<MetricInfo> chosen;
   chosen.reserve(config_->metrics.size());
-  for (const Config::Metric& metric : config_->metrics)
-    chosen.push_back(config_->task().metrics.infos[metric.index]);
+  for (const Config::Metric& metric : config_->metrics) chosen.push_back(*metric.info);
   return chosen;
 }
 
@@ -261,15 +260,13 @@ Report State::Compute() const {
   CountIn(report);
   report.metrics.reserve(config_->metrics.size());
   Reading reading(settings());
-  const MetricTable& table = config_->task().metrics;
   absl::InlinedVector<const AnyStatistic*, 16> arguments;
   std::vector<const MetricFormulas*> of_outputs;
   for (const Config::Metric& metric : config_->metrics) {
-    const MetricFormulas& formulas = table.formulas[metric.index];
+    const MetricFormulas& formulas = *metric.formulas;
     arguments.clear();
     for (const size_t place : metric.needs) arguments.push_back(all.get()[place].get());
-    report.metrics.push_back(
-        {Evaluate(formulas, arguments.data(), reading), table.infos[metric.index]});
+    report.metrics.push_back({Evaluate(formulas, arguments.data(), reading), *metric.info});
     if (!formulas.each_output.infos.empty())
       AddToOutputs(formulas.each_output, all.get(), reading, report, of_outputs);
   }

@@ -86,6 +86,7 @@ std::optional<Interval> OfMean(const LossMoments& moments, Shape shape, double c
   if (shape == Shape::kRateDifference)
     return Interval{std::max(-1.0, interval.lower), std::min(1.0, interval.upper), error, n};
   interval.lower = std::max(0.0, interval.lower);
+  if (shape == Shape::kShare) interval.upper = std::min(1.0, interval.upper);
   if (shape != Shape::kRoot) return interval;
   return Interval{std::sqrt(interval.lower), std::sqrt(interval.upper),
                   mean > 0 ? error / (2 * std::sqrt(mean)) : 0, n};

@@ -49,7 +49,8 @@ void LossTotal::Export(std::string_view id, Sums& sums) const {
   left_out.Export(Cat(id, "_left_out"), sums);
 }
 
-void LossMoments::AddLosses(const Block& block, std::span<const double> losses) {
+void LossMoments::AddLosses(const Block& block, std::span<const double> losses,
+                            std::span<const double> factors) {
   BlockColumn finite, weights, squares;
   const size_t rows = losses.size();
   for (size_t row = 0; row < Padded(rows); ++row) {
@@ -57,6 +58,7 @@ void LossMoments::AddLosses(const Block& block, std::span<const double> losses) 
     if (row < rows && !counts && !IsNan(losses[row])) sums[kWL].Add(losses[row]);
     finite[row] = counts ? losses[row] : 0;
     weights[row] = counts ? block.workspace().rows().weight(row) : 0;
+    if (counts && !factors.empty()) weights[row] *= factors[row];
     squares[row] = weights[row] * weights[row];
   }
   const Series l = Measure(finite.data(), rows);

@@ -16,6 +16,7 @@ class Option(NamedTuple):
     help: str
     default: Any
     unlimited: str = ""
+    several: bool = False
 
 
 def names_of(names: str | Iterable[str] | None, option: str) -> list[str]:
@@ -33,6 +34,11 @@ def duration_text(value: object, name: str) -> str:
     return value
 
 
+def _is_list(value: Any) -> bool:
+    is_one = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_one
+
+
 def _converted(value: Any, option: Option) -> Any:
     name = option.name
     if option.type is OptionType.FLAG:
@@ -48,6 +54,9 @@ def _converted(value: Any, option: Option) -> Any:
         if column.ndim == 0:
             raise TypeError(f"{name} must be a state or a column of scores, not {value!r}")
         return as_numbers(column, name).astype(float).tobytes()
+    if option.several and _is_list(value):
+        single = option._replace(several=False)
+        return ",".join(f"{_converted(each, single):.0f}" for each in value)
     if option.unlimited and isinstance(value, str) and value == option.unlimited:
         return value
     if option.type is OptionType.WHOLE and not hasattr(value, "__index__"):

@@ -21,19 +21,23 @@ enum class Shape {
   kRoot,            // the root of that
   kRate,            // the mean of one that is 0 or 1
   kRateDifference,  // the mean of one that is -1, 0 or 1
+  kShare,           // the mean of one that is from 0 to 1
 };
 
 std::optional<Interval> OfMean(const internal::LossMoments& moments, Shape shape,
                                double confidence);
 
-template <class Loss, Shape OfShape = Shape::kPositive>
-struct Mean {
+// `Moments` is a statistic that derives from LossMoments.
+template <class Moments, Shape OfShape>
+struct MeanOfMoments {
   static constexpr std::string_view kMethod = OfShape == Shape::kRate ? "wilson" : "t";
-  static std::optional<Interval> Compute(const statistics::LossSpread<Loss>& spread,
-                                         Reading& reading) {
+  static std::optional<Interval> Compute(const Moments& spread, Reading& reading) {
     return OfMean(spread, OfShape, *reading.settings().confidence);
   }
 };
+
+template <class Loss, Shape OfShape = Shape::kPositive>
+struct Mean : MeanOfMoments<statistics::LossSpread<Loss>, OfShape> {};
 
 // Sets of cells of the binary confusion matrix.
 enum Cells : unsigned { kTp = 1, kFp = 2, kFn = 4, kTn = 8 };

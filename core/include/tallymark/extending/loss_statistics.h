@@ -38,7 +38,9 @@ struct LossMoments : statistics::SumList {
 
   LossMoments() : SumList(kCount) {}
 
-  void AddLosses(const Block& block, std::span<const double> losses);
+  // With `factors`, each row's weight is first multiplied by its factor.
+  void AddLosses(const Block& block, std::span<const double> losses,
+                 std::span<const double> factors = {});
 };
 
 template <class Loss, class Totals>

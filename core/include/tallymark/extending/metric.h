@@ -21,6 +21,10 @@ namespace tallymark {
 // its static Compute are the statistics that it needs, by const reference. It
 // may also take a Reading&. For a confidence interval, it has a member type
 // Sampling, like those of intervals.h.
+//
+// A metric with a `kCutoffOption` is a family, with a member for each value of that option of its
+// task. The word k in its kInfo stands for the value, and its statistics have a Cutoff. If it also
+// has a type `Member`, that has the members' formulas, and its own serves for a single value.
 template <class M>
 concept Metric = requires {
   { M::kTask } -> std::convertible_to<Task>;

@@ -121,9 +121,18 @@ struct Brier : MulticlassMetric {
 struct TopKAccuracy : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"top_k_accuracy",
                                        "the share of rows whose class is among the top k scores",
-                                       "", Better::kHigher};
+                                       "accuracy@k", Better::kHigher};
   using Sampling = intervals::Mean<losses::TopKHit, intervals::Shape::kRate>;
   static MetricValue Compute(const statistics::TopKHits& hits, const statistics::Weight& w);
+
+  // With several k, it is top_1_accuracy, top_5_accuracy and so on.
+  static constexpr std::string_view kCutoffOption = "top_k";
+  struct Member {
+    using Sampling = intervals::MeanOfMoments<statistics::HitSpreadAtK, intervals::Shape::kRate>;
+    static MetricValue Compute(const statistics::HitsAtK& hits, const statistics::Weight& w) {
+      return Mean(hits.total, w);
+    }
+  };
 };
 
 struct RocAucMacro : MulticlassMetric {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "tallymark/extending/loss_statistics.h"
 #include "tallymark/extending/statistic.h"
 #include "tallymark/internal/budgeted_histogram.h"
 
@@ -72,6 +73,22 @@ struct TopKHits : MagnitudeSum {
   static constexpr std::string_view kId = "top_k_hits";
   static constexpr ScoreUse kScoreUse = ScoreUse::kRank;
   void Add(const Block& block);
+};
+
+// The same for one of several k, and what its standard error needs.
+struct HitsAtK : MagnitudeSum {
+  static constexpr std::string_view kId = "top_k_hits";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kRank;
+  void Add(const Block& block);
+
+  Cutoff cutoff;
+};
+struct HitSpreadAtK : internal::LossMoments {
+  static constexpr std::string_view kId = "top_k_hit_spread";
+  static constexpr ScoreUse kScoreUse = ScoreUse::kRank;
+  void Add(const Block& block);
+
+  Cutoff cutoff;
 };
 
 // For each class, in order, a histogram of its scores against the rest.

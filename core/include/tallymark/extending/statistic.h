@@ -37,6 +37,13 @@ concept Statistic = std::semiregular<S> &&
   s.Decode(in);
 };
 
+// A statistic of a family of metrics has a member `Cutoff cutoff`, which the engine sets. Its kId
+// has the word k, as in "hits_at_k", and a state keeps one for each k that its metrics have.
+struct Cutoff {
+  uint32_t k = 0;
+  std::string_view id = {};  // such as "hits_at_5"
+};
+
 // What a statistic needs of a classifier's predictions.
 enum class ScoreUse {
   kDecision,  // any kind of score, or a predicted label

@@ -34,6 +34,9 @@ class AnyStatistic {
   virtual std::span<BudgetedHistogram> mutable_histograms() = 0;
 };
 
+template <class S>
+concept HasCutoff = std::is_same_v<decltype(S::cutoff), Cutoff>;
+
 // A Statistic behind the AnyStatistic interface, with its optional members
 // filled in.
 template <Statistic S>
@@ -44,7 +47,13 @@ class BoxedStatistic final : public AnyStatistic {
   std::unique_ptr<AnyStatistic> Clone() const override {
     return std::make_unique<BoxedStatistic>(*this);
   }
-  std::string_view id() const override { return S::kId; }
+  std::string_view id() const override {
+    if constexpr (HasCutoff<S>) {
+      return value.cutoff.id;
+    } else {
+      return S::kId;
+    }
+  }
   void Add(const Block& block) override { value.Add(block); }
   void Merge(const AnyStatistic& other) override { value.Merge(Unbox(other)); }
   void Encode(Encoder& out) const override { value.Encode(out); }
@@ -67,7 +76,7 @@ class BoxedStatistic final : public AnyStatistic {
   }
 
   void Export(Sums& sums) const override {
-    if constexpr (requires { value.Export(S::kId, sums); }) value.Export(S::kId, sums);
+    if constexpr (requires { value.Export(S::kId, sums); }) value.Export(id(), sums);
   }
 
   void Describe(Report& report) const override {
@@ -105,16 +114,21 @@ class BoxedStatistic final : public AnyStatistic {
 // How the engine knows a type of statistic, and makes an empty one.
 struct StatisticType {
   std::string_view id;
-  std::unique_ptr<AnyStatistic> (*make)(const Settings& settings);
+  std::unique_ptr<AnyStatistic> (*make)(const StatisticType& type, const Settings& settings);
+  bool has_cutoff = false;
+  uint32_t k = 0;  // of that Cutoff
 };
 
 template <Statistic S>
-std::unique_ptr<AnyStatistic> MakeStatistic(const Settings& settings) {
-  return std::make_unique<BoxedStatistic<S>>(settings);
+std::unique_ptr<AnyStatistic> MakeStatistic([[maybe_unused]] const StatisticType& type,
+                                            const Settings& settings) {
+  auto made = std::make_unique<BoxedStatistic<S>>(settings);
+  if constexpr (HasCutoff<S>) made->value.cutoff = {type.k, type.id};
+  return made;
 }
 
 template <Statistic S>
-inline constexpr StatisticType kStatisticType = {S::kId, MakeStatistic<S>};
+inline constexpr StatisticType kStatisticType = {S::kId, MakeStatistic<S>, HasCutoff<S>};
 
 // The statistic within a box. Null if there is no box, or it holds another type.
 template <Statistic S>

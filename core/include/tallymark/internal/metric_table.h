@@ -30,6 +30,10 @@ struct MetricFormulas {
   // These are empty for a metric without an interval.
   Formula<std::optional<Interval>> interval = {};
   std::string_view interval_method = {};
+  // For a family: the option that lists its cutoffs, and the formulas of its members. It has a
+  // `value` of its own only if a single cutoff gives a metric of the family's own name.
+  std::string_view cutoff_option = {};
+  const MetricFormulas* members = nullptr;
   // The figures that it gives for each output. A metric lists them in its member type EachOutput.
   // They are metrics too, whose Reading says which output they are of.
   MetricTable each_output = {};
@@ -99,6 +103,23 @@ consteval MetricFormulas FormulasOf() {
   return formulas;
 }
 
+template <class M>
+inline constexpr MetricFormulas kMemberFormulas = FormulasOf<M>();
+
+template <class M>
+consteval MetricFormulas EntryOf() {
+  MetricFormulas entry = FormulasOf<M>();
+  if constexpr (requires { M::kCutoffOption; }) {
+    if constexpr (requires { typename M::Member; }) {
+      entry.members = &kMemberFormulas<typename M::Member>;
+    } else {
+      entry = {.score_use = entry.score_use, .value = {}, .members = &kMemberFormulas<M>};
+    }
+    entry.cutoff_option = M::kCutoffOption;
+  }
+  return entry;
+}
+
 consteval bool AllDiffer(std::initializer_list<std::string_view> names) {
   return std::all_of(names.begin(), names.end(), [&](std::string_view name) {
     return std::count(names.begin(), names.end(), name) == 1;
@@ -121,7 +142,7 @@ struct MetricEntries {
 
   static constexpr std::array<MetricInfo, sizeof...(Metrics)> kInfos = {Metrics::kInfo...};
   static constexpr std::array<MetricFormulas, sizeof...(Metrics)> kFormulas = {
-      FormulasOf<Metrics>()...};
+      EntryOf<Metrics>()...};
 };
 
 // The table of these metrics, of which the first `Defaults` are chosen by default.

@@ -42,6 +42,19 @@ void TopKHits::Add(const Block& block) {
   });
 }
 
+void HitsAtK::Add(const Block& block) {
+  AddTerms(block, total,
+           [this](const ClassOutcome& row) { return internal::TopKHit(row, cutoff.k); });
+}
+
+void HitSpreadAtK::Add(const Block& block) {
+  std::array<double, Block::kMaxRows> hits;
+  std::ranges::transform(block.outcomes(), hits.begin(), [this](const ClassOutcome& row) {
+    return internal::TopKHit(row, cutoff.k);
+  });
+  AddLosses(block, {hits.data(), block.size()});
+}
+
 void ClassHistograms::Add(const Block& block) {
   const std::span<const ClassOutcome> rows = block.outcomes();
   const auto key = internal::HasProbabilityKeys(block.settings()) ? internal::ProbabilityKey

@@ -28,13 +28,16 @@ constexpr OptionInfo kClasses = {
 constexpr OptionInfo kTopK = {
     .name = "top_k",
     .type = OptionType::kWhole,
-    .help = "A row counts as right if its true class has one of this many highest scores.",
+    .help =
+        "A row counts as right if its true class has one of this many highest scores. Several "
+        "numbers, such as 1,5, give top_1_accuracy and top_5_accuracy.",
     .default_value = 2.0,
     .min = 1,
     .metrics = "top_k_accuracy",
     .harmless_if_unused = true,
     .needs_scores = true,
-    .field = &Settings::top_k};
+    .field = &Settings::top_k,
+    .several = true};
 
 constexpr std::array kOptions = {&kClasses,
                                  &internal::kScoreKindOption,
@@ -99,7 +102,9 @@ NamedOptions ByName(const MulticlassOptions& options) {
   named.insert({{"metrics", options.metrics},
                 {"classes", options.classes},
                 {"score_kind", options.score_kind ? Name(*options.score_kind) : OptionValue()},
-                {"top_k", options.top_k},
+                {"top_k", options.top_ks.empty()
+                              ? OptionValue(options.top_k)
+                              : OptionValue::Numbers(options.top_ks.begin(), options.top_ks.end())},
                 {"bins", internal::BinsValue(options.bins)},
                 {"calibration_bins", options.calibration_bins},
                 {"intervals", options.intervals},
