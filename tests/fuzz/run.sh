@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Usage: run.sh BUILD_FOLDER [LIBFUZZER FLAGS]
-# Runs each fuzzer on its seeds, and on what earlier runs have found. An input that fails is left in
-# BUILD_FOLDER/fuzz; to see the failure again, give it to the fuzzer as its only argument.
+# Runs the fuzzers, two at a time, on their seeds and on what earlier runs have found. An input that
+# fails is left in BUILD_FOLDER/fuzz; to see the failure again, give it to the fuzzer as its only
+# argument.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
-mkdir -p "$build"/fuzz/{options,reader,state}
+mkdir -p "$build"/fuzz/{options,reader,state,store}
 cd "$build/fuzz"
 
 {
@@ -24,6 +25,9 @@ fuzz() {
   echo "$1: $(grep ^Done "$1.log"), $(grep -o 'cov: [0-9]*' "$1.log" | tail -n 1)"
 }
 
-fuzz state "$here/../frozen/v1" 16384 -dict=words "$@"
-fuzz reader "$here/reader" 1024 "$@"
+fuzz state "$here/../frozen/v1" 16384 -dict=words "$@" &
+fuzz store "$here/store" 32 "$@"
+wait $!
+fuzz reader "$here/reader" 1024 "$@" &
 fuzz options "$here/options" 512 -dict=words "$@"
+wait $!

@@ -16,29 +16,6 @@
 namespace tallymark::fuzz {
 namespace {
 
-// Mends the checksums, innermost first, and the outer lengths, so that mutations get past them.
-std::string Resealed(std::string bytes) {
-  constexpr size_t kHeader = 14;
-  constexpr size_t kChecksum = 4;
-  for (size_t at = bytes.size();
-       at > 0 && (at = bytes.rfind("\x89TLY", at - 1)) != std::string::npos;) {
-    const uint64_t size = internal::DeclaredSize(std::string_view(bytes).substr(at)).value_or(0);
-    if (size < kHeader + kChecksum || size > bytes.size() - at) continue;
-    const uint32_t sum = internal::Checksum(std::string_view(bytes).substr(at, size - kChecksum));
-    for (size_t i = 0; i < kChecksum; ++i)
-      bytes[at + size - kChecksum + i] = static_cast<char>(sum >> 8 * i);
-  }
-  if (bytes.size() < kHeader + kChecksum || Unseal(bytes).ok()) return bytes;
-  const std::string_view contents =
-      std::string_view(bytes).substr(kHeader, bytes.size() - kHeader - kChecksum);
-  Decoder in(contents);
-  const std::string_view kind = in.Bytes();
-  Encoder head;
-  head.Bytes(kind);
-  head.Unsigned(in.Unsigned());
-  return in.ok() ? Seal({kind, contents.substr(std::move(head).Finish().size())}) : bytes;
-}
-
 void Use(Tally tally, std::string_view bytes) {
   Require(tally.Serialize() == bytes || Unseal(bytes)->kind == "checkpoint" ||
           tally.options().last);
