@@ -15,12 +15,19 @@ size_t BatchRows(const Tally& tally) {
 
 }  // namespace
 
-Batcher::Batcher(Tally& tally)
+Batcher::Batcher(Tally& tally, FileQueries* queries)
     : tally_(tally),
+      queries_(queries),
       buffer_(tally.like(), tally.options().by.size(), tally.options().window.has_value()),
       batch_rows_(BatchRows(tally)) {}
 
+void Batcher::AddItem(const Row& row, std::optional<Rejection> fault) {
+  queries_->Take(row, fault);
+  if (!queries_->status().ok()) status_.Update(queries_->status());
+}
+
 void Batcher::Reject(Row& row, Rejection reason) {
+  if (queries_ != nullptr) return AddItem(row, reason);
   // Missing values are common, and a weight of NaN has the row counted as missing where it belongs,
   // without cutting the batch short.
   if (reason == Rejection::kMissing) {
@@ -34,6 +41,7 @@ void Batcher::Reject(Row& row, Rejection reason) {
 Tally& Batcher::Flush() {
   if (buffer_.size() > 0) status_.Update(tally_.AddBatch(buffer_.events()).status());
   buffer_.Clear();
+  if (queries_ != nullptr) status_.Update(queries_->status());
   status_.Update(tally_.CheckSize());
   return tally_;
 }

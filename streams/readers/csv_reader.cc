@@ -56,10 +56,13 @@ class CsvReader final : public RecordReader {
     record.fault = is_doubtful ? kRowsInQuotes : splitter_.fault();
     // Then the first row may have been the odd one.
     record.fault_is_fatal = header_.suggests_row_names && cells.size() == header_.width;
+    record.guesses.clear();
     if (!record.fault.empty()) {
       lines_.SkipLine();
     } else if (!Fits(cells.size())) {
       record.fault = WrongWidth(cells.size() - row_names_, /*ends_empty=*/cells.back().empty());
+      for (const size_t place : header_.places)
+        record.guesses.push_back(place < cells.size() ? cells[place] : "");
       // A stray quote must not take the rows after it along.
       if (quoting_ == Quoting::kUnknown && !splitter_.last_line().empty() && SpansRows())
         lines_.SkipLine();

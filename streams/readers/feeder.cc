@@ -13,6 +13,8 @@ using text::Cat;
 // How long a row may take from its time to a live input, beyond what the last one took.
 constexpr absl::Duration kWritersDelay = absl::Seconds(3);
 constexpr absl::Duration kRetryTime = absl::Milliseconds(250);
+// How long a live input must be quiet before its last query is taken to be whole.
+constexpr absl::Duration kLastQueryWait = absl::Minutes(1);
 constexpr uint64_t kMostRowsHeld = 100'000;
 
 }  // namespace
@@ -31,6 +33,12 @@ Feeder::Feeder(const Input& input, const Schema& schema, Monitor& monitor, const
     if (std::string canonical = CanonicalId(id); canonical != id)
       spellings_.try_emplace(std::move(canonical), id);
   }
+}
+
+absl::Status Feeder::Resume() {
+  if (schema_.query) return queries_.emplace(input_, monitor_).Restore(progress_.queries);
+  if (progress_.queries.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError("the checkpoint was taken with `query`, and so needs it");
 }
 
 absl::Status Feeder::Drain(Source& source, LineReader& lines,
@@ -88,6 +96,7 @@ void Feeder::JudgeFirst(Source& source, LineReader& lines, std::deque<Held>& hel
 // Adds a row, or counts its fault.
 absl::Status Feeder::Take(Source& source, const Row& row, std::optional<Fault> fault,
                           uint64_t line) {
+  if (queries_) return TakeItem(source, row, fault, line);
   Place place = row.place();
   // A label without a time of its own comes at the watermark.
   if (!fault && schema_.time && !place.time &&
@@ -102,12 +111,28 @@ absl::Status Feeder::Take(Source& source, const Row& row, std::optional<Fault> f
   }
   if (!fault || fault->reason == Rejection::kMissing) newest_ = std::max(newest_, place.time);
   took_any_ |= !fault;
-  if (fault && first_fault_.empty()) first_fault_ = source.Locate(*fault, line);
-  if (fault && source.Skip(*fault, line)) {
-    input_.Warn(Cat(source.Locate(*fault, line), " (counted as ", Name(fault->reason),
-                    ", like any more such rows)"));
-  }
+  if (fault) NoteFault(source, *fault, line);
   return absl::OkStatus();
+}
+
+absl::Status Feeder::TakeItem(Source& source, const Row& row, const std::optional<Fault>& fault,
+                              uint64_t line) {
+  queries_->Take(row, fault ? std::optional(fault->reason) : std::nullopt);
+  if (queries_->has_dropped())
+    return absl::FailedPreconditionError("the monitor's store takes no rows");
+  ++rows_;
+  is_caught_up_ = false;
+  newest_ = std::max(newest_, queries_->newest());
+  if (fault) NoteFault(source, *fault, line);
+  return absl::OkStatus();
+}
+
+void Feeder::NoteFault(Source& source, const Fault& fault, uint64_t line) {
+  if (first_fault_.empty()) first_fault_ = source.Locate(fault, line);
+  if (!source.Skip(fault, line)) return;
+  input_.Warn(Cat(source.Locate(fault, line),
+                  queries_ ? " (its query is counted as " : " (counted as ", Name(fault.reason),
+                  ", like any more such ", queries_ ? "queries)" : "rows)"));
 }
 
 AddResult Feeder::Give(const Row& row, const Place& place, const std::optional<Fault>& fault) {
@@ -156,6 +181,7 @@ absl::Status Feeder::Save() {
 Bookmark Feeder::Marked() {
   if (place_) progress_.log = place_();
   progress_.lead = guard_.lead();
+  if (queries_) progress_.queries = queries_->Save();
   return progress_.Marked();
 }
 
@@ -168,12 +194,24 @@ absl::Status Feeder::Tick() {
 
 // The rows of a live input were written at about their own times, and those of a replay were not.
 void Feeder::Idle(absl::Time written) {
-  if (!input_.follow || !newest_) return;
+  is_caught_up_ = true;
+  const std::optional<absl::Time> open =
+      queries_ && input_.follow ? queries_->open_time() : std::nullopt;
+  const std::optional<absl::Time> newest = std::max(newest_, open);
+  if (!input_.follow || !newest) return;
   if (std::exchange(rows_when_idle_, rows_) != rows_) {
-    lag_ = std::max(written - *newest_, absl::ZeroDuration());
+    lag_ = std::max(written - *newest, absl::ZeroDuration());
     if (lag_ > MaxAhead(monitor_.options())) lag_.reset();
   }
-  if (lag_) monitor_.AdvanceTo(absl::Now() - *lag_ - kWritersDelay);
+  if (!lag_) return;
+  const absl::Time now = absl::Now() - *lag_ - kWritersDelay;
+  // A query that may go on keeps its windows open.
+  const bool waits = open && absl::Now() - written < kLastQueryWait;
+  if (open && !waits) {
+    queries_->Close();
+    newest_ = newest;
+  }
+  monitor_.AdvanceTo(waits ? std::min(now, *open) : now);
 }
 
 void Feeder::Close(const Source& source) {
@@ -181,7 +219,23 @@ void Feeder::Close(const Source& source) {
   columns_.Update(source.CheckColumns());
 }
 
+// A signal may come within a query. If all input had been read by then, that query is taken to be
+// whole, unless the next run could add the rest of it to the same store.
+void Feeder::EndQueries() {
+  if (monitor_.options().checkpoint) {
+    queries_->WarnOfOpen();
+  } else if (go_on_().ok() || (is_caught_up_ && !has_store_)) {
+    queries_->Close();
+  } else {
+    queries_->Abandon();
+  }
+  queries_->Summarize();
+  took_any_ = queries_->took_any() || queries_->is_open();
+  if (first_fault_.empty()) first_fault_ = queries_->first_fault();
+}
+
 absl::Status Feeder::End() {
+  if (queries_) EndQueries();
   if (monitor_.options().checkpoint) {
     monitor_.CheckForWarnings();
   } else {

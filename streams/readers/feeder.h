@@ -13,6 +13,7 @@
 #include "readers/clock_guard.h"
 #include "readers/progress.h"
 #include "readers/source.h"
+#include "readers/stream_queries.h"
 
 namespace tallymark::readers {
 
@@ -27,6 +28,9 @@ class Feeder {
   // All but the progress must outlive this.
   Feeder(const Input& input, const Schema& schema, Monitor& monitor, const Progress& progress,
          const std::function<absl::Status()>& go_on);
+
+  // Takes up the query that the last run left open. It must be called before any rows are given.
+  absl::Status Resume();
 
   const Input& input() const { return input_; }
   const Schema& schema() const { return schema_; }
@@ -67,6 +71,10 @@ class Feeder {
   static void Hold(Source& source, const LineReader& lines, std::deque<Held>& held);
   void JudgeFirst(Source& source, LineReader& lines, std::deque<Held>& held);
   absl::Status Take(Source& source, const Row& row, std::optional<Fault> fault, uint64_t line);
+  absl::Status TakeItem(Source& source, const Row& row, const std::optional<Fault>& fault,
+                        uint64_t line);
+  void NoteFault(Source& source, const Fault& fault, uint64_t line);
+  void EndQueries();
   AddResult Give(const Row& row, const Place& place, const std::optional<Fault>& fault);
   absl::Status KeepPace();
   Bookmark Marked();
@@ -80,6 +88,7 @@ class Feeder {
   ClockGuard guard_;
   std::optional<absl::Duration> patience_;
   AnyRow prediction_;
+  std::optional<StreamQueries> queries_;  // if the rows are items
   // The first release kept ids as they were written. These are those that its join still holds, by
   // their canonical forms.
   std::map<std::string, std::string> spellings_;
@@ -89,6 +98,7 @@ class Feeder {
 
   std::optional<absl::Time> newest_;  // the monitor's watermark, which a store is slow to give
   std::optional<uint64_t> rows_when_idle_;
+  bool is_caught_up_ = false;          // whether it has waited for input since the last item
   std::optional<absl::Duration> lag_;  // of the rows behind the clock, if the input is live
 
   bool took_any_ = false;

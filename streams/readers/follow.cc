@@ -86,6 +86,7 @@ absl::Status FileReader::Follow(Monitor& monitor, const std::string& path,
   schema.keys = monitor.options().by;
   schema.halves = schema.id.has_value();
   readers::Feeder feeder(*input_, schema, monitor, progress, go_on);
+  TALLYMARK_RETURN_IF_ERROR(feeder.Resume());
   return readers::IsLog(path, *input_, monitor.options())
              ? readers::FollowLog(path, feeder, progress.log, monitor.options().checkpoint)
              : readers::ReadOnce(path, feeder, progress.log);

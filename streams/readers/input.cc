@@ -7,6 +7,7 @@
 
 #include "readers/transcoder.h"
 #include "tallymark/class_columns.h"
+#include "tallymark/gathering.h"
 #include "tallymark/times.h"
 
 namespace tallymark {
@@ -42,6 +43,10 @@ constexpr OptionInfo kCluster =
 constexpr OptionInfo kTime =
     Text("time", "The column of times: ISO 8601, dates like 1 May 2024, or Unix numbers.");
 constexpr OptionInfo kId = Text("id", "The column that pairs a prediction with its label.");
+constexpr OptionInfo kQuery =
+    Text("query",
+         "For ranking, the column that says which query each row is an item of. Without it, a row "
+         "is a whole query, and `truth` and `score` are columns of arrays.");
 constexpr OptionInfo kPositive =
     Text("positive", "For two classes, the positive label. All other labels are negative.");
 constexpr OptionInfo kDefaultLabel =
@@ -111,7 +116,7 @@ struct TaskOptions {
     task = Text("task", "What the model predicts.", choices);
     all = {&task, &kTruth, &kPred, &kScore};
     for (const OptionInfo& column : columns) all.push_back(&column);
-    all.insert(all.end(), {&kEstimate, &kWeight, &kCluster, &kPositive, &kTime, &kTimeUnit,
+    all.insert(all.end(), {&kQuery, &kEstimate, &kWeight, &kCluster, &kPositive, &kTime, &kTimeUnit,
                            &kTimeFormat, &kId, &kDefaultLabel, &kMissingValues, &kDecimal,
                            &kEncoding, &kNoHeader, &kQuoting, &kRowNames, &kSkipBad});
   }
@@ -275,6 +280,18 @@ absl::Status ReadSpelling(const NamedOptions& own, const TaskInfo& task, Schema&
   return text::InContext("`time_format`", format.status());
 }
 
+absl::Status CheckQuery(const NamedOptions& own, const TaskInfo& task) {
+  if (own.contains(kQuery.name) && !TakesQueries(task))
+    return Refused(Cat("`query` is for `task` ranking, not ", task.Predicts()));
+  if (own.contains(GatherOptions::Declared().name) && !own.contains(kQuery.name))
+    return Refused("`max_gathered` needs `query`");
+  if (own.contains(kQuery.name) && own.contains(kId.name)) {
+    return Refused(
+        "`id` does not go with `query`; to join labels, give each query as one row of arrays");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Dialect> DialectOf(const NamedOptions& own) {
   Dialect dialect = {Given(kEncoding, own), ValueOf(kRowNames, own).flag(),
                      !ValueOf(kNoHeader, own).flag()};
@@ -319,7 +336,8 @@ absl::Status Input::CheckTimes(bool has_windows) const {
 OptionList FileReader::Declared() { return readers::OfTasks().all; }
 
 OptionList FileReader::DeclaredForReadInto() {
-  static constexpr std::array kAll = {&readers::kLabels, &readers::kThreads};
+  static const std::array kAll = {&readers::kLabels, &readers::kThreads,
+                                  &GatherOptions::Declared()};
   return kAll;
 }
 
@@ -338,15 +356,17 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   schema.weight = Given(kWeight, own);
   schema.time = Given(kTime, own);
   schema.id = Given(kId, own);
+  schema.query = Given(kQuery, own);
   TALLYMARK_ASSIGN_OR_RETURN(like, MakeAccumulator(own, std::move(options), schema, hooks));
+  TALLYMARK_RETURN_IF_ERROR(CheckQuery(own, like.task()));
   TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
   TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));
-  return FileReader(std::make_shared<const Input>(
-      Input{like, dialect, schema, default_label, Given(kLabels, own),
-            ValueOf(kParquetConverter, own).list(), ValueOf(kSkipBad, own).flag(),
-            static_cast<size_t>(ValueOf(kThreads, own).number()), ValueOf(kFollow, own).flag(),
-            std::move(hooks)}));
+  return FileReader(std::make_shared<const Input>(Input{
+      like, dialect, schema, default_label, Given(kLabels, own),
+      ValueOf(kParquetConverter, own).list(), ValueOf(kSkipBad, own).flag(),
+      static_cast<size_t>(ValueOf(kThreads, own).number()), ValueOf(kFollow, own).flag(),
+      std::move(hooks), static_cast<size_t>(ValueOf(GatherOptions::Declared(), own).number())}));
 }
 
 const AnyAccumulator& FileReader::like() const { return input_->like; }

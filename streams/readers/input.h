@@ -24,6 +24,7 @@ struct Input {
   size_t threads;
   bool follow;
   FileHooks hooks;
+  size_t max_gathered;
 
   void Warn(const std::string& warning) const {
     if (hooks.on_warning) hooks.on_warning(warning);

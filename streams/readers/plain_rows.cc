@@ -16,8 +16,7 @@ constexpr uint64_t kMostStretch = 1 << 25;
 
 // Adds the lines from the reader's position, up to one that is not plain and good
 // or up to the offset `end`. Returns how many.
-size_t AddPlainLines(const PlainScanner& scanner, LineReader& lines, uint64_t end,
-                     Batcher& batcher) {
+size_t AddPlainLines(const PlainScanner& scanner, LineReader& lines, uint64_t end, auto& batcher) {
   Row row = scanner.BlankRow();
   for (size_t added = 0;;) {
     std::string_view text = lines.WholeLines();
@@ -44,16 +43,32 @@ struct Stretch {
   Tally rows;
   LineReader::Position reached;
   std::vector<LineReader::Position> left = {};  // records that are not plain
+  std::optional<ItemBuffer> items = {};  // in place of the rows, if they are items of queries
+};
+
+// What AddPlainLines needs of a batcher, for items.
+struct ItemKeeper {
+  void Add(const Row& row) { items.Append(row.query, row.values, row.key, row.time); }
+  static bool is_full() { return false; }
+
+  ItemBuffer& items;
 };
 
 Stretch ReadStretch(const PlainScanner& scanner, const std::string& path, const LineReader& main,
-                    uint64_t start, uint64_t end, Tally empty) {
+                    uint64_t start, uint64_t end, Tally empty, std::optional<ItemBuffer> items) {
   Stretch stretch = {std::move(empty), {start}};
   // If the file has been replaced or removed, the main reader still has the old one.
   const absl::StatusOr<std::unique_ptr<LineReader>> opened = LineReader::Open(path);
   if (!opened.ok() || !(*opened)->HasSameFile(main)) return stretch;
   LineReader& lines = **opened;
   lines.Seek({start});
+  // Items must keep their order, so their stretch ends at the first line that is not plain.
+  if (items) {
+    ItemKeeper keeper = {stretch.items.emplace(*std::move(items))};
+    AddPlainLines(scanner, lines, end, keeper);
+    stretch.reached = lines.position();
+    return stretch;
+  }
   Batcher batcher(stretch.rows);
   for (size_t added = 0;;) {
     added += AddPlainLines(scanner, lines, end, batcher);
@@ -104,11 +119,13 @@ Wave ReadWave(const PlainScanner& scanner, const std::string& path,
               const std::vector<uint64_t>& bounds, LineReader& lines, Batcher& batcher,
               absl::FunctionRef<bool()> step) {
   std::vector<std::future<Stretch>> work;
+  FileQueries* const queries = batcher.queries();
   for (size_t i = 1; i < bounds.size(); ++i) {
     // Deferred only if no thread can be started.
-    work.push_back(std::async(std::launch::async | std::launch::deferred, ReadStretch,
-                              std::cref(scanner), std::cref(path), std::cref(lines), bounds[i - 1],
-                              bounds[i], batcher.Flush().Empty()));
+    work.push_back(std::async(
+        std::launch::async | std::launch::deferred, ReadStretch, std::cref(scanner),
+        std::cref(path), std::cref(lines), bounds[i - 1], bounds[i], batcher.Flush().Empty(),
+        queries != nullptr ? std::optional(queries->NewBuffer()) : std::nullopt));
   }
   // All must have ended, since step() changes what the scanner reads.
   std::vector<Stretch> stretches;
@@ -124,6 +141,7 @@ Wave ReadWave(const PlainScanner& scanner, const std::string& path,
       if (!step()) return Wave::kStopped;
     }
     lines.Seek({stretch.reached.offset, before + stretch.reached.lines});
+    if (stretch.items) queries->TakeAll(*stretch.items);
     batcher.Flush().Merge(stretch.rows).IgnoreError();  // it has the same options
   }
   batcher.Flush();

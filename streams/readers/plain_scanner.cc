@@ -39,6 +39,7 @@ std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const C
   }
   use(decoder.weight_, {Kind::kWeight, 0, {}, internal::kGoodWeights});
   use(decoder.time_, {Kind::kTime});
+  use(decoder.query_, {Kind::kQuery});
   // A line that repeats the header must not pass. A cell that is read as text is compared with its
   // heading, and a number cannot be a heading that is not one.
   const auto may_pass = [](const Cell& cell) {
@@ -118,6 +119,10 @@ bool PlainScanner::ReadClassName(std::string_view text, std::string& name) const
   // Any other spelling of a missing value is neither a time nor a label that has been met.
   if (decoder_->schema_.missing.HasName(text) || text == cell.heading) return nullptr;
   if (cell.kind == Kind::kTime) return decoder_->times_.ReadKnown(text, row.time) ? after : nullptr;
+  if (cell.kind == Kind::kQuery) {
+    if (row.query != text) row.query = text;
+    return after;
+  }
   if (cell.kind == Kind::kCluster) {
     row.values.numbers[cell.place] = Cluster(text);
     return after;

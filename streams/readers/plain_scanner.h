@@ -41,6 +41,7 @@ class PlainScanner {
     kClass,
     kCluster,
     kKey,
+    kQuery,
     kTime
   };
   struct Cell {

@@ -72,6 +72,7 @@ absl::StatusOr<Progress> Progress::Of(const Bookmark& bookmark) {
   if (in.Unsigned() != 0) log.done_until = in.Signed();
   progress.lead = in.Signed();
   if (progress.lead < 0) in.Fail("a clock's lead is negative");
+  if (!IsUsedUp(in)) progress.queries = in.Bytes();
   TALLYMARK_RETURN_IF_ERROR(in.Finish());
   return progress;
 }
@@ -91,6 +92,7 @@ Bookmark Progress::Marked() const {
   out.Unsigned(log.done_until ? 1 : 0);
   if (log.done_until) out.Signed(*log.done_until);
   out.Signed(lead);
+  if (!queries.empty()) out.Bytes(queries);
   const auto& [offset, lines, after_cr] = current.position;
   return {offset,
           lines,

@@ -52,6 +52,8 @@ struct Progress {
   LogPlace log;  // a pipe has none
   // How far ahead, in microseconds, the clock of some host was last seen to run, or 0.
   int64_t lead = 0;
+  // As StreamQueries saves them, if the rows are items of queries.
+  std::string queries;
 
   static absl::StatusOr<Progress> Of(const Bookmark& bookmark);
   Bookmark Marked() const;

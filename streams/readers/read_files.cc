@@ -103,13 +103,16 @@ absl::StatusOr<std::optional<JoinCounts>> FileReader::ReadInto(
         [&](Row& row) { return labels->Insert(row); }, nullptr));
     schema.values.front().reset();
   }
-  readers::Batcher batcher(tally);
+  std::optional<readers::FileQueries> queries;
+  if (schema.query) queries.emplace(tally, input);
+  readers::Batcher batcher(tally, queries ? &*queries : nullptr);
   const auto take = [&](Row& row) {
     std::optional<readers::Fault> fault = labels ? labels->Label(row) : std::nullopt;
     if (!fault) batcher.Add(row);
     return fault;
   };
   TALLYMARK_RETURN_IF_ERROR(readers::ReadFiles(paths, input, schema, take, &batcher));
+  if (queries) TALLYMARK_RETURN_IF_ERROR(queries->Finish());
   return labels ? std::optional(labels->counts()) : std::nullopt;
 }
 

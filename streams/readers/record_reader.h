@@ -21,6 +21,8 @@ struct Record {
   // If not empty, why the record could not be cut into cells.
   std::string fault;
   bool fault_is_fatal = false;  // it affects the whole file
+  // With a fault, what stands where the cells should, if the line merely has too few or too many.
+  std::vector<std::string_view> guesses = {};
 };
 
 // Where the chosen columns are in each line of a CSV file.

@@ -28,6 +28,7 @@ Schema Schema::OfLabels() const {
   Schema labels = *this;
   std::fill(labels.values.begin() + 1, labels.values.end(), std::nullopt);
   labels.weight = labels.time = labels.array = std::nullopt;
+  labels.query.reset();
   labels.keys.clear();
   return labels;
 }
@@ -60,6 +61,7 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
                              : settings.Ignores("?")          ? "!"
                                                               : "?");
     }
+    if (column.is_list && schema.query) blank_.lengths.push_back(1);
     const ColumnType type = column.TypeIn(settings);
     const Holds holds =
         type == ColumnType::kLabel || type == ColumnType::kCluster ? Holds::kText : Holds::kNumber;
@@ -71,6 +73,7 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
   weight_ = Want(schema.weight, Holds::kNumber);
   time_ = Want(schema.time, Holds::kTime);
   id_ = Want(schema.id, Holds::kText);
+  query_ = Want(schema.query, Holds::kText);
   array_ = Want(schema.array, Holds::kScores);
   for (size_t k = 0; array_ && k < schema.array_places.size(); ++k)
     values_[k + 1].column = columns_.size() + schema.array_places[k];
@@ -134,6 +137,7 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   row.values = blank_;
   row.time = Events::kNoTime;
   row.key.clear();
+  if (query_) ReadQuery(record, row);
   if (!record.fault.empty())
     return Fault{Rejection::kMalformed, record.fault, record.fault_is_fatal};
   row.key.assign(record.cells.begin(), record.cells.begin() + std::ssize(schema_.keys));
@@ -191,6 +195,12 @@ std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& ro
   const auto missing = [&](const Column& column) {
     return FaultIn(record, *column, Rejection::kMissing, "is missing");
   };
+  if (query_ && row.query.empty()) {
+    Fault fault = missing(query_);
+    if (!record.cells[*query_].empty())
+      fault.message += "; if it is an id, list the spellings of a missing value in `missing`";
+    return fault;
+  }
   for (const Value& value : values_) {
     const bool is_needed = &value == values_.data() ? row.has_truth : row.has_prediction;
     if (is_ignored || !is_needed || !lacks(value.column, value.type)) continue;
@@ -207,6 +217,13 @@ std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& ro
   // An id such as NA is an id.
   if (id_ && record.cells[*id_].empty()) return missing(id_);
   return std::nullopt;
+}
+
+void RowDecoder::ReadQuery(const Record& record, Row& row) const {
+  row.is_unreadable = !record.fault.empty();
+  const std::vector<std::string_view>& cells = row.is_unreadable ? record.guesses : record.cells;
+  row.query =
+      *query_ < cells.size() && !schema_.missing.HasName(cells[*query_]) ? cells[*query_] : "";
 }
 
 std::optional<Fault> RowDecoder::ReadTimeOf(const Record& record, Row& row) {

@@ -33,6 +33,10 @@ struct Row {
   int64_t time = Events::kNoTime;
   std::string id;  // as CanonicalId gives it
   std::vector<std::string_view> key;
+  // Where a row is one item of a query, that query's id, or the empty text. If the record could not
+  // be cut into cells, it is only a guess.
+  std::string query;
+  bool is_unreadable = false;
 
   Truth truth() const { return values.texts.empty() ? Truth(values.numbers[0]) : values.texts[0]; }
   void SetTruth(const Truth& truth);
@@ -56,6 +60,8 @@ struct Schema {
   std::optional<std::string> array;
   std::vector<size_t> array_places;
   std::optional<std::string> weight, time, id;
+  // With this, a record is one item of a query, and each of its lists has one number.
+  std::optional<std::string> query;
   std::vector<std::string> keys;
   // Whether a row may carry only a truth, or only a prediction.
   bool halves = false;
@@ -104,6 +110,7 @@ class RowDecoder {
   std::optional<Fault> Spread(const Record& record);
   std::optional<Fault> ReadCells(const Record& record, Row& row);
   bool IsMissing(ColumnType type, std::string_view cell) const;
+  void ReadQuery(const Record& record, Row& row) const;
   std::optional<Fault> ReadTimeOf(const Record& record, Row& row);
   std::optional<Fault> FindMissing(const Record& record, const Row& row, bool is_ignored) const;
   std::optional<Fault> ReadClassName(const Record& record, size_t column, std::string& name);
@@ -119,6 +126,7 @@ class RowDecoder {
   std::vector<Value> values_;
   AnyRow blank_;  // valid values, of weight 1
   Column weight_, time_, id_, array_;
+  Column query_;
   Record spread_;  // a record, with the entries of its array as further cells
   std::optional<std::string> garbled_key_;    // the first that is not UTF-8
   absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them

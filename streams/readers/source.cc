@@ -59,8 +59,11 @@ absl::Status Source::SkipOrStop(const Fault& fault) {
 
 void Source::Summarize() const {
   for (const auto& [reason, first] : first_skipped_) {
+    const char* const with = !input_->schema.query   ? ""
+                             : skipped_[reason] == 1 ? ", with the rest of its query"
+                                                     : ", with the rest of their queries";
     input_->Warn(Cat(lines_->name(), ": skipped ", text::Counted(skipped_[reason], "row"), " as ",
-                     Name(reason), ", first on ", lines_->is_converted() ? "row " : "line ",
+                     Name(reason), with, ", first on ", lines_->is_converted() ? "row " : "line ",
                      first));
   }
   for (const auto& warnings : {reader_->Warnings(), decoder_.Warnings(*reader_)}) {
