@@ -95,6 +95,7 @@ std::optional<double> DenominatorOf(std::string_view metric, const Snapshot& sta
     if (IsAmong(metric, each.metrics)) weight = WeightOfCells(sums, each);
   }
   if (weight) return weight;
+  if (metric == "gauc") return SumNamed(sums, "auc_items");
   const auto* w = state.Find<statistics::Weight>();
   const auto* y = state.Find<statistics::Truth>();
   const auto* yy = state.Find<statistics::SquaredTruth>();

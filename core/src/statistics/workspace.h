@@ -2,6 +2,7 @@
 #define TALLYMARK_STATISTICS_WORKSPACE_H_
 
 #include <algorithm>
+#include <any>
 #include <array>
 #include <cstddef>
 #include <new>
@@ -53,6 +54,7 @@ class Workspace {
   // Starts on another block.
   void Reset(const BlockRows& rows) {
     rows_ = rows;
+    shared_.reset();
     for (Series* derived : {&truth_, &prediction_, &weight_, &distance_, &relative_error_})
       derived->values = nullptr;
   }
@@ -84,6 +86,14 @@ class Workspace {
     if (relative_error_.values == nullptr)
       Derive(Term::kRelativeError, distance().values, relative_errors_, relative_error_);
     return relative_error_;
+  }
+
+  // What the statistics of a task share, made from the block when first asked for. A task may have
+  // one such type.
+  template <class Summary>
+  const Summary& Shared(const Block& block) {
+    const auto* made = std::any_cast<Summary>(&shared_);
+    return made != nullptr ? *made : shared_.emplace<Summary>(block);
   }
 
   // Two columns that a statistic may use until it returns.
@@ -139,6 +149,7 @@ class Workspace {
   size_t fetches_ = 0;  // calls of FetchSome for this block
   // Each has no values until it is first asked for.
   Series truth_, prediction_, weight_, distance_, relative_error_;
+  std::any shared_;
   BlockColumn distances_, relative_errors_;
   std::array<BlockColumn, 2> scratch_;
 };

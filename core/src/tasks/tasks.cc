@@ -14,6 +14,7 @@
   TASK(kRegression)           \
   TASK(kBinary)               \
   TASK(kMulticlass)           \
+  TASK(kRanking)              \
   TASK(kPairedRegression)     \
   TASK(kPairedBinary)         \
   TASK(kEstimatedBinary)      \
