@@ -50,6 +50,29 @@ def as_arrow(column: Any) -> Any:
     return column if hasattr(column, "null_count") and hasattr(column, "type") else None
 
 
+def is_tensor(values: Any) -> bool:
+    return hasattr(values, "detach")
+
+
+def _of_tensor(tensor: Any) -> Array:
+    """The values of a PyTorch tensor of any device, layout and precision. None is rounded."""
+    for step in ("detach", "cpu", "to_dense", "resolve_neg"):
+        if hasattr(tensor, step):  # other libraries' tensors have only some of these
+            tensor = getattr(tensor, step)()
+    if getattr(tensor, "is_quantized", False):
+        tensor = tensor.dequantize()
+    if tensor.is_floating_point() and tensor.element_size() < 4:
+        tensor = tensor.float()
+    return np.asarray(tensor)
+
+
+def _without_tensors(values: Any) -> Any:
+    """A list may hold tensors, as when a loop has collected one for each example."""
+    if isinstance(values, list | tuple) and values and is_tensor(values[0]):
+        return [_of_tensor(value)[()] if is_tensor(value) else value for value in values]
+    return values
+
+
 def as_array(values: Any, name: str) -> Array:
     """Shares the memory of `values` where it can. Nulls become NaN, NaT or None."""
     if type(values) is np.ndarray and values.dtype.kind != "T":
@@ -58,10 +81,9 @@ def as_array(values: Any, name: str) -> Array:
         if values.dtype.kind in "fM":
             return values.filled(np.datetime64("NaT") if values.dtype.kind == "M" else np.nan)
         return np.array(values.tolist(), object)
-    if hasattr(values, "detach"):  # a PyTorch tensor
-        values = values.detach()
-        if values.is_floating_point() and values.element_size() < 4:
-            values = values.float()
+    values = _without_tensors(values)
+    if is_tensor(values):
+        values = _of_tensor(values)
     elif hasattr(values, "as_py"):  # an Arrow scalar
         values = values.as_py()
     elif (arrow := as_arrow(values)) is not None:
@@ -156,6 +178,8 @@ def text_of(value: object) -> str:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, bytes | bytearray):
         return _decoded(bytes(value))
+    if is_tensor(value) and (array := _of_tensor(value)).ndim == 0:
+        return text_of(array[()])
     if isinstance(value, Iterable):
         raise TypeError(f"{value!r} cannot name a class or a slice")
     return str(value)
@@ -186,8 +210,8 @@ def distinct(array: Array) -> tuple[Array, list[Any]]:
 def as_objects(column: Any) -> Any:
     """Keeps large integers whole where there are nulls, which NumPy would not."""
     if isinstance(column, list | tuple):
-        return np.array(column, object)
-    if not isinstance(column, np.ndarray | np.generic) and not hasattr(column, "detach"):
+        return np.array(_without_tensors(column), object)
+    if not isinstance(column, np.ndarray | np.generic) and not is_tensor(column):
         for method in ("to_pylist", "to_list", "tolist"):
             if hasattr(column, method):
                 return np.array(getattr(column, method)(), object)

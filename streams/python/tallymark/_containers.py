@@ -102,7 +102,7 @@ class _Container(State):
         vars(total)["_sum"] = (base, (other._native.copy(), addends), parts)
         if parts > base.part_count():
             total._finish_sum()
-        return total
+        return total._inherit(self, other)
 
     def _finish_sum(self) -> None:
         with _SUMS:

@@ -37,6 +37,8 @@ class State:
     _kinds: ClassVar[dict[str, type[State]]] = {}
     # Only the state that `evaluate(labels=...)` returns has these. They are no part of its bytes.
     join_counts: JoinCounts | None = None
+    # The ranks whose rows came through `torch.all_reduce`, which will not count those again.
+    _reduced_ranks: frozenset[int] = frozenset()
 
     def __init_subclass__(cls, kind: str | None = None) -> None:
         if kind is not None:
@@ -132,11 +134,18 @@ class State:
             hint = "; see tallymark.from_bytes" * isinstance(other, bytes | bytearray)
             raise TypeError(f"only a state can be merged, not {type(other).__name__}{hint}")
         self._native.merge(other._native)
+        self._inherit(other)
+
+    def _inherit(self: S, *sources: State) -> S:
+        for source in sources:
+            if source._reduced_ranks:
+                self._reduced_ranks |= source._reduced_ranks
+        return self
 
     def narrow(self: S, metrics: str | Iterable[str]) -> S:
         """The same rows with fewer metrics, as if only those had been chosen."""
         narrow: S = self._wrap(self._native.narrow(names_of(metrics, "metrics")), self._spelling)
-        return narrow
+        return narrow._inherit(self)
 
     def empty(self: S) -> S:
         """A state with the same options and no rows."""
@@ -144,7 +153,7 @@ class State:
 
     def copy(self: S) -> S:
         """An independent state with the same rows."""
-        return self._alike(self._native.copy())
+        return self._alike(self._native.copy())._inherit(self)
 
     def __add__(self: S, other: S) -> S:
         if not isinstance(other, State):

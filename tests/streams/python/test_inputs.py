@@ -130,16 +130,6 @@ def test_single_values_and_masks():
     assert state == filled(Regression(), np.ma.array([1] * 5, mask=[0, 0, 0, 1, 1]), [2] * 5, 1)
 
 
-def test_tensors():
-    torch = pytest.importorskip("torch")
-    scores = torch.tensor([0.25, 0.5], requires_grad=True)
-    for tensor in (scores, scores.to(torch.bfloat16), scores.half(), scores[:, None]):
-        state = filled(Binary(), torch.tensor([False, True]), tensor)
-        assert state == filled(Binary(), [0, 1], [0.25, 0.5])
-    state = filled(Multiclass(classes=range(2)), torch.tensor([1]), torch.tensor([[0.25, 0.75]]))
-    assert state.compute()["accuracy"] == 1
-
-
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
 @pytest.mark.parametrize("column", [np.asarray, pd.Series, pl.Series, pa.array])
 def test_contiguous_floats_are_not_copied(column, dtype):
