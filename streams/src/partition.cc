@@ -69,6 +69,7 @@ size_t Partition::NextClosingRow(const AnyWindows& windows, size_t first, absl::
 
 AnyRow Partition::RowAt(size_t row) const {
   AnyRow values;
+  Integers::Digits digits;
   for (size_t place = 0; place < columns_.size(); ++place) {
     const AnyColumn& column = events_.columns[place];
     if (column.has_lists()) {
@@ -81,7 +82,7 @@ AnyRow Partition::RowAt(size_t row) const {
       continue;
     }
     const size_t width = widths_[place];
-    if (width == 0) values.texts.emplace_back(column.texts[row]);
+    if (width == 0) values.texts.emplace_back(column.ClassAt(row, digits));
     for (size_t k = 0; k < width; ++k) {
       const size_t from = column.order != nullptr ? column.order->places()[k] : k;
       column.numbers.Read(row * width + from, 1, &values.numbers.emplace_back());

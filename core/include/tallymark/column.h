@@ -4,11 +4,14 @@
 // The argument types of Add and AddBatch. Callers pass numbers and containers,
 // which convert to these, and seldom name them.
 
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -74,6 +77,38 @@ consteval size_t ColumnTypeIndex() {
   }
 }
 
+// The values of a column of integers or bools, whatever their type.
+struct Integers {
+  using Digits = std::array<char, 20>;
+
+  // An unsigned value past INT64_MAX comes out as a negative one.
+  int64_t operator[](size_t row) const {
+    switch (bytes) {
+      case 1:
+        return is_signed ? At<int8_t>(row) : At<uint8_t>(row);
+      case 2:
+        return is_signed ? At<int16_t>(row) : At<uint16_t>(row);
+      case 4:
+        return is_signed ? At<int32_t>(row) : At<uint32_t>(row);
+      default:
+        return At<int64_t>(row);
+    }
+  }
+  // The decimal digits of such a value, written to `room`.
+  std::string_view Spell(int64_t value, Digits& room) const;
+
+  template <class T>
+  int64_t At(size_t row) const {
+    T value;
+    std::memcpy(&value, static_cast<const char*>(data) + row * sizeof(T), sizeof(T));
+    return value;
+  }
+
+  const void* data;
+  size_t bytes;  // of each
+  bool is_signed;
+};
+
 }  // namespace internal
 
 // A view of contiguous doubles, floats, bools or integers: a span, vector,
@@ -96,6 +131,9 @@ class Column {
 
   // The values themselves if they are doubles, and otherwise null.
   const double* doubles() const { return type_ == 0 ? static_cast<const double*>(data_) : nullptr; }
+
+  // Absent unless the values are integers or bools.
+  std::optional<internal::Integers> integers() const;
 
   // Writes `count` values, from the one at `first`, to `out`.
   void Read(size_t first, size_t count, double* out) const;
@@ -132,6 +170,12 @@ class TextColumn {
   // For a dictionary, its codes and how many values it has. For any other column, null and 0.
   const int32_t* codes() const { return codes_; }
   size_t value_count() const { return value_count_; }
+  // A dictionary's values. Any other column gives no column.
+  TextColumn values() const {
+    if (codes_ == nullptr) return {};
+    return views_ != nullptr ? TextColumn(std::span(views_, value_count_))
+                             : TextColumn(std::span(strings_, value_count_));
+  }
 
  private:
   static constexpr size_t kAbsent = SIZE_MAX;
@@ -162,6 +206,13 @@ struct AnyColumn {
     AnyColumn column = values;
     column.offsets = offsets.empty() ? std::span(&kNoRows, 1) : offsets;
     return column;
+  }
+
+  // A row's class. In a column of integers that is its decimal digits, which are written to `room`.
+  std::string_view ClassAt(size_t row, internal::Integers::Digits& room) const {
+    if (texts.present()) return texts[row];
+    const internal::Integers integers = numbers.integers().value();
+    return integers.Spell(integers[row], room);
   }
 
   bool has_lists() const { return !offsets.empty(); }

@@ -84,6 +84,7 @@ struct ClassTable {
     std::string name;
     double support;  // the weight of its rows
     std::optional<double> precision, recall, f1;
+    std::optional<double> jaccard = std::nullopt;  // its intersection over union
   };
   struct Cell {
     size_t truth, prediction;  // indexes into `classes`

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 namespace tallymark::internal {
 
@@ -9,15 +10,37 @@ void ReorderedColumn::Fill(const AnyColumn& column, size_t width, size_t first,
                            std::span<const uint32_t> places) {
   column_ = column;
   width_ = width;
-  if (column.texts.present()) {
-    texts_.resize(places.size());
-    for (size_t row = 0; row < places.size(); ++row)
-      texts_[places[row]] = column.texts[first + row];
+  if (width == 0) {
+    FillClasses(first, places);
   } else if (column.has_lists()) {
     FillLists(first, places);
   } else if (column.numbers.present()) {
     FillNumbers(first, places);
   }
+}
+
+void ReorderedColumn::FillClasses(size_t first, std::span<const uint32_t> places) {
+  const auto fill = [&](const auto& from, auto& to) {
+    to.resize(places.size());
+    for (size_t row = 0; row < places.size(); ++row) to[places[row]] = from[first + row];
+  };
+  if (const std::optional<Integers> integers = column_.numbers.integers()) {
+    fill(*integers, integers_);
+  } else if (column_.texts.codes() != nullptr) {
+    fill(column_.texts.codes(), codes_);
+  } else {
+    fill(column_.texts, texts_);
+  }
+}
+
+AnyColumn ReorderedColumn::ClassRows(size_t start, size_t count) const {
+  if (const std::optional<Integers> integers = column_.numbers.integers()) {
+    const int64_t* const values = integers_.data() + start;
+    if (integers->is_signed) return std::span(values, count);
+    return std::span(reinterpret_cast<const uint64_t*>(values), count);
+  }
+  if (column_.texts.codes() == nullptr) return std::span(texts_).subspan(start, count);
+  return *TextColumn::Dictionary(std::span(codes_).subspan(start, count), column_.texts.values());
 }
 
 const double* ReorderedColumn::Given(size_t first) {

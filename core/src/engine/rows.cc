@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/mp11/algorithm.hpp>
+#include <charconv>
 #include <numeric>
 
 #include "exact/default_float_mode.h"
@@ -173,6 +174,22 @@ template <class T>
 }
 
 }  // namespace
+
+std::optional<internal::Integers> Column::integers() const {
+  return boost::mp11::mp_with_index<std::tuple_size_v<internal::ColumnTypes>>(
+      type_, [&](auto index) -> std::optional<internal::Integers> {
+        using T = std::tuple_element_t<index, internal::ColumnTypes>;
+        if (!std::is_integral_v<T>) return std::nullopt;
+        return internal::Integers{data_, sizeof(T), std::is_signed_v<T>};
+      });
+}
+
+std::string_view internal::Integers::Spell(int64_t value, Digits& room) const {
+  char* const end = room.data() + room.size();
+  return {room.data(), is_signed
+                           ? std::to_chars(room.data(), end, value).ptr
+                           : std::to_chars(room.data(), end, static_cast<uint64_t>(value)).ptr};
+}
 
 void Column::Read(size_t first, size_t count, double* out) const {
   const internal::DefaultFloatMode mode;

@@ -34,7 +34,10 @@ std::optional<Rejection> FaultOfCluster(double cluster) {
 
 // Such a row needs no cluster.
 bool IsIgnoredAt(const Config& config, const AnyColumn& truths, size_t row) {
-  if (truths.texts.present()) return config.settings.Ignores(truths.texts[row]);
+  if (config.columns.front().type == ColumnType::kClass) {
+    Integers::Digits digits;
+    return config.settings.Ignores(truths.ClassAt(row, digits));
+  }
   return HasIgnoredTruth(config.settings, truths, row);
 }
 
@@ -107,8 +110,10 @@ size_t State::AddClustered(const Columns& columns, Column weights, size_t rows) 
     std::array<uint32_t, kNoClusterGroup + 1> ends = {};
     std::exclusive_scan(sizes.begin(), sizes.end(), ends.begin(), 0U);
     for (uint32_t& place : places) place = ends[place]++;
-    for (size_t place = 0; place < own.size(); ++place)
-      sorted[place].Fill(columns[place], columns[place].size() / rows, first, places);
+    for (size_t place = 0; place < own.size(); ++place) {
+      const size_t width = config_->columns[place].NumbersIn(settings());
+      sorted[place].Fill(columns[place], width, first, places);
+    }
     sorted_weights.Fill(weights, 1, first, places);
 
     for (size_t group = 0; group < ClusterGroups::kGroups; ++group) {

@@ -77,12 +77,13 @@ class OneRow {
 
 // Whether a column is of the kind that its declaration asks for.
 absl::Status CheckKindOf(const AnyColumn& column, const ColumnInfo& info, ColumnType type) {
-  const bool of_texts = type == ColumnType::kClass;
-  if ((of_texts ? !column.texts.present() : !column.numbers.present()) ||
+  const bool of_classes = type == ColumnType::kClass;
+  if ((of_classes ? !column.texts.present() && !column.numbers.integers()
+                  : !column.numbers.present()) ||
       column.has_lists() != info.is_list) {
     return absl::InvalidArgumentError(
         Cat("the column ", info.name, " must hold ", info.is_list ? "lists of " : "",
-            of_texts ? "texts" : "numbers",
+            of_classes ? "texts or integers" : "numbers",
             type == ColumnType::kCluster ? ", which Clusters makes of texts" : ""));
   }
   if (column.order != nullptr && info.parts != nullptr && type != ColumnType::kClassScores) {

@@ -34,6 +34,10 @@ std::optional<double> ClassMargins::Class::f1() const {
   return Ratio(right + right, actual + predicted, {}).value;
 }
 
+std::optional<double> ClassMargins::Class::jaccard() const {
+  return Ratio(right, actual + predicted - right, {}).value;
+}
+
 void ClassAverage::Add(std::string_view name, const std::optional<double>& figure,
                        const Dyadic& weight) {
   if (!figure && weight.sign() > 0) undefined_.push_back(name);
@@ -56,8 +60,9 @@ void tallymark::statistics::ClassConfusion::Describe(Report& report) const {
   const internal::ClassMargins margins(*this);
   for (const auto& each : margins.classes) {
     table.classes.push_back({std::string(each.name), each.actual.Rounded(), each.precision(),
-                             each.recall(), each.f1()});
+                             each.recall(), each.f1(), each.jaccard()});
   }
-  for (const Cell& cell : Sorted().cells)
+  const Matrix matrix = Sorted();
+  for (const Cell& cell : matrix.cells)
     table.cells.push_back({cell.truth, cell.prediction, cell.weight->Value()});
 }

@@ -22,6 +22,7 @@ struct ClassMargins {
     std::optional<double> precision() const;
     std::optional<double> recall() const;
     std::optional<double> f1() const;
+    std::optional<double> jaccard() const;
   };
 
   std::vector<Class> classes;  // those seen as truth or prediction, by name

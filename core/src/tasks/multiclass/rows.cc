@@ -179,12 +179,19 @@ Intake FeedClassRows(const Settings& settings, size_t rows, View view, Statistic
   return intake;
 }
 
+// Holds what a row's view cannot find in the columns as they are.
+struct RowRoom {
+  std::vector<double> scores;
+  Integers::Digits truth, prediction;
+};
+
 ClassRowView ViewIn(const Settings& settings, const Columns& columns, size_t row, double weight,
-                    std::vector<double>& room) {
-  const std::string_view truth = columns[0].texts[row];
+                    RowRoom& rooms) {
+  std::vector<double>& room = rooms.scores;
+  const std::string_view truth = columns[0].ClassAt(row, rooms.truth);
   const AnyColumn& predicted = columns[1];
   const size_t width = settings.classes.size();
-  if (width == 0) return {truth, predicted.texts[row], {}, weight};
+  if (width == 0) return {truth, predicted.ClassAt(row, rooms.prediction), {}, weight};
   if (predicted.order == nullptr && predicted.numbers.doubles() != nullptr)
     return {truth, {}, {predicted.numbers.doubles() + row * width, width}, weight};
   room.resize(2 * width);
@@ -196,13 +203,13 @@ ClassRowView ViewIn(const Settings& settings, const Columns& columns, size_t row
 
 std::optional<Rejection> CheckClassColumns(const Settings& settings, const Columns& columns,
                                            double weight) {
-  std::vector<double> room;
+  RowRoom room;
   return CheckClassRow(settings, ViewIn(settings, columns, 0, weight, room));
 }
 
 Intake FeedClassColumns(const Settings& settings, const Columns& columns, Column weights,
                         size_t rows, Statistics& statistics) {
-  absl::InlinedVector<std::vector<double>, 1> rooms(std::min(rows, Block::kMaxRows));
+  absl::InlinedVector<RowRoom, 1> rooms(std::min(rows, Block::kMaxRows));
   const auto view = [&](size_t row) {
     double weight = 1;
     if (weights.present()) weights.Read(row, 1, &weight);
