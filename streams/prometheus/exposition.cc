@@ -94,7 +94,35 @@ class Page {
   std::map<std::string, prometheus::MetricFamily> families_;
 };
 
+// `scope` is empty for a metric of the whole model, and otherwise such as "per_label_".
+void AddFigure(std::string_view scope, const Report::Entry& entry, const Labels& labels,
+               Page& page) {
+  if (!entry.value) return;
+  const std::string name = Cat(scope, entry.info.name);
+  const std::string_view what = entry.info.formula.empty() ? entry.info.name : entry.info.formula;
+  page.Gauge(name, Cat("Over the window: ", what, "."), labels, *entry.value);
+  if (entry.wide_bounds) {
+    page.Gauge(Cat(name, "_wide_bounds"),
+               "How far apart its bounds are. It is present only while they are wide.", labels,
+               entry.wide_bounds->high - entry.wide_bounds->low);
+  }
+  if (!entry.interval) return;
+  page.Gauge(Cat(name, kLowerSuffix), "The lower end of its confidence interval.", labels,
+             entry.interval->lower);
+  page.Gauge(Cat(name, kUpperSuffix), "The upper end of its confidence interval.", labels,
+             entry.interval->upper);
+}
+
+// The name of the label that tells outputs apart. It gives way to slice keys and constant labels.
+std::string OutputLabel(const Breakdown<Report>& reports, const Labels& constant) {
+  std::set<std::string> taken;
+  for (const auto& label : constant) taken.insert(label.name);
+  for (const std::string& key : reports.keys) NewName(key, taken);
+  return NewName(reports.total.output_kind, taken);
+}
+
 void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page& page) {
+  const std::string output_label = OutputLabel(reports, page.constant());
   const auto add = [&](Labels labels, const Report& report) {
     labels.push_back({"window", window});
     page.Gauge("window_rows", "Rows in the window.", labels, static_cast<double>(report.rows));
@@ -103,20 +131,14 @@ void AddGauges(const std::string& window, const Breakdown<Report>& reports, Page
                  static_cast<double>(*report.estimated_rows));
     }
     for (const Report::Entry& entry : report.metrics) {
-      if (!entry.value || report.RowsOf(entry.info.name) == 0) continue;
-      const std::string_view what =
-          entry.info.formula.empty() ? entry.info.name : entry.info.formula;
-      page.Gauge(entry.info.name, Cat("Over the window: ", what, "."), labels, *entry.value);
-      if (entry.wide_bounds) {
-        page.Gauge(Cat(entry.info.name, "_wide_bounds"),
-                   "How far apart its bounds are. It is present only while they are wide.", labels,
-                   entry.wide_bounds->high - entry.wide_bounds->low);
-      }
-      if (!entry.interval) continue;
-      page.Gauge(Cat(entry.info.name, kLowerSuffix), "The lower end of its confidence interval.",
-                 labels, entry.interval->lower);
-      page.Gauge(Cat(entry.info.name, kUpperSuffix), "The upper end of its confidence interval.",
-                 labels, entry.interval->upper);
+      if (report.RowsOf(entry.info.name) > 0) AddFigure("", entry, labels, page);
+    }
+    if (report.rows == 0) return;
+    labels.push_back({output_label, ""});
+    for (const Report::Output& output : report.outputs) {
+      labels.back().value = internal::AsUtf8(output.name);
+      for (const Report::Entry& entry : output.metrics)
+        AddFigure(Cat("per_", report.output_kind, "_"), entry, labels, page);
     }
   };
   add({{"scope", "total"}}, reports.total);

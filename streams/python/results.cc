@@ -10,8 +10,23 @@
 namespace tallymark::python {
 namespace {
 
-nb::dict FieldsOf(const Report& report) {
+nb::dict FieldsOf(const std::vector<Report::Entry>& figures) {
   nb::dict fields;
+  fields["metrics"] = Each(figures, [](const Report::Entry& entry) {
+    return nb::make_tuple(entry.info.name, entry.info.aliases, entry.value, NoteOf(entry.note),
+                          !entry.interval_method.empty(), IntervalOf(entry), entry.baseline);
+  });
+  nb::dict wide_bounds;
+  for (const Report::Entry& entry : figures) {
+    if (const std::optional<Bounds>& bounds = entry.wide_bounds)
+      wide_bounds[ToPython(entry.info.name)] = nb::make_tuple(bounds->low, bounds->high);
+  }
+  fields["wide_bounds"] = wide_bounds;
+  return fields;
+}
+
+nb::dict FieldsOf(const Report& report) {
+  nb::dict fields = FieldsOf(report.metrics);
   fields["task"] = report.TaskName();
   fields["rows"] = report.rows;
   fields["rejected"] = ToPython(report.rejected);
@@ -20,16 +35,9 @@ nb::dict FieldsOf(const Report& report) {
   fields["estimated"] = report.IsEstimated();
   fields["estimated_rows"] = report.estimated_rows;
   fields["confidence"] = report.confidence;
-  fields["metrics"] = Each(report.metrics, [](const Report::Entry& entry) {
-    return nb::make_tuple(entry.info.name, entry.info.aliases, entry.value, NoteOf(entry.note),
-                          !entry.interval_method.empty(), IntervalOf(entry), entry.baseline);
+  fields["outputs"] = Each(report.outputs, [](const Report::Output& output) {
+    return nb::make_tuple(ToPython(output.name), FieldsOf(output.metrics));
   });
-  nb::dict wide_bounds;
-  for (const Report::Entry& entry : report.metrics) {
-    if (const std::optional<Bounds>& bounds = entry.wide_bounds)
-      wide_bounds[ToPython(entry.info.name)] = nb::make_tuple(bounds->low, bounds->high);
-  }
-  fields["wide_bounds"] = wide_bounds;
   if (!report.classes) return fields;
   fields["classes"] = Each(report.classes->classes, [](const ClassTable::Class& each) {
     return nb::make_tuple(ToPython(each.name), each.support, each.precision, each.recall, each.f1);
@@ -118,9 +126,10 @@ nb::object IntervalOf(const MetricValue& value) {
 }
 
 nb::object ToPython(const Comparison& comparison) {
-  const nb::tuple changes = Each(comparison.changes, [](const Comparison::Change& change) {
-    return nb::make_tuple(change.info.name, change.a, change.b, change.difference.value,
-                          IntervalOf(change.difference), NoteOf(change.difference.note));
+  nb::list changes;
+  comparison.ForEachChange([&](std::string_view name, const Comparison::Change& change) {
+    changes.append(nb::make_tuple(ToPython(name), change.a, change.b, change.difference.value,
+                                  IntervalOf(change.difference), NoteOf(change.difference.note)));
   });
   const nb::tuple drift = Each(comparison.drift, [](const Comparison::Drift& each) {
     MetricValue notes = each.psi;
@@ -155,6 +164,7 @@ nb::object ToPython(const JoinCounts& counts) {
 }
 
 void DefineReading(nb::module_& module, StateClass& state) {
+  module.attr("max_outputs") = kMaxOutputs;
   DefineResult(module);
   DefineSlices(module, state);
   module.def("time_warnings", [](int64_t first, int64_t last, const Hints& hints) {

@@ -60,13 +60,12 @@ std::string Header(const Section& section, Layout layout) {
   if (section.reports.total.ignored) cells.emplace_back("ignored");
   if (section.reports.total.clipped) cells.emplace_back("clipped");
   if (section.reports.total.estimated_rows) cells.emplace_back("estimated_rows");
-  for (const Report::Entry& entry : section.reports.total.metrics) {
-    cells.emplace_back(entry.info.name);
-    if (!entry.interval_method.empty()) {
-      cells.insert(cells.end(),
-                   {Cat(entry.info.name, kLowerSuffix), Cat(entry.info.name, kUpperSuffix)});
-    }
-  }
+  section.reports.total.ForEachFigure([&](std::string_view figure, const Report::Entry& entry) {
+    const std::string name = UserText(figure);
+    cells.push_back(name);
+    if (!entry.interval_method.empty())
+      cells.insert(cells.end(), {Cat(name, kLowerSuffix), Cat(name, kUpperSuffix)});
+  });
   cells.emplace_back("notes");
   if (layout.labeled) cells.insert(cells.end(), {"label_coverage", "provisional"});
   return Line(cells);
@@ -84,15 +83,15 @@ std::string Lines(const Section& section, Layout layout, Cells notes = {}) {
     if (report->estimated_rows) cells.push_back(Cat(*report->estimated_rows));
     if (report->rejected.total() > 0)
       notes.push_back(Cat("rejected: ", RejectionsText(report->rejected)));
-    for (const Report::Entry& entry : report->metrics) {
+    report->ForEachFigure([&](std::string_view name, const Report::Entry& entry) {
       cells.push_back(CellText(entry.value));
       if (entry.interval) {
         cells.insert(cells.end(), {Cat(entry.interval->lower), Cat(entry.interval->upper)});
       } else if (!entry.interval_method.empty()) {
         cells.resize(cells.size() + 2);
       }
-      if (!entry.note.empty()) notes.push_back(Cat(entry.info.name, ": ", entry.note));
-    }
+      if (!entry.note.empty()) notes.push_back(Cat(UserText(name), ": ", entry.note));
+    });
     cells.push_back(Join(std::exchange(notes, {}), " | "));
     if (layout.labeled) {
       // Coverage is known only for all slices together, but each of them may yet change.

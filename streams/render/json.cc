@@ -63,21 +63,14 @@ Json ToJson(const MetricValue& value) {
 
 // These append their fields to those of `json`.
 
-void Add(const Report& report, Json& json) {
-  json["task"] = report.TaskName();
-  if (report.IsEstimated()) json["estimated"] = true;
-  json["rows"] = report.rows;
-  if (report.estimated_rows) json["estimated_rows"] = *report.estimated_rows;
-  json["rejected"] = ToJson(report.rejected);
-  if (report.ignored) json["ignored"] = *report.ignored;
-  if (report.clipped) json["clipped"] = *report.clipped;
+void AddFigures(const Report& report, const std::vector<Report::Entry>& figures, Json& json) {
   json["metrics"] = Json::object();
   json["notes"] = Json::object();
   if (report.confidence) {
     json["confidence"] = *report.confidence;
     json["intervals"] = Json::object();
   }
-  for (const Report::Entry& entry : report.metrics) {
+  for (const Report::Entry& entry : figures) {
     // With the mark above, a program can read an estimate where it would read the realized figure.
     const std::string name(report.IsEstimated() ? entry.info.group : entry.info.name);
     json["metrics"][name] = Number(entry.value);
@@ -87,7 +80,24 @@ void Add(const Report& report, Json& json) {
       json["wide_bounds"][name] = {{"low", Number(bounds->low)}, {"high", Number(bounds->high)}};
     if (entry.baseline) json["baselines"][name] = *entry.baseline;
   }
+}
+
+void Add(const Report& report, Json& json) {
+  json["task"] = report.TaskName();
+  if (report.IsEstimated()) json["estimated"] = true;
+  json["rows"] = report.rows;
+  if (report.estimated_rows) json["estimated_rows"] = *report.estimated_rows;
+  json["rejected"] = ToJson(report.rejected);
+  if (report.ignored) json["ignored"] = *report.ignored;
+  if (report.clipped) json["clipped"] = *report.clipped;
+  AddFigures(report, report.metrics, json);
   if (report.classes) AddClasses(*report.classes, json);
+  if (!report.outputs.empty()) json["output_kind"] = report.output_kind;
+  for (const Report::Output& output : report.outputs) {
+    Json own = {{"name", AsUtf8(output.name)}};
+    AddFigures(report, output.metrics, own);
+    json["outputs"].push_back(std::move(own));
+  }
 }
 
 void Add(const Sheet& sheet, Json& json) {
@@ -106,12 +116,13 @@ void Add(const Sheet& sheet, Json& json) {
 void Add(const Comparison& comparison, Json& json) {
   json["rows"] = {{"a", comparison.rows_a}, {"b", comparison.rows_b}};
   if (comparison.confidence) json["confidence"] = *comparison.confidence;
-  for (const auto& [info, a, b, difference] : comparison.changes) {
-    Json& change = json["metrics"][std::string(info.name)];
+  comparison.ForEachChange([&](std::string_view name, const Comparison::Change& each) {
+    const auto& [info, a, b, difference] = each;
+    Json& change = json["metrics"][AsUtf8(name)];
     change = {{"a", Number(a)}, {"b", Number(b)}, {"difference", Number(difference.value)}};
     if (!difference.interval_method.empty()) change["interval"] = ToJson(difference);
     if (!difference.note.empty()) change["note"] = difference.note;
-  }
+  });
   json["drift"] = Json::object();
   for (const Comparison::Drift& drift : comparison.drift) {
     Json& figures = json["drift"][AsUtf8(drift.of)];

@@ -42,10 +42,14 @@ void RespellIn(std::string& note, const OptionSpelling& spelling) {
 
 void RespellIn(Report& report, const OptionSpelling& spelling) {
   for (Report::Entry& entry : report.metrics) RespellIn(entry.note, spelling);
+  for (Report::Output& output : report.outputs) {
+    for (Report::Entry& entry : output.metrics) RespellIn(entry.note, spelling);
+  }
 }
 
 void RespellIn(Comparison& comparison, const OptionSpelling& spelling) {
   for (Comparison::Change& change : comparison.changes) RespellIn(change.difference.note, spelling);
+  for (auto& [name, change] : comparison.of_outputs) RespellIn(change.difference.note, spelling);
   for (Comparison::Drift& drift : comparison.drift) {
     for (MetricValue* figure : {&drift.psi, &drift.ks}) RespellIn(figure->note, spelling);
   }
@@ -96,7 +100,7 @@ absl::StatusOr<Sheet> SheetOf(std::string_view kind, const std::optional<std::st
   }
   const bool roc = kind == "roc";
   Sheet sheet = {{"threshold", roc ? "fpr" : "recall", roc ? "tpr" : "precision"}};
-  std::vector<std::string> classes = accumulator.settings().classes;
+  std::vector<std::string> classes = NamesOfCurves(accumulator);
   if (format != Format::kJson) SortNaturally(classes);
   if (!classes.empty()) sheet.columns.insert(sheet.columns.begin(), "class");
   if (classes.empty() || of_class) classes = {of_class.value_or("")};
@@ -122,8 +126,9 @@ Sheet SheetOf(const Comparison& comparison) {
   const auto rows_a = static_cast<double>(comparison.rows_a);
   const auto rows_b = static_cast<double>(comparison.rows_b);
   add("rows", rows_a, rows_b, {rows_b - rows_a});
-  for (const Comparison::Change& change : comparison.changes)
-    add(std::string(change.info.name), change.a, change.b, change.difference);
+  comparison.ForEachChange([&](std::string_view name, const Comparison::Change& change) {
+    add(std::string(name), change.a, change.b, change.difference);
+  });
   std::vector<Comparison::Drift> drifts = comparison.drift;
   SortNaturally(drifts, [](const Comparison::Drift& drift) { return std::span(&drift.of, 1); });
   for (const Comparison::Drift& drift : drifts) {

@@ -90,6 +90,36 @@ std::string Classes(const std::optional<ClassTable>& table) {
   return Cat("\n", Aligned(grid), "\n", Aligned(matrix));
 }
 
+// A value among others in a line. A star stands for its note.
+std::string CellOf(const Report::Entry& entry) {
+  return Cat(ValueText(entry.info.name, entry.value),
+             entry.wide_bounds ? Cat(" (", BoundsText(*entry.wide_bounds), ")") : "",
+             IntervalText(entry, " "), entry.note.empty() ? "" : "*");
+}
+
+size_t MetricsAcross(const Report& report) {
+  return report.confidence ? kIntervalsAcross : kMetricsAcross;
+}
+
+// A line for each output, in as many tables as their figures need.
+std::string Outputs(const Report& report, bool& has_notes) {
+  std::string text;
+  const size_t figures = report.outputs.empty() ? 0 : report.outputs.front().metrics.size();
+  for (size_t first = 0; first < figures; first += MetricsAcross(report)) {
+    Grid grid = {{Cat(report.output_kind)}};
+    for (const Report::Output& output : report.outputs) {
+      grid.push_back({Distinct(output.name)});
+      for (size_t i = first; i < std::min(figures, first + MetricsAcross(report)); ++i) {
+        if (grid.size() == 2) grid.front().emplace_back(output.metrics[i].info.name);
+        grid.back().push_back(CellOf(output.metrics[i]));
+        has_notes |= !output.metrics[i].note.empty();
+      }
+    }
+    text += '\n' + Aligned(grid);
+  }
+  return text;
+}
+
 std::string Listed(const Sheets& sheets) {
   std::string text;
   for (const PartOf<Sheet>& part : PartsOf(sheets)) {
@@ -117,17 +147,14 @@ class Across {
       headings.emplace_back(heading);
       names.push_back(Cat(*count));
     }
-    const size_t across = report.confidence ? kIntervalsAcross : kMetricsAcross;
+    const size_t across = MetricsAcross(report);
     for (size_t i = 0; i < report.metrics.size(); ++i) {
       const Report::Entry& entry = report.metrics[i];
       if (i / across == grids_.size()) grids_.push_back({headings});
       Grid& grid = grids_[i / across];
       if (i % across == 0) grid.push_back(names);
       if (grid.size() == 2) grid[0].emplace_back(entry.info.name);
-      const std::string bounds =
-          entry.wide_bounds ? Cat(" (", BoundsText(*entry.wide_bounds), ")") : "";
-      grid.back().push_back(ValueText(entry.info.name, entry.value) + bounds +
-                            IntervalText(entry, " ") + (entry.note.empty() ? "" : "*"));
+      grid.back().push_back(CellOf(entry));
       has_notes_ |= !entry.note.empty();
     }
   }
@@ -156,8 +183,10 @@ absl::Status WriteTable(const LazyResult& result, TextSink sink) {
   for (const Part& part : PartsOf(whole)) {
     if (part.scope != "total") slices.Add({PartName(whole, part)}, *part.report);
   }
+  bool starred = false;
   TALLYMARK_RETURN_IF_ERROR(sink(
       Cat(Listed(whole.reports.total), Classes(whole.reports.total.classes),
+          Outputs(whole.reports.total, starred),
           whole.labels ? Cat("\n", CoverageText(*whole.labels), "\n") : "",
           result.head.join ? Cat("\n", JoinText(*result.head.join), "\n") : "", slices.Take())));
 
@@ -178,7 +207,7 @@ absl::Status WriteTable(const LazyResult& result, TextSink sink) {
     return windows.lines() >= kLinesInATable ? sink(windows.Take()) : absl::OkStatus();
   };
   TALLYMARK_RETURN_IF_ERROR(result.for_each_window(add));
-  const bool starred = slices.has_notes() || windows.has_notes();
+  starred |= slices.has_notes() || windows.has_notes();
   return sink(
       windows.Take() + (starred ? "\n* has a note, which the JSON and CSV formats show\n" : "") +
       (whole.labels && whole.labels->provisional ? Cat("\n", kProvisionalWarning, "\n") : ""));

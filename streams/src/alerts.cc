@@ -33,14 +33,29 @@ absl::Status BadRule(std::string_view rule, const Pieces&... why) {
   return absl::InvalidArgumentError(Cat("`alerts`: ", text::Quoted(rule, SIZE_MAX), " ", why...));
 }
 
+// The rule with blanks in place of each output's name, as in "f1[a<b]", which may be any text.
+std::string WithoutOutputs(std::string_view rule, const Report& sample) {
+  std::string bare(rule);
+  for (size_t open = bare.find('['); open != std::string::npos; open = bare.find('[', open + 1)) {
+    size_t longest = 0;
+    for (const Report::Output& output : sample.outputs) {
+      if (rule.substr(open + 1).starts_with(output.name + ']'))
+        longest = std::max(longest, output.name.size());
+    }
+    bare.replace(open + 1, longest, longest, ' ');
+  }
+  return bare;
+}
+
 // A comma within parentheses is part of a path.
-std::vector<std::string_view> ComparisonsIn(std::string_view rule) {
+std::vector<std::string_view> ComparisonsIn(std::string_view rule, const Report& sample) {
+  const std::string bare = WithoutOutputs(rule, sample);
   std::vector<std::string_view> pieces;
   size_t start = 0;
   int depth = 0;
   for (size_t i = 0; i < rule.size(); ++i) {
-    depth += (rule[i] == '(' ? 1 : 0) - (rule[i] == ')' ? 1 : 0);
-    if (rule[i] != ',' || depth > 0) continue;
+    depth += (bare[i] == '(' ? 1 : 0) - (bare[i] == ')' ? 1 : 0);
+    if (bare[i] != ',' || depth > 0) continue;
     pieces.push_back(rule.substr(start, i - start));
     start = i + 1;
   }
@@ -111,7 +126,7 @@ class RuleReader {
   absl::StatusOr<AlertRule> ReadRule(const std::string& whole) {
     AlertRule rule = {whole};
     std::string_view rest = whole;
-    if (const size_t last = rest.rfind(" for ");
+    if (const size_t last = WithoutOutputs(whole, sample_).rfind(" for ");
         last != std::string_view::npos && rest.find(')', last) == std::string_view::npos) {
       const std::vector<std::string> words =
           absl::StrSplit(whole.substr(last + 5), ' ', absl::SkipEmpty());
@@ -125,7 +140,7 @@ class RuleReader {
       rule.windows = static_cast<uint64_t>(count);
       rest = rest.substr(0, last);
     }
-    for (const std::string_view piece : ComparisonsIn(rest)) {
+    for (const std::string_view piece : ComparisonsIn(rest, sample_)) {
       TALLYMARK_ASSIGN_OR_RETURN(condition, ReadCondition(piece));
       rule.conditions.push_back(std::move(condition));
     }
@@ -133,7 +148,7 @@ class RuleReader {
   }
 
   absl::StatusOr<AlertCondition> ReadCondition(std::string_view piece) {
-    const size_t sign = std::min(piece.find_first_of("<>"), piece.size());
+    const size_t sign = std::min(WithoutOutputs(piece, sample_).find_first_of("<>"), piece.size());
     const bool or_equal =
         piece.substr(sign).starts_with("<=") || piece.substr(sign).starts_with(">=");
     const std::optional<LimitText> limit =

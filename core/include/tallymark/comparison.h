@@ -7,8 +7,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "tallymark/accumulator.h"
 
@@ -24,7 +27,7 @@ struct Comparison {
 
   // How far a distribution moved, whatever the labels were.
   struct Drift {
-    // "score", "absolute_error", or for a multiclass task "score:" and a class.
+    // "score", "absolute_error", or one of those, a colon and a class, label or output.
     std::string of;
     // The population stability index, over the deciles of a.
     MetricValue psi;
@@ -39,6 +42,11 @@ struct Comparison {
   std::vector<Drift> drift;          // for the histograms that both have
   // Options in which the two differ, and what could not be compared.
   std::vector<std::string> notes;
+  // For the figures of each output that both have, under names such as "f1[cat]".
+  std::vector<std::pair<std::string, Change>> of_outputs = {};
+
+  // Calls visit(name, change) for each metric, and then for each figure of each output.
+  void ForEachChange(absl::FunctionRef<void(std::string_view, const Change&)> visit) const;
 };
 
 // The two need not have the same options. Fails with kFailedPrecondition if they

@@ -45,11 +45,14 @@ struct CalibrationPoint {
 // are the bins' lower edges: the points are fewer, and still on the true curve.
 //
 // For a multiclass task, they need roc_auc_macro and a class, which is set
-// against the rest; any other class is kInvalidArgument.
+// against the rest; any other class is kInvalidArgument. A multilabel task takes a label likewise.
 absl::StatusOr<Curve<RocPoint>> RocCurve(AccumulatorView accumulator,
                                          std::string_view of_class = {});
 absl::StatusOr<Curve<PrecisionRecallPoint>> PrecisionRecallCurve(AccumulatorView accumulator,
                                                                  std::string_view of_class = {});
+
+// The classes or labels that have curves of their own. For a binary task there are none.
+const std::vector<std::string>& NamesOfCurves(AccumulatorView accumulator);
 
 // Needs expected_calibration_error. Ranges without rows are left out. For a
 // multiclass task, it sets the predicted class's probability against accuracy.

@@ -130,6 +130,25 @@ void AddDrift(const Snapshot& a, const Snapshot& b, Comparison& comparison) {
   }
 }
 
+Comparison::Change ChangeOf(const Report::Entry& a, const Report::Entry& b,
+                            const Comparison& comparison) {
+  return {a.info, a.value, b.value, Difference(a, b, comparison.confidence.has_value())};
+}
+
+void AddOutputs(const Report& a, const Report& b, Comparison& comparison) {
+  for (const Report::Output& of_a : a.outputs) {
+    const auto of_b = std::ranges::find(b.outputs, of_a.name, &Report::Output::name);
+    if (of_b == b.outputs.end()) continue;
+    for (const Report::Entry& figure : of_a.metrics) {
+      for (const Report::Entry& other : of_b->metrics) {
+        if (other.info.name != figure.info.name) continue;
+        comparison.of_outputs.emplace_back(of_a.NameOf(figure),
+                                           ChangeOf(figure, other, comparison));
+      }
+    }
+  }
+}
+
 // What the user can do to get figures of drift. It is empty for a task that keeps no histogram.
 std::string DriftAdvice(const TaskInfo& task) {
   for (const MetricInfo& info : task.metrics.infos) {
@@ -142,6 +161,12 @@ std::string DriftAdvice(const TaskInfo& task) {
 }
 
 }  // namespace
+
+void Comparison::ForEachChange(
+    absl::FunctionRef<void(std::string_view, const Change&)> visit) const {
+  for (const Change& change : changes) visit(change.info.name, change);
+  for (const auto& [name, change] : of_outputs) visit(name, change);
+}
 
 absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_view) {
   const Snapshot a(a_view);
@@ -157,8 +182,7 @@ absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_vie
   std::vector<std::string_view> unshared;
   for (const Report::Entry& of_a : report_a.metrics) {
     if (const Report::Entry* of_b = report_b.Find(of_a.info.name)) {
-      comparison.changes.push_back({of_a.info, of_a.value, of_b->value,
-                                    Difference(of_a, *of_b, comparison.confidence.has_value())});
+      comparison.changes.push_back(ChangeOf(of_a, *of_b, comparison));
     } else {
       unshared.push_back(of_a.info.name);
     }
@@ -168,6 +192,7 @@ absl::StatusOr<Comparison> Compare(AccumulatorView a_view, AccumulatorView b_vie
   }
   if (comparison.changes.empty())
     return absl::FailedPreconditionError("the states have no metric in common");
+  AddOutputs(report_a, report_b, comparison);
   AddDrift(a, b, comparison);
 
   std::vector<std::string>& notes = comparison.notes;

@@ -79,4 +79,9 @@ absl::StatusOr<Curve<CalibrationPoint>> CalibrationCurve(AccumulatorView accumul
   return curve;
 }
 
+const std::vector<std::string>& NamesOfCurves(AccumulatorView accumulator) {
+  const Settings& settings = accumulator.state().settings();
+  return settings.outputs.empty() ? settings.classes : settings.outputs;
+}
+
 }  // namespace tallymark

@@ -4,8 +4,10 @@
 
 #include "kernels/score_key.h"
 #include "statistics/classifiers.h"
+#include "statistics/per_output.h"
 #include "tallymark/extending/binary_statistics.h"
 #include "tallymark/extending/multiclass_statistics.h"
+#include "tallymark/extending/regression_statistics.h"
 #include "tallymark/text.h"
 
 namespace tallymark::internal {
@@ -24,6 +26,14 @@ absl::Status Snapshot::Lacks(std::string_view what, std::string_view metric) con
 }
 
 absl::StatusOr<const BudgetedHistogram*> Snapshot::Scores(std::string_view of_class) const {
+  if (const std::vector<std::string>& labels = settings().outputs; !labels.empty()) {
+    const auto* scores = Find<PerOutput<statistics::ScoreHistogram>>();
+    if (scores == nullptr) return Lacks("histograms of scores", "roc_auc_macro");
+    const auto name = std::ranges::find(labels, of_class);
+    if (name != labels.end()) return &scores->each[static_cast<size_t>(name - labels.begin())];
+    return absl::InvalidArgumentError(
+        Cat("there is no label ", Quoted(of_class), "; there are ", Printable(Join(labels))));
+  }
   if (settings().task != Task::kMulticlass) {
     if (!of_class.empty()) return absl::InvalidArgumentError("only a multiclass task has classes");
     if (const auto* scores = Find<statistics::ScoreHistogram>()) return scores;
@@ -52,6 +62,12 @@ std::vector<Snapshot::NamedScores> Snapshot::AllScores() const {
     for (const std::string& name : settings().classes)
       all.push_back({"score:" + name, &scores->histograms[all.size()]});
   }
+  const auto add_outputs = [&](std::string_view prefix, const OutputList<BudgetedHistogram>* kept) {
+    for (size_t i = 0; kept != nullptr && i < kept->each.size(); ++i)
+      all.push_back({Cat(prefix, settings().outputs[i]), &kept->each[i]});
+  };
+  add_outputs("score:", Find<PerOutput<statistics::ScoreHistogram>>());
+  add_outputs("absolute_error:", Find<PerOutput<statistics::ErrorHistogram>>());
   const auto add = [&](std::string_view prefix, std::string_view model) {
     const AnyStatistic* found = state_.Find(Cat(prefix, statistics::ScoreHistogram::kId, model));
     if (found != nullptr) all.push_back({Cat("score", model), &found->histograms().front()});

@@ -15,7 +15,8 @@ namespace {
 Statistics WithoutMaximum(const Statistics& statistics) {
   Statistics kept;
   for (const auto& statistic : statistics) {
-    if (statistic->id() != statistics::LargestError::kId) kept.push_back(statistic->Clone());
+    if (!statistic->id().ends_with(statistics::LargestError::kId))
+      kept.push_back(statistic->Clone());
   }
   return kept;
 }

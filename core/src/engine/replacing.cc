@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "engine/cluster_groups.h"
 #include "engine/config.h"
 #include "exact/default_float_mode.h"
 #include "statistics/bin_run.h"
+#include "statistics/per_output.h"
 #include "statistics/score_pairs.h"
 #include "tallymark/extending/regression_statistics.h"
 #include "tallymark/internal/running_state.h"
@@ -48,15 +50,25 @@ absl::Status SubtractEvenIfCoarse(AnyStatistic& held, AnyStatistic& removed) {
   return absl::OkStatus();
 }
 
+// The largest errors that a statistic holds: one, one for each output, or none.
+std::span<const statistics::LargestError> MaximaIn(AnyStatistic& statistic) {
+  using statistics::LargestError;
+  if (const auto* one = Unboxed<LargestError>(&statistic)) return {one, 1};
+  if (const auto* several = Unboxed<PerOutput<LargestError>>(&statistic)) return several->each;
+  return {};
+}
+
 // `held` has the rows of `added` by now.
 absl::Status TakeOut(AnyStatistic& held, AnyStatistic& removed, AnyStatistic& added) {
-  using statistics::LargestError;
-  if (const auto* maximum = Unboxed<LargestError>(&held)) {
-    if (Unboxed<LargestError>(&removed)->largest < maximum->largest ||
-        Unboxed<LargestError>(&added)->largest == maximum->largest)
-      return absl::OkStatus();
-    return absl::FailedPreconditionError(
-        "the row with the largest error cannot be corrected, since max_error keeps no other");
+  if (const auto maxima = MaximaIn(held); !maxima.empty()) {
+    for (size_t i = 0; i < maxima.size(); ++i) {
+      if (MaximaIn(removed)[i].largest < maxima[i].largest ||
+          MaximaIn(added)[i].largest == maxima[i].largest)
+        continue;
+      return absl::FailedPreconditionError(
+          "the row with the largest error cannot be corrected, since max_error keeps no other");
+    }
+    return absl::OkStatus();
   }
   if (auto* groups = dynamic_cast<ClusterGroups*>(&held))
     return groups->TakeOut(static_cast<ClusterGroups&>(removed), SubtractEvenIfCoarse);

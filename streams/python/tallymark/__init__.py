@@ -19,11 +19,13 @@ from ._accumulators import (
     BinaryWithEstimate,
     EstimatedBinary,
     Multiclass,
+    Multilabel,
+    MultioutputRegression,
     PairedBinary,
     PairedRegression,
+    Quantiles,
     Regression,
 )
-from ._accumulators import other_tasks as _other_tasks
 from ._containers import LastRows, Sliced, Window, Windowed
 from ._engine import StoreError
 from ._engine import version as __version__
@@ -36,6 +38,7 @@ from ._results import (
     ClassFigures,
     Comparison,
     Drift,
+    Figures,
     Interval,
     JoinCounts,
     JoinSide,
@@ -61,6 +64,7 @@ __all__ = [
     "Drift",
     "EstimatedBinary",
     "Explanation",
+    "Figures",
     "Gap",
     "GapEnd",
     "Gaps",
@@ -72,9 +76,12 @@ __all__ = [
     "Monitor",
     "MonitorWindow",
     "Multiclass",
+    "Multilabel",
+    "MultioutputRegression",
     "PairedBinary",
     "PairedRegression",
     "PrecisionRecallCurve",
+    "Quantiles",
     "Regression",
     "Report",
     "RocCurve",
@@ -101,7 +108,3 @@ __all__ = [
     "read_monitor",
     "roll_up",
 ]
-
-_classes = _other_tasks()
-globals().update(_classes)
-__all__ += sorted(_classes)

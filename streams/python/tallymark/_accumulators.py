@@ -1,5 +1,6 @@
 """The accumulator of each task. docs/interpret/metrics.md defines the metrics and their options."""
 
+import operator
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
 
@@ -29,6 +30,17 @@ _POSITIVE = (
 )
 
 
+def _output_names(names: Any, option: str) -> list[str]:
+    """A count stands for the names 0, 1 and so on."""
+    if isinstance(names, str | set | bool):
+        raise TypeError(f"{option} must list the names in order or count them, not be {names!r}")
+    if not isinstance(names, Iterable):
+        if not 1 <= operator.index(names) <= _engine.max_outputs:
+            raise ValueError(f"{option} must count from 1 to {_engine.max_outputs}, not {names}")
+        names = range(names)
+    return [text_of(name) for name in names]
+
+
 def _spelling(options: dict[str, Any]) -> Spelling:
     """Takes out of the options how the rows are written. Labels and classes may be of any type."""
     positive, classes = options.pop("positive", None), options.get("classes")
@@ -40,6 +52,9 @@ def _spelling(options: dict[str, Any]) -> Spelling:
         raise TypeError(f"classes must list the classes in order, not be {classes!r}")
     if classes is not None:
         classes = options["classes"] = tuple(map(text_of, classes))
+    for option in ("label_names", "outputs"):
+        if (names := options.get(option)) is not None:
+            options[option] = _output_names(names, option)
     return Spelling(None if positive is None else text_of(positive), classes)
 
 
@@ -64,6 +79,8 @@ class _OfTask(Accumulator):
 
         _, columns, declarations = _TASKS[kind]
         has_labels = columns[0][1] is ColumnType.LABEL
+        if kind == "regression":
+            declarations = _TASKS["multioutput_regression"][2]  # they are its own, and `outputs`
         cls._task = kind
         cls._keywords = Keywords([*declarations, *[_POSITIVE] * has_labels])
         create.__name__, create.__qualname__ = "__init__", f"{cls.__name__}.__init__"
@@ -78,16 +95,6 @@ class _OfTask(Accumulator):
         reference = options.pop("bins_from")._native if is_state else None
         read = self._keywords.read({"metrics": metrics, **options})
         self._hold(_engine.create(self._task, read, reference), spelling)
-
-
-class _AnyColumns(_OfTask):
-    def add(self, *values: Any, weight: Any = None, **named: Any) -> int:
-        """Adds one row or columns, in the task's order or by name, and returns how many got in."""
-        names = [name for name, _ in self._shape.columns]
-        if len(values) > len(names) or named.keys() & names[: len(values)]:
-            raise TypeError(f"add takes each of {', '.join(names)} once, and weight by name")
-        columns = dict(zip(names, values, strict=False)) | named
-        return add_rows(self._native, self._shape, self._spelling, columns, weight)
 
 
 class _OneModel(_OfTask):
@@ -130,11 +137,12 @@ def _curve(points: bytes, note: str, columns: int) -> tuple[Any, ...]:
     return (*table.T.copy(), note)
 
 
-class _Classifier(_OneModel):
+class _Ranked(_OneModel):
     def roc_curve(self, of_class: object = None) -> RocCurve:
         """The ROC curve. The accumulator must have the metric roc_auc.
 
         For a multiclass task it must have roc_auc_macro, and `of_class` is set against the rest.
+        For a multilabel task it must have the same, and `of_class` is a label.
         """
         return RocCurve(*_curve(*self._native.roc(text_of(of_class)), 3))
 
@@ -142,13 +150,30 @@ class _Classifier(_OneModel):
         """The precision-recall curve. It needs the same metric as `roc_curve` does."""
         return PrecisionRecallCurve(*_curve(*self._native.precision_recall(text_of(of_class)), 3))
 
+
+class _Classifier(_Ranked):
     def calibration_curve(self) -> CalibrationCurve:
         """The calibration curve. The accumulator must have the metric "calibration"."""
         return CalibrationCurve(*_curve(*self._native.calibration(), 5))
 
 
 class Regression(_OneModel, kind="regression"):
-    """The errors of a regression model: by default mse, rmse, mae, mape, rmspe, rmsle and r2."""
+    """The errors of a regression model: by default mse, rmse, mae, mape, rmspe, rmsle and r2.
+
+    For a model that predicts several numbers, `outputs` lists their names or counts them. That
+    makes it a MultioutputRegression.
+    """
+
+    def __new__(cls, *_: Any, **options: Any) -> "Regression":
+        has_several = cls is Regression and options.get("outputs") is not None
+        return super().__new__(MultioutputRegression if has_several else cls)
+
+
+class MultioutputRegression(Regression, kind="multioutput_regression"):
+    """The metrics of Regression as means over several outputs, and each output's figures.
+
+    Truths and predictions have a row for each example and a column for each output.
+    """
 
 
 class PairedRegression(_TwoModels, kind="paired_regression"):
@@ -209,15 +234,16 @@ class Multiclass(_Classifier, kind="multiclass"):
     """
 
 
-def other_tasks() -> dict[str, type]:
-    """A class for each task of the library that has none above, by name."""
-    made: dict[str, type] = {}
-    for task, (summary, columns, _) in _TASKS.items():
-        if task not in State._kinds:
-            name = task.title().replace("_", "")
-            is_usual = [column for column, _ in columns] == ["truth", "prediction"]
-            base = _OneModel if is_usual else _AnyColumns
-            made[name] = type(
-                name, (base,), {"__doc__": summary, "__module__": "tallymark"}, kind=task
-            )
-    return made
+class Multilabel(_Ranked, kind="multilabel"):
+    """The metrics of a model that gives each row any number of labels, and each label's figures.
+
+    Truths and scores have a row for each example and a column for each label. `label_names` lists
+    the labels, or counts them.
+    """
+
+
+class Quantiles(_OneModel, kind="quantiles"):
+    """The pinball loss, coverage and width of a quantile forecast, and each level's figures.
+
+    The prediction has a row for each example and a column for each of `levels`, in their order.
+    """

@@ -27,6 +27,7 @@ _Span: TypeAlias = tuple[str | None, str | None, str | None, str | None, list[st
 _Family: TypeAlias = tuple[str, str, str, tuple[tuple[dict[str, str], float], ...]]
 
 version: str
+max_outputs: int
 
 class StoreError(OSError): ...
 

@@ -72,10 +72,68 @@ def join_counts_of(fields: tuple[dict[str, int], dict[str, int], float | None]) 
     return JoinCounts(JoinSide(**fields[0]), JoinSide(**fields[1]), fields[2])
 
 
-class Report(Mapping[str, float | None]):
+class Figures(Mapping[str, float | None]):
+    """Metrics by name, with their `notes`, `intervals` and `wide_bounds`, as Report describes."""
+
+    wide_bounds: Mapping[str, tuple[float, float]] = MappingProxyType({})
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.notes: dict[str, str] = {}
+        self.intervals: dict[str, Interval | None] = {}
+        self.wide_bounds = fields["wide_bounds"]
+        self.baselines: dict[str, float] = {}
+        self._values: dict[str, float | None] = {}
+        self._aliases: dict[str, str] = {}
+        for name, aliases, value, note, has_interval, interval, baseline in fields["metrics"]:
+            self._values[name] = value
+            self._aliases |= dict.fromkeys([name, *aliases.split()], name)
+            if note:
+                self.notes[name] = note
+            if has_interval:
+                self.intervals[name] = interval and Interval(*interval)
+            if baseline is not None:
+                self.baselines[name] = baseline
+
+    def __getitem__(self, name: str) -> float | None:
+        if name in self._aliases:
+            return self._values[self._aliases[name]]
+        for end, suffix in enumerate(_ENDS):
+            metric = self._aliases.get(str(name).removesuffix(suffix))
+            if metric in self.intervals:
+                interval = self.intervals[metric]
+                return interval and (interval.lower, interval.upper)[end]
+        raise KeyError(f"the report has no {name!r}; it has {', '.join(self)}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def _lines(self) -> list[str]:
+        lines = []
+        width = max(map(len, self))
+        for name, value in self.items():
+            line = f"  {name:{width}}  {'None' if value is None else format(value, '.6g')}"
+            if interval := self.intervals.get(name):
+                line += f"  [{interval.lower:.6g}, {interval.upper:.6g}]"
+            lines.append(f"{line}  {self.notes.get(name, '')}".rstrip())
+        return lines
+
+    def __repr__(self) -> str:
+        return "\n".join(["<Figures", *self._lines()]) + ">"
+
+    def _names_and_ends(self, output: str | None = None) -> list[str]:
+        of = "" if output is None else f"[{output}]"
+        ends = (name + of + end for name in self.intervals for end in _ENDS)
+        return [*(name + of for name in self), *ends]
+
+
+class Report(Figures):
     """The metrics of a state, by name. An undefined metric is None, and `notes` says why.
 
-    Aliases work as keys too, and so do the ends of intervals, such as "rmse_ci_lower".
+    Aliases work as keys too, and so do the ends of intervals, such as "rmse_ci_lower", and the
+    figures of a label, level or output, such as "f1[cat]".
 
     Attributes:
         rows: How many rows were accepted.
@@ -88,6 +146,7 @@ class Report(Mapping[str, float | None]):
         baselines: For accuracy, the accuracy of always predicting the commonest class.
         classes: For a multiclass task, the figures of each class.
         confusion: For a multiclass task, the weight of each (truth, prediction) pair that was seen.
+        outputs: The figures of each label, level or output, by its name as text.
         slices: For a Sliced state, the report of each slice.
         overflow: The report of the rows past `max_slices`, if there are any.
         windows: For a Windowed state, the report of each open window, with its `start` and `end`.
@@ -104,7 +163,7 @@ class Report(Mapping[str, float | None]):
     clipped: int | None = None
     estimated: bool = False
     estimated_rows: int | None = None
-    wide_bounds: Mapping[str, tuple[float, float]] = MappingProxyType({})
+    outputs: Mapping[str, Figures] = MappingProxyType({})
 
     def __init__(self, native: _engine.Result) -> None:
         self._native = native
@@ -115,21 +174,8 @@ class Report(Mapping[str, float | None]):
         self.ignored, self.clipped = fields["ignored"], fields["clipped"]
         self.estimated, self.estimated_rows = fields["estimated"], fields["estimated_rows"]
         self.confidence: float | None = fields["confidence"]
-        self.notes: dict[str, str] = {}
-        self.intervals: dict[str, Interval | None] = {}
-        self.wide_bounds = fields["wide_bounds"]
-        self.baselines: dict[str, float] = {}
-        self._values: dict[str, float | None] = {}
-        self._aliases: dict[str, str] = {}
-        for name, aliases, value, note, has_interval, interval, baseline in fields["metrics"]:
-            self._values[name] = value
-            self._aliases |= dict.fromkeys([name, *aliases.split()], name)
-            if note:
-                self.notes[name] = note
-            if has_interval:
-                self.intervals[name] = interval and Interval(*interval)
-            if baseline is not None:
-                self.baselines[name] = baseline
+        super().__init__(fields)
+        self.outputs = {name: Figures(own) for name, own in fields["outputs"]}
 
         self.classes = {name: ClassFigures(*rest) for name, *rest in fields.get("classes", ())}
         names = list(self.classes)
@@ -177,20 +223,11 @@ class Report(Mapping[str, float | None]):
         return None if self._native is None else in_notebook(self.to_html())
 
     def __getitem__(self, name: str) -> float | None:
-        if name in self._aliases:
-            return self._values[self._aliases[name]]
-        for end, suffix in enumerate(_ENDS):
-            metric = self._aliases.get(str(name).removesuffix(suffix))
-            if metric in self.intervals:
-                interval = self.intervals[metric]
-                return interval and (interval.lower, interval.upper)[end]
-        raise KeyError(f"the report has no {name!r}; it has {', '.join(self)}")
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
+        metric, _, rest = str(name).partition("[")
+        output, is_closed, end = rest.rpartition("]")
+        if is_closed and output in self.outputs:
+            return self.outputs[output][metric + end]
+        return super().__getitem__(name)
 
     def _set_apart(self) -> dict[str, int]:
         counts = {
@@ -202,7 +239,9 @@ class Report(Mapping[str, float | None]):
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for the whole and for each slice and window, ready for a DataFrame."""
-        names = [*self, *(name + end for name in self.intervals for end in _ENDS)]
+        names = self._names_and_ends()
+        for output, figures in self.outputs.items():
+            names += figures._names_and_ends(output)
         taken = {"start", "end", "scope", "rows", "rejected", *self._set_apart(), *names}
         coverage = ["label_coverage", "provisional"] * (self.provisional is not None)
         taken.update(coverage)
@@ -227,16 +266,11 @@ class Report(Mapping[str, float | None]):
     def __repr__(self) -> str:
         counts = [f"{self.rows:,} rows", *(f"{n:,} {why}" for why, n in self.rejected.items())]
         counts += [f"{n:,} {how}" for how, n in self._set_apart().items() if n]
+        counts += [f"{len(self.outputs):,} outputs"] * bool(self.outputs)
         counts += [f"{len(self.slices):,} slices"] * bool(self.by)
         counts += [f"{len(self.windows):,} windows"] * bool(self.windows)
         lines = [f"<Report: {self.task}, {', '.join(counts)}"]
-        width = max(map(len, self))
-        for name, value in self.items():
-            line = f"  {name:{width}}  {'None' if value is None else format(value, '.6g')}"
-            if interval := self.intervals.get(name):
-                line += f"  [{interval.lower:.6g}, {interval.upper:.6g}]"
-            lines.append(f"{line}  {self.notes.get(name, '')}".rstrip())
-        return "\n".join(lines) + ">"
+        return "\n".join(lines + self._lines()) + ">"
 
 
 PAGE.describe(Report.to_html)

@@ -26,15 +26,15 @@ std::string Mention(const Report& report, std::string_view label, std::string_vi
 }
 
 Html RankingCharts(const AnyAccumulator& accumulator, const Report& report) {
-  std::vector<std::string> classes = accumulator.settings().classes;
+  std::vector<std::string> classes = NamesOfCurves(accumulator);
   SortNaturally(classes);
-  const std::string which = classes.empty()
-                                ? ""
-                                : Cat(" Each class against the rest",
-                                      classes.size() > kMostLines
-                                          ? Cat(": the first ", kMostLines, " of ", classes.size())
-                                          : "",
-                                      ".");
+  const std::string which =
+      classes.empty() ? ""
+                      : Cat(report.outputs.empty() ? " Each class against the rest" : " Each label",
+                            classes.size() > kMostLines
+                                ? Cat(": the first ", kMostLines, " of ", classes.size())
+                                : "",
+                            ".");
   classes.resize(std::clamp<size_t>(classes.size(), 1, kMostLines));
   Chart roc =
       UnitSquare("ROC", "False positive rate", "Recall",

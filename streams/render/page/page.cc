@@ -51,7 +51,9 @@ std::vector<Headline> HeadlinesOf(const Report& report) {
 absl::Status RankBy(const std::optional<std::string>& name, const Report& report,
                     std::vector<Headline>& all) {
   const auto can_rank = [&](std::string_view metric) {
-    return report.Find(metric) != nullptr && report.Find(metric)->info.better != Better::kNeither;
+    const auto entry = std::ranges::find_if(
+        report.metrics, [&](const Report::Entry& each) { return each.info.IsNamed(metric); });
+    return entry != report.metrics.end() && entry->info.better != Better::kNeither;
   };
   if (name && !can_rank(*name)) {
     return absl::InvalidArgumentError(Cat("`rank_by`: ", Quoted(*name),
@@ -148,7 +150,7 @@ absl::StatusOr<Html> BodyOf(Result result, const AnyAccumulator* rows, const Pag
   return Tag("header", Tag("h1", TitleOf(options)) + Tag("p", Summary(result, rows)) +
                            (remark ? Tag("p", Cat("Note that ", *remark, ".")) : Html())) +
          Provisional(result) + Cards(total, headlines) + Classification(rows, total) +
-         (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
+         Outputs(total) + (rows != nullptr ? CurveCharts(*rows, total) : Html()) +
          (result.windows ? OverTime(*result.windows, charted, result.zone) : Html()) +
          WorstSlices(result.whole, headlines, min_rows, options.spelling) +
          GapsSection(result.whole, headlines, min_rows, options.spelling) + AllMetrics(total) +

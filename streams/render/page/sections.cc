@@ -28,12 +28,16 @@ Html WideBounds(const MetricValue& value) {
                  Figure(value.wide_bounds->high)));
 }
 
+}  // namespace
+
 Html WithInterval(const MetricValue& value) {
   return Figure(value.value) + WideBounds(value) +
          (value.interval ? Tag("small", IntervalText(value)) : Html());
 }
 
-}  // namespace
+double Badness(Better better, double value) {
+  return better == Better::kHigher ? -value : better == Better::kNearZero ? std::abs(value) : value;
+}
 
 std::string Figure(const std::optional<double>& value) {
   if (!value) return "–";
@@ -114,10 +118,7 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
   const Headline& by = headlines.front();
   const Better better = whole.reports.total.Find(by.name)->info.better;
   const auto badness = [&](const Part& part) {
-    const double value = *part.report->Find(by.name)->value;
-    return better == Better::kHigher     ? -value
-           : better == Better::kNearZero ? std::abs(value)
-                                         : value;
+    return Badness(better, *part.report->Find(by.name)->value);
   };
   std::vector<Part> parts = PartsOf(whole);
   const Part total = parts.front();

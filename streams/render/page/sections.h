@@ -32,6 +32,7 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
                  const OptionSpelling& spelling);
 Html GapsSection(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
                  const OptionSpelling& spelling);
+Html Outputs(const Report& report);
 Html AllMetrics(const Report& report);
 
 // All of them, under their heading.
@@ -45,6 +46,10 @@ std::string Document(const std::string& title, const Html& body, const Html& mor
 std::string Figure(const std::optional<double>& value);
 // Such as "0.81 to 0.86"; empty without an interval.
 std::string IntervalText(const MetricValue& value);
+// The figure, over its interval and any wide bounds.
+Html WithInterval(const MetricValue& value);
+// The higher this is, the worse the value.
+double Badness(Better better, double value);
 std::string Percent(double share);
 // Such as "2024-05-01 12:00".
 std::string MinuteText(absl::Time time, absl::TimeZone zone);

@@ -51,10 +51,7 @@ void Excess::Compute(const Block& block, std::span<double> losses) {
 }
 
 void Pinball::Compute(const Block& block, std::span<double> losses) {
-  OfRows(block, losses, [quantile = block.settings().quantile](double y, double p) {
-    const double slope = y >= p ? quantile : 1 - quantile;
-    return slope == 0 ? 0 : slope * std::abs(y - p);  // the distance may be infinite
-  });
+  OfRows(block, losses, PinballAt{block.settings().quantile});
 }
 
 void Huber::Compute(const Block& block, std::span<double> losses) {
