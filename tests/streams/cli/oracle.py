@@ -5,6 +5,7 @@ It shares no code or algebra with the engine. None means undefined.
 
 import decimal
 import math
+import re
 from fractions import Fraction
 from itertools import groupby, pairwise
 
@@ -219,6 +220,76 @@ def binary(rows, logits, threshold, beta):
     )
     losses["calibration_ratio"] = expected / cells["prevalence"]
     return cells | areas(rows) | losses
+
+
+def averaged(each):
+    return {name: sum(figures[name] for figures in each) / len(each) for name in each[0]}
+
+
+def multilabel(rows):
+    """The metrics of rows of (truths, scores, weight), and those of each label."""
+
+    def ratios(tp, actual, called):
+        pairs = {"precision": (tp, called), "recall": (tp, actual), "f1": (2 * tp, actual + called)}
+        return {name: over(Fraction(a), b) or Fraction(0) for name, (a, b) in pairs.items()}
+
+    def of_cells(cells):
+        cells = [(y, score >= 0.5, Fraction(w)) for y, score, w in cells]
+        actual = sum(w for y, _, w in cells if y)
+        tp, called = sum(w for y, p, w in cells if y and p), sum(w for _, p, w in cells if p)
+        wrong = mean((Fraction(y != p), w) for y, p, w in cells)
+        return ratios(tp, actual, called), actual, wrong
+
+    labels = [[(ys[k], ps[k], w) for ys, ps, w in rows] for k in range(len(rows[0][0]))]
+    each = []
+    for cells in labels:
+        ranked = {k: v for k, v in areas(cells).items() if k.startswith(("roc_auc", "average_pr"))}
+        each.append(of_cells(cells)[0] | ranked)
+    whole = {
+        re.sub("(_low|_high)?$", r"_macro\1", name, count=1): value
+        for name, value in averaged(each).items()
+    }
+    pooled, _, whole["hamming_loss"] = of_cells([cell for cells in labels for cell in cells])
+    by_row = [
+        (of_cells((y, p, 1) for y, p in zip(ys, ps, strict=True)), Fraction(w))
+        for ys, ps, w in rows
+    ]
+    whole["subset_accuracy"] = mean((Fraction(row[2] == 0), w) for row, w in by_row)
+    for name, value in pooled.items():
+        whole[f"{name}_micro"] = value
+        whole[f"{name}_samples"] = mean((row[0][name], w) for row, w in by_row)
+    return whole, [
+        own | {"support": of_cells(cells)[1]} for own, cells in zip(each, labels, strict=True)
+    ]
+
+
+def quantiles(rows, levels):
+    """The metrics of rows of (truth, predictions, weight), and those of each level."""
+    levels = list(map(Fraction, levels))
+    rows = [
+        (Fraction(y), dict(zip(levels, map(Fraction, ps), strict=True)), Fraction(w))
+        for y, ps, w in rows
+    ]
+    each = [
+        {
+            "mean_pinball_loss": mean(
+                (max(q * (y - p[q]), (q - 1) * (y - p[q])), w) for y, p, w in rows
+            ),
+            "share_under": mean((y <= p[q], w) for y, p, w in rows),
+        }
+        for q in levels
+    ]
+    low, high = min(levels), max(levels)
+    gaps = [abs(own["share_under"] - q) for own, q in zip(each, levels, strict=True)]
+    return {
+        "mean_pinball_loss": averaged(each)["mean_pinball_loss"],
+        "coverage": mean((p[low] <= y <= p[high], w) for y, p, w in rows),
+        "interval_width": mean((p[high] - p[low], w) for _, p, w in rows),
+        "quantile_calibration_error": sum(gaps) / len(gaps),
+        "crossing_rate": mean(
+            (any(q < r and p[q] > p[r] for q in p for r in p), w) for _, p, w in rows
+        ),
+    }, each
 
 
 def nearest_double(value):
