@@ -18,7 +18,10 @@
   TASK(kPairedRegression)     \
   TASK(kPairedBinary)         \
   TASK(kEstimatedBinary)      \
-  TASK(kBinaryWithEstimate)
+  TASK(kBinaryWithEstimate)   \
+  TASK(kMultilabel)           \
+  TASK(kQuantiles)            \
+  TASK(kMultioutputRegression)
 
 namespace tallymark {
 namespace tasks {

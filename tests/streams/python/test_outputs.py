@@ -109,7 +109,9 @@ def test_a_report_keeps_its_outputs_in_records_and_pickles():
     state = pickle.loads(pickle.dumps(state))
     assert isinstance(state, tallymark.MultioutputRegression)
     report = pickle.loads(pickle.dumps(state.compute()))
-    assert report.to_records() == [{"rows": 1, "rejected": 0, "mae": 2, "mae[a[0]]": 1, "mae[7]": 3}]
+    assert report.to_records() == [
+        {"rows": 1, "rejected": 0, "mae": 2, "mae[a[0]]": 1, "mae[7]": 3}
+    ]
     with pytest.raises(KeyError):
         report["mae[8]"]
     assert type(tallymark.Regression(outputs=None)) is tallymark.Regression
