@@ -3,7 +3,6 @@
 import csv
 import io
 import random
-from fractions import Fraction
 
 import oracle
 from harness import CommandTest
@@ -70,7 +69,7 @@ class Reach(CommandTest):
         data, half = self.timed(rows), self.timed(rows[::2], "half.csv")
         for flags, figure in [(LABELS, "f1[b]"), (LEVELS, "share_under[0.9]"), (OUTPUTS, "mae[b]")]:
             with self.subTest(flags[1]):
-                flags = [*flags, "--metrics", "all"]  # noqa: PLW2901
+                flags = [*flags, "--metrics", "all"]
                 layout = ["--by", "k", "--time", "t", "--window", "2h", "--step", "1h"]
                 result = self.json("eval", data, *flags, *layout, "--save", "all")
                 alone = self.json("eval", half, *flags, "--save", "half")
