@@ -1,5 +1,7 @@
 // The commands that only read: curve, threshold and metrics.
 
+#include <algorithm>
+
 #include "cli/commands.h"
 #include "tallymark/thresholds.h"
 
@@ -28,7 +30,9 @@ absl::Status RunMetrics(Arguments arguments) {
     const std::string_view name = arguments.paired ? task->Predicts() : task->name;
     if (task->estimate != Estimate::kNone && (arguments.task != task->name || arguments.paired))
       continue;
-    const bool is_paired = task->name != task->Predicts();
+    const bool is_paired = std::ranges::count(task->columns, "versus", &ColumnInfo::name) > 0;
+    // Any other form of a task has that task's metrics, and is listed only by its own name.
+    if (!is_paired && task->name != task->Predicts() && arguments.task != task->name) continue;
     if (arguments.task ? name == *arguments.task && (is_paired || !arguments.paired)
                        : is_paired == arguments.paired)
       listed.push_back(task);

@@ -18,7 +18,8 @@ constexpr auto kMetricRanges = std::to_array<std::pair<MetricRange, std::string_
      "precision fdr npv false_omission_rate recall fnr specificity fpr prevalence accuracy "
      "error_rate balanced_accuracy threat_score f1 fbeta fowlkes_mallows prevalence_threshold "
      "roc_auc average_precision majority_accuracy expected_calibration_error ks_statistic "
-     "jaccard r2_6 selection_rate partial_auc gain ndcg hit_rate map mrr gauc"},
+     "jaccard r2_6 selection_rate partial_auc gain ndcg hit_rate map mrr gauc hamming_loss "
+     "subset_accuracy coverage share_under quantile_calibration_error crossing_rate"},
     {{-1, 1}, "markedness informedness mcc kappa pearson gini"},
     {{0, 2}, "smape"},
     {{0, kNoLimit},
@@ -29,8 +30,8 @@ constexpr auto kMetricRanges = std::to_array<std::pair<MetricRange, std::string_
     {{-kNoLimit, 1}, "r2 r2_7 explained_variance"},
 });
 
-constexpr auto kTotals =
-    std::to_array<std::string_view>({"tp", "fp", "fn", "tn", "only_a_right", "only_b_right"});
+constexpr auto kTotals = std::to_array<std::string_view>(
+    {"tp", "fp", "fn", "tn", "only_a_right", "only_b_right", "support"});
 
 // A bound, one of two models, a cutoff and an average over classes have the range of the metric
 // itself.
@@ -38,7 +39,7 @@ std::string_view WithoutVariant(std::string_view name) {
   if (name.starts_with("top_") && name.ends_with("_accuracy")) return "accuracy";
   name = name.substr(0, name.find("_at_"));
   for (const std::string_view suffix :
-       {"_low", "_high", "_a", "_b", "_macro", "_micro", "_weighted"}) {
+       {"_low", "_high", "_a", "_b", "_macro", "_micro", "_weighted", "_samples"}) {
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
   }
   return name;

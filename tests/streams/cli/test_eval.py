@@ -178,9 +178,13 @@ class Usage(CommandTest):
         self.assertGreaterEqual(len(listed), 54)
         for metric in listed:
             multiclass = ["--task", "multiclass", "--truth", "y", "--score", "1,p"]
-            flags = {"regression": REGRESSION, "binary": BINARY, "multiclass": multiclass}[
-                metric["task"]
-            ]
+            flags = {
+                "regression": REGRESSION,
+                "binary": BINARY,
+                "multiclass": multiclass,
+                "multilabel": ["--task", "multilabel", "--truth", "y", "--score", "p"],
+                "quantiles": ["--task", "quantiles", "--truth", "y", "--pred", "p"],
+            }[metric["task"]]
             names = ",".join([metric["name"], *metric["aliases"]])
             self.assertEqual(
                 list(self.json("eval", data, *flags, "--metrics", names)["metrics"]),
