@@ -245,6 +245,7 @@ NB_MODULE(_engine, module) {
   DefineReading(module, state);
   DefineLabelTable(module);
   DefineMonitor(module);
+  DefineQueries(module);
   module.def("match_class_columns", [](const std::vector<std::string>& columns,
                                        const std::vector<std::string>& classes) {
     const ClassColumns matched = MatchClassColumns(columns, classes);

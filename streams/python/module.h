@@ -69,6 +69,8 @@ void DefineBatch(nb::module_& module);
 void DefineLabelTable(nb::module_& module);
 // monitor.cc: the class Monitor, and the functions of stores and history.
 void DefineMonitor(nb::module_& module);
+// queries.cc: the functions that add items with query ids, and the class Gatherer.
+void DefineQueries(nb::module_& module);
 // rows.cc: the methods that add rows.
 void DefineAdding(StateClass& state);
 // texts.cc: the function that encodes a column of texts.

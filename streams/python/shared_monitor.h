@@ -92,6 +92,7 @@ struct SharedMonitor {
   bool takes_rows = true;
   // Whether a row has come without a time, so that the windows follow the system's clock.
   bool is_live = false;
+  std::shared_ptr<QueryMemory> queries = nullptr;  // those that were added by id, if any were
 };
 
 // monitor_rows.cc: the methods that add rows.

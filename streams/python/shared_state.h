@@ -11,6 +11,7 @@
 #include <shared_mutex>
 #include <utility>
 
+#include "tallymark/gathering.h"
 #include "tallymark/tally.h"
 
 namespace tallymark::python {
@@ -122,6 +123,9 @@ class SharedState {
       return true;
     });
   }
+
+  // The queries that were added by id, if any were. Only work under the lock may use it.
+  std::unique_ptr<QueryMemory> queries;
 
  private:
   template <class Work>

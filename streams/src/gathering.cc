@@ -21,16 +21,17 @@ template <class Target>
 absl::StatusOr<size_t> AddInRuns(Target& target, const Queries& queries) {
   size_t accepted = 0;
   std::vector<std::string_view> key;
-  for (size_t first = 0, end = 0; first < queries.size(); first = ++end) {
-    while (end < queries.size() && !queries.fault(end)) ++end;
-    if (end > first) {
-      TALLYMARK_ASSIGN_OR_RETURN(added,
-                                 target.AddBatch(EventsOfQueries(queries, first, end - first)));
-      accepted += added;
-    }
-    if (end == queries.size()) break;
-    target.Reject(*queries.fault(end), PlaceOf(queries, end, key));
-  }
+  absl::Status status;
+  queries.ForEachRun(
+      [&](size_t first, size_t count) {
+        const absl::StatusOr<size_t> added =
+            target.AddBatch(EventsOfQueries(queries, first, count));
+        accepted += added.value_or(0);
+        status = added.status();
+        return status.ok();
+      },
+      [&](size_t query) { target.Reject(*queries.fault(query), PlaceOf(queries, query, key)); });
+  TALLYMARK_RETURN_IF_ERROR(status);
   return accepted;
 }
 
@@ -98,10 +99,7 @@ Place PlaceOf(const Queries& queries, size_t query, std::vector<std::string_view
 
 absl::StatusOr<size_t> AddQueries(Tally& tally, const Queries& queries) {
   // In several runs, a later one could pass the limit on panes after the others have been added.
-  bool has_runs = false;
-  for (size_t query = 0; query < queries.size(); ++query)
-    has_runs |= queries.fault(query).has_value();
-  if (!has_runs || !tally.options().window) return AddInRuns(tally, queries);
+  if (!queries.has_faults() || !tally.options().window) return AddInRuns(tally, queries);
   Tally draft = tally;
   TALLYMARK_ASSIGN_OR_RETURN(accepted, AddInRuns(draft, queries));
   tally = std::move(draft);

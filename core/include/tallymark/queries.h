@@ -15,6 +15,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "tallymark/column.h"
 #include "tallymark/options.h"
@@ -107,6 +108,12 @@ class Queries {
   }
   // Gives a query a fault. Where it has several, the first of Rejection counts.
   void Reject(size_t query, Rejection reason);
+  bool has_faults() const { return !faults_.empty(); }
+
+  // In order, calls add(first, count) for each run of queries without a fault, and reject(query)
+  // for each of the others. It stops if `add` returns false.
+  void ForEachRun(absl::FunctionRef<bool(size_t, size_t)> add,
+                  absl::FunctionRef<void(size_t)> reject) const;
 
   // The arguments of AddBatch for `count` queries from `first` on. They refer to this.
   Columns columns(size_t first, size_t count) const;

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "tallymark/accumulator.h"
+#include "tallymark/queries.h"
 
 namespace tallymark {
 
@@ -89,10 +90,25 @@ class RankingInput {
   std::optional<Rejection> Check(Column relevance, Column scores, Cluster cluster,
                                  Number weight = 1) const;
 
+  // These take flat columns, with a value for each item, and gather them as queries.h describes.
+  // A call must have all the items of its queries. They fail with kInvalidArgument, and add
+  // nothing, if the columns differ in length, or the items of a query differ in weight or cluster.
+  absl::StatusOr<size_t> AddBatch(const QueryIds& queries, Column relevance, Column scores,
+                                  Column weights = {}) {
+    return AddItems({queries, {relevance, scores}, weights});
+  }
+  absl::StatusOr<size_t> AddBatch(const QueryIds& queries, Column relevance, Column scores,
+                                  const Clusters& clusters, Column weights = {}) {
+    return AddItems({queries, {relevance, scores, clusters}, weights});
+  }
+
  protected:
   explicit RankingInput(internal::State state) : state_(std::move(state)) {}
 
   internal::State state_;
+
+ private:
+  absl::StatusOr<size_t> AddItems(const Items& items);
 };
 
 // accumulator.h describes the other members. Its rows() are queries.

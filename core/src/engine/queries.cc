@@ -278,6 +278,15 @@ void Queries::Reject(size_t query, Rejection reason) {
   faults_[query] = std::min(faults_[query].value_or(reason), reason);
 }
 
+void Queries::ForEachRun(absl::FunctionRef<bool(size_t, size_t)> add,
+                         absl::FunctionRef<void(size_t)> reject) const {
+  for (size_t first = 0, end = 0; first < size(); first = ++end) {
+    while (end < size() && !fault(end)) ++end;
+    if (end > first && !add(first, end - first)) return;
+    if (end < size()) reject(end);
+  }
+}
+
 std::optional<uint64_t> Queries::Fingerprint(size_t query) const {
   if (ids_.texts_.present() && ids_.texts_[First(query)].empty()) return std::nullopt;
   return ids_.Fingerprint(First(query));

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypedDict
 
+from . import _engine
 from ._columns import column_names
 from ._containers import Sliced, Windowed
 from ._engine import ColumnType
 from ._options import names_of
 from ._paths import Path, find, top_columns
-from ._rows import add_rows
+from ._rows import add_rows, read_items
 from ._scores import order_of
 from ._state import Accumulator, State
 from ._times import Duration, TimeUnit
@@ -20,6 +21,8 @@ class Options(TypedDict, total=False):
     weight: str | None
     versus: str | None
     cluster: str | None
+    query: str | None
+    max_gathered: int
     by: str | Sequence[str] | None
     max_slices: int
     time: str | None
@@ -70,11 +73,15 @@ class Job(Wanted):
         window: Duration | None = None,
         step: Duration | None = None,
         time_unit: TimeUnit = "s",
+        max_gathered: int | None = None,
         **others: str | None,
     ) -> None:
         if not isinstance(like, Accumulator):
             raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
-        self.cluster = others.get("cluster")
+        self.cluster, self.query = others.get("cluster"), others.get("query")
+        if max_gathered is not None and self.query is None:
+            raise TypeError("max_gathered= needs query=")
+        self._gathering = {} if max_gathered is None else {"max_gathered": max_gathered}
         if self.cluster is not None:
             like = with_clusters(like)
         # The table's column for each of the task's, besides the predictions.
@@ -103,7 +110,7 @@ class Job(Wanted):
 
         roles = {**self._names, "prediction": next(iter(self.predictions), None)}
         classes = [roles[role] for role, kind in like._shape.columns if kind is ColumnType.CLASS]
-        self.numbers = set(self.columns) - {*self.by, *classes, time, self.cluster}
+        self.numbers = set(self.columns) - {*self.by, *classes, time, self.cluster, self.query}
 
         self.like = like
         self._empty: State = like.empty()
@@ -115,6 +122,17 @@ class Job(Wanted):
     def run(self, batches: Iterable[Any], add: Callable[..., object] = add_rows) -> State:
         """A batch is a mapping or a frame, and `add` takes the arguments of `add_rows`."""
         state = self._empty.empty()
+        if self.query is None:
+            self._add_all(batches, state, add)
+            return state
+        gatherer = _engine.Gatherer(state._native, self._gathering)
+        self._add_all(
+            batches, state, lambda *given, **named: gatherer.add(*read_items(*given, **named))
+        )
+        gatherer.finish_into(state._native)
+        return state
+
+    def _add_all(self, batches: Iterable[Any], state: State, add: Callable[..., object]) -> None:
         for table in batches:
             batch = self.read(table)
             columns = {role: batch[name] for role, name in self._names.items()}
@@ -131,7 +149,6 @@ class Job(Wanted):
                 key=tuple(batch[name] for name in self.by),
                 **{role: batch[name] for role, name in self._others.items() if name is not None},
             )
-        return state
 
     def merged(self, parts: Iterable[State]) -> State:
         total = self._empty.empty()

@@ -11,17 +11,19 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 import numpy as np
 
 from . import _engine, _times
-from ._columns import as_texts
+from ._columns import Array, Texts, as_texts
 from ._engine import ColumnType
 from ._history import History, Moment, MonitorWindow, Zone, history_of, span_of, window_of
 from ._hooks import Alert, Hooks
 from ._options import Keywords
+from ._queries import without_absent_query
 from ._results import JoinCounts, Report, join_counts_of
-from ._rows import read_batch, truth_of
+from ._rows import read_batch, read_items, truth_of
 from ._shape import Shape, Spelling
 from ._state import Accumulator, State
 from ._times import of_plain
 from ._upkeep import Upkeep
+from ._warnings import warn_of_rows
 
 M = TypeVar("M", bound="Monitor")
 
@@ -124,7 +126,8 @@ class Monitor:
     ) -> int:
         """Adds one row or columns, as a Windowed does, and returns how many were accepted.
 
-        Without `time`, the rows get the present one.
+        Without `time`, the rows get the present one. With `query`, a query that an earlier call
+        has added, or whose rows disagree, is counted as malformed and gives a RowsWarning.
         """
         micros = None if time is None else of_plain(time, self._unit)
         if (micros is not None or time is None) and not columns and truth is not _ABSENT:
@@ -134,7 +137,7 @@ class Monitor:
                 called = self._plain_label(called) if self._has_named_predictions else called
             if (outcome := self._native.add_row(label, called, weight, key, micros)) >= 0:
                 return outcome if outcome < 2 else self._after_adding(outcome - 2)
-        columns |= self._shape.named(truth, prediction, _ABSENT)
+        columns = without_absent_query(columns) | self._shape.named(truth, prediction, _ABSENT)
         self._shape.check_columns(columns)
         return self._add(self._native.add_rows, columns, weight, key, time)
 
@@ -162,6 +165,8 @@ class Monitor:
                 return outcome if outcome < 2 else self._after_adding(outcome - 2)
         if "truth" in columns:
             raise TypeError("add_prediction takes no truth=; a whole row goes to add")
+        if "query" in columns:
+            raise TypeError("add_prediction takes no query=; give each id its scores as one list")
         columns |= {} if prediction is _ABSENT else {"prediction": prediction}
         self._shape.check_columns(columns | {"truth": None})
         return self._add(self._native.add_predictions, columns, weight, key, time, id)
@@ -208,12 +213,22 @@ class Monitor:
         if time is None:
             shape = dataclasses.replace(shape, window=None)
         ids = None if id is _ABSENT else as_texts(id, "id")
-        batch = read_batch(self._blank, shape, self._spelling, columns, weight, key, time, ids)
+        given = (self._blank, shape, self._spelling, columns, weight, key, time)
+        if "query" in columns:
+            batch, queries = read_items(*given)
+            add = functools.partial(self._add_items, queries)
+        else:
+            batch = read_batch(*given, ids)
         if self._native.takes_rows:
             return self._after_adding(add(batch))
         if self._upkeep.is_abandoned:  # a daemon thread has outlived the program
             return 0
         raise ValueError("the monitor is closed, or is from read_monitor, and so takes no rows")
+
+    def _add_items(self, queries: Array | Texts, batch: _engine.Batch) -> int:
+        accepted, fault = _engine.add_items_to_monitor(self._native, batch, queries)
+        warn_of_rows(fault and f"{fault}; such queries are counted as malformed")
+        return accepted
 
     def _after_adding(self, accepted: int) -> int:
         if self._location is None:

@@ -10,6 +10,7 @@ import numpy as np
 from . import _engine
 from ._columns import Array, Texts, as_column, as_numbers, as_texts, column_names, is_lazy
 from ._engine import ColumnType
+from ._queries import as_ids, without_absent_query
 from ._scores import class_scores, is_wide, of_one_hot, positive_scores
 from ._shape import Shape, Spelling, label_of
 from ._times import as_times
@@ -186,6 +187,24 @@ def read_batch(
     )
 
 
+def read_items(
+    state: _engine.State,
+    shape: Shape,
+    spelling: Spelling,
+    columns: Mapping[str, Any],
+    weight: Any = None,
+    key: Any = None,
+    time: Any = None,
+) -> tuple[_engine.Batch, Array | Texts]:
+    """As `read_batch`, for rows that are items of queries. It also gives the column "query"."""
+    ids = as_ids(columns["query"])
+    truth = as_column(columns["truth"], "truth")
+    flat = {**columns, "truth": truth}
+    batch = read_batch(state, shape.of_items(), spelling, flat, weight, key, time)
+    spread = partial(_fit, name="query", lead="truth", rows=truth, may_repeat=True)
+    return batch, (spread(ids[0]), ids[1]) if isinstance(ids, tuple) else spread(ids)
+
+
 def add_rows(
     state: _engine.State,
     shape: Shape,
@@ -196,5 +215,9 @@ def add_rows(
     time: Any = None,
 ) -> int:
     """Everything is checked before any row is added."""
+    columns = without_absent_query(columns)
     shape.check_columns(columns)
+    if "query" in columns:
+        items = read_items(state, shape, spelling, columns, weight, key, time)
+        return _engine.add_items(state, *items)
     return state.add_columns(read_batch(state, shape, spelling, columns, weight, key, time))

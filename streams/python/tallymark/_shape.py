@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ._engine import ColumnType
+from ._engine import ColumnType, takes_queries
 from ._times import TimeUnit
 
 
@@ -45,6 +45,10 @@ class Shape:
     def is_binary(self) -> bool:
         return self.columns[0][1] is ColumnType.LABEL or not self.has_truth
 
+    def of_items(self) -> "Shape":
+        """That of rows with query ids, which have one number where a query has a list."""
+        return self
+
     def named(self, first: Any, second: Any, absent: object) -> dict[str, Any]:
         """The first two arguments of `add`, by name. Without a truth, the first is the score."""
         if not self.has_truth and first is not absent and second is not absent:
@@ -57,6 +61,8 @@ class Shape:
         names = [name for name, _ in self.columns]
         if "cluster" in given and "cluster" not in names:
             raise TypeError("to give cluster=, make the accumulator with cluster=True")
+        if "query" in given and takes_queries(self.task):
+            names.append("query")
         for name in [*names, *given]:
             if (name in names) != (name in given):
                 raise TypeError(f"this state {'needs' if name in names else 'takes no'} {name}=")

@@ -76,6 +76,10 @@ def evaluate(
             have. The labels are held in memory. The state's `join_counts` tell how many matched.
         default_label: The truth of a prediction without a label, which is otherwise `missing`.
         cluster: The column that says which rows belong together, for jackknife intervals.
+        query: For Ranking, the column that says which query each row is an item of. A query's rows
+            may be in any batches or files. Without it, a row is a query, and its columns are lists.
+        max_gathered: With `query`, the most rows that are held to gather queries whose rows are
+            apart; 20,000,000 unless given. Rows that are sorted by query may be any number.
         by, max_slices: The columns to slice by, as for Sliced.
         time, window, step, time_unit: The column of times and its windows, as for Windowed.
 
@@ -93,6 +97,8 @@ def evaluate(
 
     if truth is None or not like._shape.has_truth:
         raise TypeError("labels= needs truth=, and an accumulator that takes truths")
+    if options.get("query") is not None:
+        raise TypeError("labels= does not go with query=; give each query as one row of lists")
     job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
     job.numbers.discard(id)
     table, wanted = LabelTable(job.like, default_label), Wanted([id, truth], [truth])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from dask.delayed import delayed
 
+from ._dask_queries import states_of_queries
 from ._job import Job, Options
 from ._state import Accumulator, State
 from ._warnings import warn_of_rows
@@ -36,7 +37,7 @@ def _unconverted(query: Any) -> Any:
     return query
 
 
-def _summarize(job: Job, part: Any) -> State:
+def _checked(job: Job, part: Any) -> Any:
     for name in {*job.by, job.cluster} & set(part):
         keys = part[name]
         if keys.dtype == np.float64 and np.any((abs(keys) >= 2**53) & (abs(keys) <= 2**64)):
@@ -44,7 +45,11 @@ def _summarize(job: Job, part: Any) -> State:
                 f"the keys in {name!r} are floats too large to be exact, as Dask reads whole "
                 "numbers with nulls; read them with dtype_backend='pyarrow'"
             )
-    return job.run([part])
+    return part
+
+
+def _summarize(job: Job, part: Any) -> State:
+    return job.run([_checked(job, part)])
 
 
 def _warn_of_converted_keys(state: Any, frame: Any, job: Job) -> None:
@@ -89,6 +94,7 @@ def evaluate(
 
     The source is a Dask DataFrame, or a mapping of names to Dask arrays. Each part becomes a
     state, and states merge in a tree. No task changes its input, so a retry counts nothing twice.
+    With `query`, the rows are first shuffled, so that each query is whole in one part.
     """
     job = Job(like, truth, prediction, **options)
     is_frame = hasattr(source, "npartitions") and hasattr(source, "columns")
@@ -98,7 +104,10 @@ def evaluate(
         raise TypeError("the source must be a Dask DataFrame, or a mapping of names to arrays")
     summarize, merged = delayed(_summarize), delayed(job.merged)
     parts = source.to_delayed() if is_frame else _blocks(source, job)
-    states = [summarize(job, part) for part in parts]
+    if job.query is None:
+        states = [summarize(job, part) for part in parts]
+    else:
+        states = states_of_queries(job, [delayed(_checked)(job, part) for part in parts])
     while len(states) > _FAN_IN:
         states = [merged(states[at : at + _FAN_IN]) for at in range(0, len(states), _FAN_IN)]
     state = merged(states).compute()

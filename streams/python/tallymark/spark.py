@@ -23,6 +23,15 @@ def _batch(state: State) -> Any:
     return pyarrow.record_batch([[state.to_bytes()]], names=["state"])
 
 
+def _by_query(rows: DataFrame, name: str) -> DataFrame:
+    """Texts that may be one id, such as "101" and "101.0", go to one partition."""
+    query = functions.col(name)
+    if rows.schema[name].dataType.typeName() in ("string", "binary"):
+        number = functions.expr(f"try_cast(cast({name} as string) as double)") + 0.0
+        query = functions.coalesce(number.cast("string"), query.cast("string"))
+    return rows.repartition(query).sortWithinPartitions(query, name)
+
+
 def evaluate(
     frame: DataFrame,
     like: Accumulator,
@@ -33,9 +42,10 @@ def evaluate(
 ) -> Any:
     """As `tallymark.evaluate`, with the same bytes, on classic Spark or Spark Connect.
 
-    Each partition becomes a state. No row is shuffled: states merge in a tree on the executors,
-    and only one reaches the driver. Spark keeps the output of one attempt at each task, so a retry
-    counts nothing twice. A prediction may be a Spark ML vector.
+    Each partition becomes a state. States merge in a tree on the executors, and only one reaches
+    the driver. Spark keeps the output of one attempt at each task, so a retry counts nothing twice.
+    Rows are shuffled only with `query`, so that each query is whole in one partition. A prediction
+    may be a Spark ML vector.
     """
     job = Job(like, truth, prediction, **options)
 
@@ -48,7 +58,10 @@ def evaluate(
         cells = (cell for batch in batches for cell in batch["state"])
         yield _batch(job.merged(State.from_bytes(cell.as_buffer()) for cell in cells))
 
-    states = select(frame, job, like, truth).mapInArrow(summarize, "state binary")
+    rows = select(frame, job, like, truth)
+    if job.query is not None:
+        rows = _by_query(rows, rows.columns[job.columns.index(job.query)])
+    states = rows.mapInArrow(summarize, "state binary")
     for is_last in (False, True):
         states = states.withColumn("part", functions.spark_partition_id())
         group = functions.floor(functions.col("part") / _FAN_IN)

@@ -76,6 +76,20 @@ bool RankingInput::Add(Column relevance, Column scores, Cluster cluster, Number 
   return Add(ranking::InCluster({relevance, scores, weight}, cluster));
 }
 
+absl::StatusOr<size_t> RankingInput::AddItems(const Items& items) {
+  const absl::StatusOr<Queries> queries = Queries::Gather(state_.settings(), items);
+  if (!queries.ok()) return queries.status();
+  if (!queries->agreement().ok()) return queries->agreement();
+  size_t accepted = 0;
+  queries->ForEachRun(
+      [&](size_t first, size_t count) {
+        accepted += state_.AddBatch(queries->columns(first, count), queries->weights(first, count));
+        return true;
+      },
+      [&](size_t query) { state_.Reject(*queries->fault(query)); });
+  return accepted;
+}
+
 std::optional<Rejection> RankingInput::Check(Column relevance, Column scores, Cluster cluster,
                                              Number weight) const {
   return Check(ranking::InCluster({relevance, scores, weight}, cluster));
