@@ -52,7 +52,8 @@ absl::Status RunEval(Arguments arguments) {
   TALLYMARK_ASSIGN_OR_RETURN(store, TakeStore(arguments.options));
   if (arguments.source && !store) return UsageError("--source needs --store");
   const NamedOptions of_tally = TakeOptions(arguments.options, TallyOptions::Declared());
-  TALLYMARK_ASSIGN_OR_RETURN(reader, BlamingUsage(FileReader::Create(arguments.options, hooks)));
+  TALLYMARK_ASSIGN_OR_RETURN(reader, BlamingUsage(FileReader::CreateFor(arguments.files.front(),
+                                                                        arguments.options, hooks)));
   TALLYMARK_ASSIGN_OR_RETURN(layout, BlamingUsage(TallyOptions::From(of_tally)));
   TALLYMARK_ASSIGN_OR_RETURN(tally, BlamingUsage(Tally::Create(reader.like(), layout)));
   TALLYMARK_RETURN_IF_ERROR(BlamingUsage(reader.CheckFor(tally)));

@@ -67,8 +67,8 @@ absl::Status RunWatch(Arguments arguments) {
   NamedOptions of_reader = TakeOptions(arguments.options, FileReader::Declared());
   const NamedOptions of_monitor = TakeOptions(arguments.options, MonitorOptions::Declared());
   of_reader.merge(arguments.options);
-  TALLYMARK_ASSIGN_OR_RETURN(reader,
-                             BlamingUsage(FileReader::Create(of_reader, {.on_warning = Warn})));
+  TALLYMARK_ASSIGN_OR_RETURN(
+      reader, BlamingUsage(FileReader::CreateFor(path, of_reader, {.on_warning = Warn})));
   TALLYMARK_ASSIGN_OR_RETURN(given, BlamingUsage(MonitorOptions::From(of_monitor)));
   TALLYMARK_ASSIGN_OR_RETURN(options, BlamingUsage(reader.Complete(given, path)));
   if (options.checkpoint)

@@ -9,7 +9,10 @@ namespace {
 // A batch stays in the cache, unless it has to give each of many slices a run of rows.
 size_t BatchRows(const Tally& tally) {
   constexpr size_t kValues = size_t{1} << 13;
-  const size_t width = tally.like().task().columns.size() + tally.like().settings().classes.size();
+  const Settings& settings = tally.like().settings();
+  size_t width = 0;
+  for (const ColumnInfo& column : settings.task_info->columns)
+    width += std::max<size_t>(column.NumbersIn(settings), 1);
   return std::max<size_t>((tally.options().by.empty() ? kValues : 32 * kValues) / width, 1);
 }
 
@@ -41,6 +44,7 @@ void Batcher::Reject(Row& row, Rejection reason) {
 Tally& Batcher::Flush() {
   if (buffer_.size() > 0) status_.Update(tally_.AddBatch(buffer_.events()).status());
   buffer_.Clear();
+  list_numbers_ = 0;
   if (queries_ != nullptr) status_.Update(queries_->status());
   status_.Update(tally_.CheckSize());
   return tally_;

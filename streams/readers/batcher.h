@@ -18,7 +18,8 @@ class Batcher {
   void Add(const Row& row) {
     if (queries_ != nullptr) return AddItem(row, std::nullopt);
     buffer_.Append(row.values, row.key, row.time);
-    if (buffer_.size() == batch_rows_) Flush();
+    if (!row.values.lengths.empty()) list_numbers_ += row.values.numbers.size();
+    if (buffer_.size() == batch_rows_ || list_numbers_ > kMostListNumbers) Flush();
   }
   void Reject(Row& row, Rejection reason);
 
@@ -31,12 +32,15 @@ class Batcher {
   bool is_full() const { return !status_.ok(); }
 
  private:
+  static constexpr size_t kMostListNumbers = size_t{1} << 18;
+
   void AddItem(const Row& row, std::optional<Rejection> fault);
 
   Tally& tally_;
   FileQueries* queries_;
   EventBuffer buffer_;
   size_t batch_rows_;
+  size_t list_numbers_ = 0;  // in the buffer
   absl::Status status_;
 };
 

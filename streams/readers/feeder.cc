@@ -140,20 +140,16 @@ AddResult Feeder::Give(const Row& row, const Place& place, const std::optional<F
   if (!schema_.id) return monitor_.Add(row.values, place);
   const auto spelling = spellings_.find(row.id);
   const std::string& id = spelling == spellings_.end() ? row.id : spelling->second;
-  const bool is_class = !row.values.texts.empty();
   AddResult result;
   if (row.has_prediction) {
     prediction_ = row.values;
-    if (is_class) {
-      prediction_.texts.erase(prediction_.texts.begin());
-    } else {
-      prediction_.numbers.erase(prediction_.numbers.begin());
-    }
+    halves_.RemoveTruth(prediction_);
     result = monitor_.AddPrediction(id, prediction_, place);
   }
   if (!row.has_truth || result.dropped || result.rejection == Rejection::kFuture) return result;
-  const AddResult label = is_class ? monitor_.AddLabel(id, row.values.texts[0], place.time)
-                                   : monitor_.AddLabel(id, row.values.numbers[0], place.time);
+  const AddResult label =
+      std::visit([&](auto truth) { return monitor_.AddLabel(id, truth, place.time); },
+                 halves_.TruthOf(row.values));
   return label ? result : label;
 }
 

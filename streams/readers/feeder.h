@@ -87,6 +87,7 @@ class Feeder {
   std::function<LogPlace()> place_;
   ClockGuard guard_;
   std::optional<absl::Duration> patience_;
+  const RowHalves halves_{input_.like};
   AnyRow prediction_;
   std::optional<StreamQueries> queries_;  // if the rows are items
   // The first release kept ids as they were written. These are those that its join still holds, by

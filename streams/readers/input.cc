@@ -6,7 +6,7 @@
 #include <array>
 
 #include "readers/transcoder.h"
-#include "tallymark/class_columns.h"
+#include "readers/wide_columns.h"
 #include "tallymark/gathering.h"
 #include "tallymark/times.h"
 
@@ -22,13 +22,20 @@ constexpr OptionInfo Text(std::string_view name, std::string_view help,
   return {.name = name, .type = OptionType::kText, .help = help, .choices = choices};
 }
 
-constexpr OptionInfo kTruth = Text("truth", "The column of true values or labels.");
-constexpr OptionInfo kPred = Text("pred", "The column of predicted values or labels.");
+constexpr OptionInfo kTruth =
+    Text("truth",
+         "The column of true values or labels. For several labels or outputs, it is a column for "
+         "each, with commas between, or one column of arrays.");
+constexpr OptionInfo kPred =
+    Text("pred",
+         "The column of predicted values or labels. For several labels, levels or outputs, it is a "
+         "column for each, or one column of arrays.");
 constexpr OptionInfo kScore =
     Text("score",
          "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
          "column for each class, with commas between. They are named after the classes, unless "
-         "`classes` lists those. With `classes`, it may also be one column of arrays or objects.");
+         "`classes` lists those. With `classes`, it may also be one column of arrays or objects. A "
+         "multilabel task has a column for each label.");
 constexpr OptionInfo kEstimate = {
     .name = "estimate",
     .type = OptionType::kFlag,
@@ -164,7 +171,8 @@ absl::StatusOr<const TaskInfo*> EstimatingTask(std::string_view predicts,
 }
 
 // The task for the columns that are named, and the file's name for each of them.
-absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& schema) {
+absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own,
+                                           std::vector<std::string>& names) {
   const std::optional<std::string> predicts = Given(OfTasks().task, own);
   if (!predicts)
     return Refused(Cat("say what the model predicts with `task`: ",
@@ -173,14 +181,17 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
   const bool classifies = OptionOf(single, "score_kind") != nullptr;
   const std::optional<std::string> pred = Given(kPred, own);
   const std::optional<std::string> score = Given(kScore, own);
-  if (score && !classifies)
+  if (score && pred && !classifies && single.columns.back().is_list)
+    return Refused("give either `score` or `pred`, which mean the same here");
+  if (score && !classifies && !single.columns.back().is_list)
     return Refused(
         Cat("`score` is for classifiers, as with `task` binary; ", *predicts, " takes `pred`"));
   if (classifies && pred.has_value() == score.has_value())
     return Refused("give either `score`, for scores, or `pred`, for predicted labels");
   if (!pred && !score &&
       std::ranges::count(single.columns, kPredictionColumn, &ColumnInfo::name) > 0)
-    return Refused("name the column of predictions with `pred`");
+    return Refused(Cat("name the column of predictions with `",
+                       single.columns.back().is_list ? "score" : "pred", "`"));
 
   std::map<std::string_view, std::string> named;
   if (const auto truth = Given(kTruth, own)) named[kTruthColumn] = *truth;
@@ -194,56 +205,26 @@ absl::StatusOr<const TaskInfo*> ChooseTask(const NamedOptions& own, Schema& sche
   TALLYMARK_ASSIGN_OR_RETURN(task, ValueOf(kEstimate, own).flag()
                                        ? EstimatingTask(*predicts, columns, own)
                                        : FindTask(*predicts, columns));
-  for (const ColumnInfo& column : task->columns) schema.values.emplace_back(named[column.name]);
+  for (const ColumnInfo& column : task->columns) names.push_back(named[column.name]);
   return task;
 }
 
-// Scores of several classes take a column each. They replace their one entry in the schema, in the
-// order of the classes' names, as a row has them.
-absl::Status SplitScores(const OptionInfo& classes_option, NamedOptions& of_task, Schema& schema,
-                         bool has_header, const FileHooks& hooks) {
-  const std::vector<std::string> columns = classes_option.Read(*schema.values.back())->list();
-  OptionValue& classes = of_task.try_emplace(Cat(classes_option.name), columns).first->second;
-  TALLYMARK_ASSIGN_OR_RETURN(names, classes_option.Read(classes));
-  if (columns.size() == 1 && names.list().size() > 1) {
-    schema.array = columns.front();
-    schema.array_places = ScoreOrder(names.list()).places();
-    schema.values.back().reset();
-    schema.values.resize(1 + names.list().size());
-    return absl::OkStatus();
-  }
-  if (names.list().size() != columns.size()) {
-    return Refused(Cat("`classes` lists ", names.list().size(), ", but `score` names ",
-                       text::Counted(columns.size(), "column")));
-  }
-  if (columns.size() == 1) {
-    return Refused(
-        "scores need at least 2 classes; name a column for each in `score`, or if one column has "
-        "them all, list its `classes`");
-  }
-  // Without a header, a column's number says nothing of its class.
-  const ClassColumns matched =
-      has_header ? MatchClassColumns(columns, names.list()) : ClassColumns{names.list()};
-  if (matched.warning && hooks.on_warning) hooks.on_warning(*matched.warning);
-  schema.values.pop_back();
-  for (const ScoreOrder order(matched.classes); const size_t place : order.places())
-    schema.values.emplace_back(columns[place]);
-  return absl::OkStatus();
-}
-
 absl::StatusOr<AnyAccumulator> MakeAccumulator(const NamedOptions& own, NamedOptions of_task,
-                                               Schema& schema, const FileHooks& hooks) {
-  TALLYMARK_ASSIGN_OR_RETURN(task, ChooseTask(own, schema));
+                                               const Preview& preview, Schema& schema,
+                                               const FileHooks& hooks) {
+  ColumnNaming naming = {
+      {}, (own.contains(kPred.name) ? kPred : kScore).name, preview, preview, hooks};
+  if (preview.path && own.contains(kLabels.name)) naming.previews_truth.path = Given(kLabels, own);
+  TALLYMARK_ASSIGN_OR_RETURN(chosen, ChooseTask(own, naming.names));
+  const TaskInfo* task = &WithOutputs(*chosen, naming, of_task);
   if (own.contains(kPred.name) && OptionOf(*task, "score_kind") != nullptr) {
     for (const char* name : {"score_kind", "classes"}) {
       if (of_task.contains(name))
         return Refused(Cat("`", name, "` needs `score`, since `pred` gives labels"));
     }
     of_task["score_kind"] = Name(ScoreKind::kLabel);
-  } else if (task->columns.back().type == ColumnType::kClassScores) {
-    TALLYMARK_RETURN_IF_ERROR(SplitScores(*OptionOf(*task, "classes"), of_task, schema,
-                                          !ValueOf(kNoHeader, own).flag(), hooks));
   }
+  TALLYMARK_RETURN_IF_ERROR(PlaceColumns(*task, naming, of_task, schema));
   if (const std::optional<std::string> cluster = Given(kCluster, own)) {
     schema.values.push_back(cluster);
     of_task[Cat(kCluster.name)] = true;
@@ -309,18 +290,28 @@ absl::StatusOr<Dialect> DialectOf(const NamedOptions& own) {
 }
 
 // The default label is read as a cell of the column of truths would be.
-absl::StatusOr<std::optional<Truth>> DefaultLabel(const NamedOptions& own,
-                                                  const AnyAccumulator& like, Schema schema) {
+absl::StatusOr<std::optional<MonitorOptions::Truth>> DefaultLabel(const NamedOptions& own,
+                                                                  const AnyAccumulator& like,
+                                                                  Schema schema) {
+  using Truth = MonitorOptions::Truth;
   const std::optional<std::string> label = Given(kDefaultLabel, own);
   if (!label) return std::optional<Truth>();
   if (!schema.id) return Refused("`default_label` needs `id`");
   schema = schema.OfLabels();
   schema.id.reset();
+  // It is one value, which stands for each part or item of a truth.
+  schema.arrays.clear();
+  schema.values.front() = "truth";
+  std::fill(schema.values.begin() + 1, schema.values.end(), std::nullopt);
+  const std::string cell =
+      like.task().columns.front().is_list ? Cat("[", *label, "]") : Cat(Trimmed(*label));
   schema.decimal = DecimalMark::kPoint;
   Row row;
-  if (RowDecoder(schema, like).Read({.cells = {Trimmed(*label)}, .fault = {}}, row))
+  if (RowDecoder(schema, like).Read({.cells = {cell}, .fault = {}}, row) ||
+      (!row.values.lengths.empty() && row.values.lengths[0] != 1))
     return Refused(Cat("`default_label`: ", Quoted(*label), " is not a valid truth"));
-  return std::optional(row.truth());
+  return std::optional(row.values.texts.empty() ? Truth(row.values.numbers[0])
+                                                : row.values.texts[0]);
 }
 
 }  // namespace
@@ -347,6 +338,11 @@ OptionList FileReader::DeclaredForFollow() {
 }
 
 absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks hooks) {
+  return CreateFor(std::nullopt, std::move(options), std::move(hooks));
+}
+
+absl::StatusOr<FileReader> FileReader::CreateFor(const std::optional<std::string>& path,
+                                                 NamedOptions options, FileHooks hooks) {
   using namespace readers;
   std::vector<const OptionInfo*> declared = OfTasks().all;
   declared.insert(declared.end(), DeclaredForReadInto().begin(), DeclaredForReadInto().end());
@@ -357,16 +353,18 @@ absl::StatusOr<FileReader> FileReader::Create(NamedOptions options, FileHooks ho
   schema.time = Given(kTime, own);
   schema.id = Given(kId, own);
   schema.query = Given(kQuery, own);
-  TALLYMARK_ASSIGN_OR_RETURN(like, MakeAccumulator(own, std::move(options), schema, hooks));
+  TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
+  const Preview preview = {path, dialect, ValueOf(kParquetConverter, own).list()};
+  TALLYMARK_ASSIGN_OR_RETURN(like,
+                             MakeAccumulator(own, std::move(options), preview, schema, hooks));
   TALLYMARK_RETURN_IF_ERROR(CheckQuery(own, like.task()));
   TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
-  TALLYMARK_ASSIGN_OR_RETURN(dialect, DialectOf(own));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));
-  return FileReader(std::make_shared<const Input>(Input{
-      like, dialect, schema, default_label, Given(kLabels, own),
-      ValueOf(kParquetConverter, own).list(), ValueOf(kSkipBad, own).flag(),
-      static_cast<size_t>(ValueOf(kThreads, own).number()), ValueOf(kFollow, own).flag(),
-      std::move(hooks), static_cast<size_t>(ValueOf(GatherOptions::Declared(), own).number())}));
+  return FileReader(std::make_shared<const Input>(
+      Input{like, dialect, schema, default_label, Given(kLabels, own), preview.converter,
+            ValueOf(kSkipBad, own).flag(), static_cast<size_t>(ValueOf(kThreads, own).number()),
+            ValueOf(kFollow, own).flag(), std::move(hooks),
+            static_cast<size_t>(ValueOf(GatherOptions::Declared(), own).number())}));
 }
 
 const AnyAccumulator& FileReader::like() const { return input_->like; }

@@ -17,7 +17,7 @@ struct Input {
   AnyAccumulator like;
   Dialect dialect;
   Schema schema;  // without keys, which the state names
-  std::optional<Truth> default_label;
+  std::optional<MonitorOptions::Truth> default_label;
   std::optional<std::string> labels;   // the path of their file
   std::vector<std::string> converter;  // the command that reads Parquet, if there is one
   bool skip_bad;

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "readers/row_decoder.h"
+#include "readers/input.h"
 #include "tallymark/label_table.h"
 
 namespace tallymark::readers {
@@ -11,7 +11,7 @@ namespace tallymark::readers {
 // A LabelTable that takes the rows of files.
 class LabelFile {
  public:
-  explicit LabelFile(std::optional<Truth> default_label) : table_(std::move(default_label)) {}
+  explicit LabelFile(const Input& input);
 
   // Keeps a row of the file of labels.
   std::optional<Fault> Insert(const Row& row);
@@ -21,6 +21,7 @@ class LabelFile {
   const JoinCounts& counts() const { return table_.counts(); }
 
  private:
+  RowHalves halves_;
   LabelTable table_;
 };
 

@@ -6,7 +6,6 @@
 
 #include "readers/cells.h"
 #include "tallymark/class_columns.h"
-#include "tallymark/text.h"
 
 namespace tallymark::readers {
 namespace {
@@ -46,11 +45,7 @@ absl::Status NamedScores::Split(std::string_view cell, std::span<const std::stri
     return absl::InvalidArgumentError(R"(is not a JSON object like {"cat": 0.75, "dog": 0.25})");
   if (keys != keys_ || keys.empty()) {
     const ClassColumns matched = MatchClassColumns(keys, classes);
-    if (!matched.by_name) {
-      return absl::InvalidArgumentError(
-          text::Cat("does not have a key for each of the ", classes.size(),
-                    " `classes` and no other; or give each score's path in `score`"));
-    }
+    if (!matched.by_name) return absl::NotFoundError("has other keys");
     keys_ = keys;
     classes_.clear();
     for (const std::string& name : matched.classes)

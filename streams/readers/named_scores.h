@@ -16,7 +16,8 @@ namespace tallymark::readers {
 class NamedScores {
  public:
   // Sets `scores[places[k]]` to the part of the cell that is the score of `classes[k]`. The classes
-  // are sorted, and the same in every call. A failure's message follows the quoted cell.
+  // are sorted, and the same in every call. A failure's message follows the quoted cell, and its
+  // code is kNotFound if the keys do not show the classes.
   absl::Status Split(std::string_view cell, std::span<const std::string> classes,
                      std::span<const size_t> places, std::span<std::string_view> scores);
 

@@ -11,7 +11,7 @@
 namespace tallymark::readers {
 
 std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const CsvLayout& layout) {
-  if (decoder.id_ || decoder.array_) return std::nullopt;
+  if (decoder.id_ || !decoder.arrays_.empty() || decoder.has_lists_) return std::nullopt;
   PlainScanner scanner(decoder, layout);
   scanner.cells_.resize(layout.width);
   bool each_once = true;
@@ -29,8 +29,7 @@ std::optional<PlainScanner> PlainScanner::For(const RowDecoder& decoder, const C
       use(value.column, {Kind::kCluster, value.place});
       continue;
     }
-    const bool is_truth = &value == decoder.values_.data();
-    const Kind label = is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
+    const Kind label = value.is_truth ? Kind::kTrueLabel : Kind::kPredictedLabel;
     const Kind kind = value.type == ColumnType::kClass   ? Kind::kClass
                       : value.type == ColumnType::kLabel ? label
                                                          : Kind::kNumber;

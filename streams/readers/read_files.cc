@@ -97,11 +97,11 @@ absl::StatusOr<std::optional<JoinCounts>> FileReader::ReadInto(
   schema.keys = tally.options().by;
   std::optional<readers::LabelFile> labels;
   if (input.labels) {
-    labels.emplace(input.default_label);
+    labels.emplace(input);
     TALLYMARK_RETURN_IF_ERROR(readers::ReadFiles(
         {&*input.labels, 1}, input, schema.OfLabels(),
         [&](Row& row) { return labels->Insert(row); }, nullptr));
-    schema.values.front().reset();
+    schema = schema.WithoutTruths();
   }
   std::optional<readers::FileQueries> queries;
   if (schema.query) queries.emplace(tally, input);

@@ -11,14 +11,6 @@ namespace tallymark::readers {
 using text::Cat;
 using text::Quoted;
 
-void Row::SetTruth(const Truth& truth) {
-  if (const auto* name = std::get_if<std::string>(&truth)) {
-    values.texts[0] = *name;
-  } else {
-    values.numbers[0] = std::get<double>(truth);
-  }
-}
-
 Place Row::place() const {
   return {SliceView(key),
           time != Events::kNoTime ? std::optional(absl::FromUnixMicros(time)) : std::nullopt};
@@ -26,11 +18,20 @@ Place Row::place() const {
 
 Schema Schema::OfLabels() const {
   Schema labels = *this;
-  std::fill(labels.values.begin() + 1, labels.values.end(), std::nullopt);
-  labels.weight = labels.time = labels.array = std::nullopt;
+  std::fill(labels.values.begin() + static_cast<ptrdiff_t>(truths), labels.values.end(),
+            std::nullopt);
+  labels.weight = labels.time = std::nullopt;
+  std::erase_if(labels.arrays, [&](const Array& array) { return array.first_value > 0; });
   labels.query.reset();
   labels.keys.clear();
   return labels;
+}
+
+Schema Schema::WithoutTruths() const {
+  Schema others = *this;
+  std::fill_n(others.values.begin(), truths, std::nullopt);
+  std::erase_if(others.arrays, [&](const Array& array) { return array.first_value == 0; });
+  return others;
 }
 
 Schema Schema::OfConverted() const {
@@ -52,9 +53,11 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
   for (const std::string& key : schema.keys) Want(key, Holds::kText);
   for (const ColumnInfo& column : RowColumns(settings)) {
     const size_t numbers = column.NumbersIn(settings);
+    const bool is_truth = values_.empty();
+    if (values_.size() == schema.truths) predictions_ = std::max<size_t>(numbers, 1);
     if (numbers == 0) {
       values_.push_back({ColumnType::kClass, Want(schema.values[values_.size()], Holds::kText),
-                         blank_.texts.size()});
+                         blank_.texts.size(), is_truth});
       const auto scored = std::ranges::find_if_not(
           settings.classes, [&](const std::string& name) { return settings.Ignores(name); });
       blank_.texts.push_back(scored != settings.classes.end() ? *scored
@@ -63,10 +66,14 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
     }
     if (column.is_list && schema.query) blank_.lengths.push_back(1);
     const ColumnType type = column.TypeIn(settings);
-    const Holds holds =
-        type == ColumnType::kLabel || type == ColumnType::kCluster ? Holds::kText : Holds::kNumber;
+    const bool is_list = column.is_list && !schema.query;
+    const bool is_text = type == ColumnType::kLabel || type == ColumnType::kCluster;
+    const Holds holds = is_list ? Holds::kScores : is_text ? Holds::kText : Holds::kNumber;
+    has_lists_ |= is_list;
+    if (column.is_list) blank_.lengths.push_back(1);
     for (size_t k = 0; k < numbers; ++k) {
-      values_.push_back({type, Want(schema.values[values_.size()], holds), blank_.numbers.size()});
+      values_.push_back({type, Want(schema.values[values_.size()], holds), blank_.numbers.size(),
+                         is_truth, is_list});
       blank_.numbers.push_back(settings.IgnoredNumber() == 0.0 ? 1 : 0);
     }
   }
@@ -74,9 +81,14 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
   time_ = Want(schema.time, Holds::kTime);
   id_ = Want(schema.id, Holds::kText);
   query_ = Want(schema.query, Holds::kText);
-  array_ = Want(schema.array, Holds::kScores);
-  for (size_t k = 0; array_ && k < schema.array_places.size(); ++k)
-    values_[k + 1].column = columns_.size() + schema.array_places[k];
+  for (const Schema::Array& array : schema.arrays)
+    arrays_.push_back({*Want(array.name, Holds::kScores)});
+  size_t start = columns_.size();
+  for (const Schema::Array& array : schema.arrays) {
+    for (size_t k = 0; k < array.places.size(); ++k)
+      values_[array.first_value + k].column = start + array.places[k];
+    start += array.places.size();
+  }
 }
 
 RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name, Holds holds) {
@@ -86,41 +98,11 @@ RowDecoder::Column RowDecoder::Want(const std::optional<std::string>& name, Hold
 }
 
 std::string RowDecoder::NameOf(size_t column) const {
-  return column < columns_.size() ? columns_[column].name
-                                  : Cat(*schema_.array, "[", column - columns_.size(), "]");
-}
-
-std::optional<Fault> RowDecoder::Read(const Record& record, Row& row) {
-  if (!array_ || !record.fault.empty()) return ReadCells(record, row);
-  const std::optional<Fault> of_array = Spread(record);
-  std::optional<Fault> fault = ReadCells(spread_, row);
-  return fault && of_array ? of_array : fault;
-}
-
-// If the array is missing or bad, its entries are empty.
-std::optional<Fault> RowDecoder::Spread(const Record& record) {
-  const std::string_view cell = record.cells[*array_];
-  const size_t scores = schema_.array_places.size();
-  spread_.cells = record.cells;
-  const bool is_array = SplitArray(cell, spread_.cells);
-  const size_t found = spread_.cells.size() - columns_.size();
-  if (found == scores) return std::nullopt;
-  spread_.cells.resize(columns_.size());
-  spread_.cells.resize(columns_.size() + scores);
-  if (schema_.missing.HasValue(cell)) return std::nullopt;
-  if (cell.starts_with('{')) {
-    const absl::Status split =
-        named_scores_.Split(cell, like_.settings().classes, schema_.array_places,
-                            std::span(spread_.cells).last(scores));
-    if (split.ok()) return std::nullopt;
-    return FaultIn(record, *array_, Rejection::kMalformed, text::Message(split));
-  }
-  if (!is_array) {
-    return FaultIn(record, *array_, Rejection::kMalformed,
-                   "is not an array like [0.75, 0.25]; name a column for each class in `score`");
-  }
-  return FaultIn(record, *array_, Rejection::kUnequalLengths,
-                 Cat("has ", text::Counted(found, "score"), ", but `classes` lists ", scores));
+  if (column < columns_.size()) return columns_[column].name;
+  size_t entry = column - columns_.size();
+  auto array = schema_.arrays.begin();
+  for (; entry >= array->places.size(); ++array) entry -= array->places.size();
+  return Cat(array->name, "[", entry, "]");
 }
 
 // A class that has a column of scores is never missing, though it be called NA.
@@ -147,11 +129,18 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   }
   std::optional<Fault> time_fault = ReadTimeOf(record, row);
   const Settings& settings = like_.settings();
+  const std::span<const Value> truths = std::span(values_).first(schema_.truths);
   const bool is_ignored =
-      settings.ignore && values_[0].column && settings.Ignores(record.cells[*values_[0].column]);
+      settings.ignore && std::ranges::any_of(truths, [&](const Value& value) {
+        return value.column && !value.is_list && settings.Ignores(record.cells[*value.column]);
+      });
   if (schema_.halves) {
-    const bool truth = is_ignored || !IsMissing(values_[0].type, record.cells[*values_[0].column]);
-    const bool prediction = !IsMissing(values_[1].type, record.cells[*values_[1].column]);
+    const auto is_there = [&](const Value& value) {
+      return !IsMissing(value.type, record.cells[*value.column]);
+    };
+    const bool truth = is_ignored || std::ranges::any_of(truths, is_there);
+    const bool prediction =
+        std::ranges::any_of(std::span(values_).subspan(truths.size(), predictions_), is_there);
     row.has_truth = truth || !prediction;
     row.has_prediction = prediction || !truth;
   }
@@ -159,19 +148,22 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   if (time_fault) return time_fault;
   if (id_) row.id = CanonicalId(record.cells[*id_]);
   if (is_ignored) {
-    row.SetTruth(values_[0].type == ColumnType::kClass ? Truth(*settings.ignore)
-                                                       : *settings.IgnoredNumber());
+    if (values_[0].type == ColumnType::kClass) {
+      row.values.texts[0] = *settings.ignore;
+    } else {
+      row.values.numbers[0] = *settings.IgnoredNumber();
+    }
     return std::nullopt;
   }
 
   for (const Value& value : values_) {
-    const bool is_truth = &value == values_.data();
-    if (!value.column || !(is_truth ? row.has_truth : row.has_prediction)) continue;
+    if (!value.column || value.is_list || !(value.is_truth ? row.has_truth : row.has_prediction))
+      continue;
     if (value.type == ColumnType::kCluster) {
       row.values.numbers[value.place] = Cluster(record.cells[*value.column]);
       continue;
     }
-    LabelReader* labels = is_truth ? &true_labels_ : &predicted_labels_;
+    LabelReader* labels = value.is_truth ? &true_labels_ : &predicted_labels_;
     std::optional<Fault> fault =
         value.type == ColumnType::kClass
             ? ReadClassName(record, *value.column, row.values.texts[value.place])
@@ -181,6 +173,9 @@ std::optional<Fault> RowDecoder::ReadCells(const Record& record, Row& row) {
   }
   if (weight_ && row.has_prediction) {
     if (auto fault = ReadNumber(record, *weight_, nullptr, row.values.weight)) return fault;
+  }
+  if (has_lists_) {
+    if (std::optional<Fault> fault = ReadLists(record, row)) return fault;
   }
   const std::optional<Rejection> reason = like_.Check(row.values);
   return reason ? std::optional(Explain(*reason, record, row)) : std::nullopt;
@@ -202,7 +197,7 @@ std::optional<Fault> RowDecoder::FindMissing(const Record& record, const Row& ro
     return fault;
   }
   for (const Value& value : values_) {
-    const bool is_needed = &value == values_.data() ? row.has_truth : row.has_prediction;
+    const bool is_needed = value.is_truth ? row.has_truth : row.has_prediction;
     if (is_ignored || !is_needed || !lacks(value.column, value.type)) continue;
     Fault fault = missing(value.column);
     const bool is_class = value.type == ColumnType::kClass;
@@ -282,14 +277,15 @@ Fault RowDecoder::Explain(Rejection reason, const Record& record, const Row& row
           ? Cat("is not a probability from 0 to 1; ", ProbabilityAdvice(like_.settings()))
           : "is not a finite number";
   for (const Value& value : values_) {
-    if (!value.column || value.type == ColumnType::kClass) continue;
+    if (!value.column || value.type == ColumnType::kClass || has_lists_) continue;
     const double number = row.values.numbers[value.place];
     if (number >= 0 && number <= 1) continue;  // which saves trying each of many scores
     AnyRow alone = blank_;
     alone.numbers[value.place] = number;
     if (like_.Check(alone) == reason) return FaultIn(record, *value.column, reason, complaint);
   }
-  if (weight_) return FaultIn(record, *weight_, reason, complaint);
+  if (weight_ && (!has_lists_ || reason == Rejection::kInvalidWeight))
+    return FaultIn(record, *weight_, reason, complaint);
   return {reason, Cat("the row is rejected as ", Name(reason))};
 }
 
@@ -297,7 +293,7 @@ std::vector<std::string> RowDecoder::Warnings(const RecordReader& reader) const 
   std::vector<std::string> warnings;
   for (const auto& [column, labels] :
        {std::pair(values_[0].column, &true_labels_),
-        {values_[std::min<size_t>(1, values_.size() - 1)].column, &predicted_labels_}}) {
+        {values_[std::min(schema_.truths, values_.size() - 1)].column, &predicted_labels_}}) {
     if (const auto warning = labels->Warning())
       warnings.push_back(Cat("column ", Quoted(NameOf(*column)), ": ", *warning));
   }

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -18,11 +17,9 @@
 #include "readers/record_reader.h"
 #include "readers/time_reader.h"
 #include "tallymark/event.h"
+#include "tallymark/truth.h"
 
 namespace tallymark::readers {
-
-// A number, or the name of a class.
-using Truth = std::variant<double, std::string>;
 
 // The views are good until the next record. A row with a fault still has its time and key, if they
 // could be read.
@@ -38,8 +35,6 @@ struct Row {
   std::string query;
   bool is_unreadable = false;
 
-  Truth truth() const { return values.texts.empty() ? Truth(values.numbers[0]) : values.texts[0]; }
-  void SetTruth(const Truth& truth);
   Place place() const;
 };
 
@@ -53,12 +48,21 @@ struct Fault {
 
 // Which columns of a table hold what, and how they are spelled.
 struct Schema {
+  // A column whose cells hold several of a row's values, as arrays or as objects.
+  struct Array {
+    std::string name;
+    std::vector<size_t> places;  // for each of those values, that of its entry
+    // The options that name the column, and its entries.
+    std::string_view option, parts_option;
+    size_t first_value = 0;
+    std::vector<std::string> names = {};  // of the entries, sorted
+    std::vector<size_t> name_places = {};
+  };
+
   // The file's column, if it has one, for each value of a row, from the truth on.
   std::vector<std::optional<std::string>> values;
-  // A column that holds an array of scores, and the place in it of each value after the truth. It
-  // may hold objects instead.
-  std::optional<std::string> array;
-  std::vector<size_t> array_places;
+  size_t truths = 1;  // how many of those values are the truth's
+  std::vector<Array> arrays;
   std::optional<std::string> weight, time, id;
   // With this, a record is one item of a query, and each of its lists has one number.
   std::optional<std::string> query;
@@ -70,8 +74,13 @@ struct Schema {
   MissingValues missing;
   TimeSpelling times;
 
+  // Gives the next values to an array whose entries have these names.
+  void AddArray(Array array, std::vector<std::string> names);
+
   // That of a file which has only the truths and the ids.
   Schema OfLabels() const;
+  // That of a file whose truths are in another.
+  Schema WithoutTruths() const;
   // That of the text which a Converter makes of a file with typed columns.
   Schema OfConverted() const;
 };
@@ -79,13 +88,15 @@ struct Schema {
 // Turns the records of one file into rows that `like` accepts.
 class RowDecoder {
  public:
-  using Column = std::optional<size_t>;  // an index into columns(), or after them into the array
+  using Column = std::optional<size_t>;  // an index into columns(), or after them into the arrays
 
   // One value of a row.
   struct Value {
     ColumnType type;
     Column column;
-    size_t place;  // among the row's numbers, or its texts
+    size_t place;  // among the row's numbers, or its texts, while each list has one item
+    bool is_truth;
+    bool is_list = false;  // whether its cell is an array of any length
   };
 
   RowDecoder(const Schema& schema, AnyAccumulator like);
@@ -105,9 +116,19 @@ class RowDecoder {
  private:
   friend class PlainScanner;
 
+  struct ArrayColumn {
+    size_t column;
+    NamedScores objects = {};
+  };
+
   Column Want(const std::optional<std::string>& name, Holds holds);
   std::string NameOf(size_t column) const;
-  std::optional<Fault> Spread(const Record& record);
+  // These four are in row_decoder_arrays.cc.
+  std::optional<Fault> Spread(const Record& record, size_t index);
+  bool SpreadNames(const Schema::Array& array, size_t start);
+  std::optional<Fault> ReadLists(const Record& record, Row& row);
+  std::optional<Fault> ReadList(const Record& record, const Value& value,
+                                std::vector<double>& numbers);
   std::optional<Fault> ReadCells(const Record& record, Row& row);
   bool IsMissing(ColumnType type, std::string_view cell) const;
   void ReadQuery(const Record& record, Row& row) const;
@@ -125,12 +146,16 @@ class RowDecoder {
   std::vector<Wanted> columns_;  // the keys come first
   std::vector<Value> values_;
   AnyRow blank_;  // valid values, of weight 1
-  Column weight_, time_, id_, array_;
+  Column weight_, time_, id_;
+  size_t predictions_ = 0;  // how many values the column after the truth has
+  std::vector<ArrayColumn> arrays_;
+  bool has_lists_ = false;
   Column query_;
-  Record spread_;  // a record, with the entries of its array as further cells
+  Record spread_;  // a record, with the entries of its arrays as further cells
+  std::vector<std::string_view> entries_;
+  std::vector<std::vector<double>> lists_;    // for each value
   std::optional<std::string> garbled_key_;    // the first that is not UTF-8
   absl::flat_hash_set<std::string> classes_;  // those seen, if no scores name them
-  NamedScores named_scores_;
   NumberReader numbers_;
   TimeReader times_;
   LabelReader true_labels_, predicted_labels_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -83,15 +84,11 @@ std::optional<size_t> MisplacedByLooks(Names names, Names classes) {
   return std::nullopt;
 }
 
-}  // namespace
+// Without its warning. It sets `suspect` to a column whose name hints at another order.
+ClassColumns MatchNames(const Names& names, const Names& classes, std::optional<size_t>& suspect) {
+  ClassColumns by_position = {classes};
+  if (names.size() != classes.size() || names.empty()) return by_position;
 
-ClassColumns MatchClassColumns(std::span<const std::string> columns,
-                               std::span<const std::string> classes) {
-  const Names names(columns.begin(), columns.end());
-  ClassColumns by_position = {Names(classes.begin(), classes.end())};
-  if (columns.size() != classes.size() || columns.empty()) return by_position;
-
-  std::optional<size_t> suspect;
   for (const Fold fold : {Fold::kNothing, Fold::kPunctuationAlike, Fold::kPunctuationDropped}) {
     std::map<std::string, size_t> places;
     for (const std::string& name : Folded(by_position.classes, fold))
@@ -117,13 +114,102 @@ ClassColumns MatchClassColumns(std::span<const std::string> columns,
     }
   }
   if (!suspect) suspect = MisplacedByLooks(names, by_position.classes);
+  return by_position;
+}
+
+// The first of two neighbors that are in another order than their parts, going by the numbers in
+// the names, as in q90 and q10, or by words such as upper and lower.
+std::optional<size_t> MisplacedByRank(const Names& columns, const Names& parts) {
+  const auto rank_of = [](const std::string& name) -> std::optional<double> {
+    const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+    if (has("low") || name == "lo" || name.ends_with("_lo")) return 0;
+    if (has("high") || has("upper") || name == "hi" || name.ends_with("_hi")) return 2;
+    return has("mid") || has("median") ? std::optional(1.0) : std::nullopt;
+  };
+  // The digits of q5 and q10 may be whole numbers, and those of q05 and q1 a fraction's.
+  const auto number_in = [](const std::string& name, const char* before) -> std::optional<double> {
+    const size_t first = name.find_first_of("0123456789");
+    if (first == std::string::npos) return std::nullopt;
+    std::string digits = name.substr(first, name.find_last_of("0123456789") + 1 - first);
+    std::ranges::replace(digits, '_', '.');
+    return text::ReadNumber(digits.find('.') == std::string::npos ? before + digits : digits);
+  };
+  const Names names = Folded(columns, Fold::kPunctuationAlike);
+  for (size_t column = 0; column + 1 < names.size(); ++column) {
+    const bool rises = text::ReadNumber(parts[column]) < text::ReadNumber(parts[column + 1]);
+    const auto disagree = [&](auto measure) {
+      const std::optional<double> a = measure(names[column]), b = measure(names[column + 1]);
+      return a && b && *a != *b && (*a < *b) != rises;
+    };
+    if (disagree(rank_of) || (disagree([&](const auto& name) { return number_in(name, ""); }) &&
+                              disagree([&](const auto& name) { return number_in(name, "0."); })))
+      return column;
+  }
+  return std::nullopt;
+}
+
+// What the parts may be called in the names of columns.
+std::vector<Names> SpellingsOf(const Names& parts, const Names& truths) {
+  std::vector<Names> all;
+  for (const Names* names : {&truths, &parts}) {
+    if (names->size() != parts.size() || (names == &parts && parts == truths)) continue;
+    all.push_back(*names);
+    if (std::vector<Names> stems = StemsOf(*names); stems.size() > 1) all.push_back(stems.back());
+  }
+  return all;
+}
+
+}  // namespace
+
+PartColumns PartColumns::InOrder(size_t count) {
+  PartColumns matched = {std::vector<size_t>(count)};
+  std::iota(matched.places.begin(), matched.places.end(), 0);
+  return matched;
+}
+
+PartColumns MatchPartColumns(std::span<const std::string> columns,
+                             std::span<const std::string> parts,
+                             std::span<const std::string> truths, OptionType type) {
+  const Names names(columns.begin(), columns.end());
+  const Names own(parts.begin(), parts.end());
+  PartColumns matched = PartColumns::InOrder(names.size());
+  matched.by_name = names == own;
+  if (names.size() != own.size() || names.empty() || matched.by_name) return matched;
+  std::optional<size_t> suspect;
+  for (const Names& spelled : SpellingsOf(own, Names(truths.begin(), truths.end()))) {
+    std::optional<size_t> hinted;
+    const ClassColumns found = MatchNames(names, spelled, hinted);
+    if (!suspect && type != OptionType::kNumbers) suspect = hinted;
+    if (!found.by_name) continue;
+    std::map<std::string_view, size_t> column_of;
+    for (const std::string& name : found.classes) column_of.emplace(name, column_of.size());
+    for (size_t part = 0; part < own.size(); ++part)
+      matched.places[part] = column_of[spelled[part]];
+    matched.by_name = true;
+    return matched;
+  }
+  if (type == OptionType::kNumbers) suspect = MisplacedByRank(names, own);
   if (suspect) {
-    by_position.warning = text::Cat(
-        "the column ", text::Quoted(names[*suspect]), " is read as the scores of the class ",
+    matched.warning = text::Cat(
+        "the column ", text::Quoted(names[*suspect]), " is read as that of ",
+        text::Quoted(own[*suspect]),
+        " although the names suggest another order; columns are paired in the order given");
+  }
+  return matched;
+}
+
+ClassColumns MatchClassColumns(std::span<const std::string> columns,
+                               std::span<const std::string> classes) {
+  std::optional<size_t> suspect;
+  ClassColumns matched = MatchNames(Names(columns.begin(), columns.end()),
+                                    Names(classes.begin(), classes.end()), suspect);
+  if (suspect && !matched.by_name) {
+    matched.warning = text::Cat(
+        "the column ", text::Quoted(columns[*suspect]), " is read as the scores of the class ",
         text::Quoted(classes[*suspect]),
         " although its name suggests another; `classes` must be in the order of the columns");
   }
-  return by_position;
+  return matched;
 }
 
 }  // namespace tallymark

@@ -21,6 +21,9 @@ constexpr std::string_view kKind = "label_join";
 enum class Stage : uint8_t { kPrediction = 0, kLabel = 1, kMatched = 2 };
 // It is written in place of kPrediction for one that has a cluster.
 constexpr uint64_t kClusteredStage = 3;
+// These are written for a prediction and a label of several numbers, which come last, as a row.
+constexpr uint64_t kWidePredictionStage = 4;
+constexpr uint64_t kWideLabelStage = 5;
 
 struct Event {
   Stage stage;
@@ -29,6 +32,15 @@ struct Event {
   double weight = 0;
   SliceKey key = {};
   double cluster = NAN;  // NaN if it has none, which takes less room than an optional
+  std::shared_ptr<const AnyRow> row = nullptr;  // if it is several numbers
+
+  uint64_t WrittenStage() const {
+    if (row != nullptr) return stage == Stage::kLabel ? kWideLabelStage : kWidePredictionStage;
+    return std::isnan(cluster) ? static_cast<uint64_t>(stage) : kClusteredStage;
+  }
+  TruthView truth() const {
+    return row != nullptr ? TruthView(std::span<const double>(row->numbers)) : TruthView(value);
+  }
 };
 
 using Entry = std::pair<const std::string, Event>;
@@ -47,11 +59,20 @@ Micros ToMicros(absl::Time time) {
   return std::clamp(absl::ToUnixMicros(time), internal::kBeforeAnyTime, internal::kEndOfTime);
 }
 
+LabelJoin::AnySink ForOneNumber(LabelJoin::Sink sink) {
+  if (!sink) return LabelJoin::AnySink(nullptr);
+  return LabelJoin::AnySink(
+      [sink = std::move(sink)](const Prediction& prediction, TruthView truth) {
+        const double* number = std::get_if<double>(&truth);
+        sink(prediction, number != nullptr ? *number : NAN);
+      });
+}
+
 }  // namespace
 
 class LabelJoin::Table {
  public:
-  Table(const JoinOptions& join_options, Sink sink)
+  Table(const JoinOptions& join_options, AnySink sink)
       : options(join_options), sink_(std::move(sink)) {}
 
   void Add(std::string_view id, Event event) {
@@ -113,14 +134,15 @@ class LabelJoin::Table {
       for (const Entry* entry : *queue) {
         const Event& event = entry->second;
         out.Bytes(entry->first);
-        out.Unsigned(std::isnan(event.cluster) ? static_cast<uint64_t>(event.stage)
-                                               : kClusteredStage);
+        out.Unsigned(event.WrittenStage());
         out.Signed(event.time);
         if (event.stage != Stage::kMatched) out.Double(event.value);
-        if (event.stage != Stage::kPrediction) continue;
-        out.Double(event.weight);
-        event.key.Encode(out);
-        if (!std::isnan(event.cluster)) out.Double(event.cluster);
+        if (event.stage == Stage::kPrediction) {
+          out.Double(event.weight);
+          event.key.Encode(out);
+        }
+        if (event.WrittenStage() == kClusteredStage) out.Double(event.cluster);
+        if (event.row != nullptr) event.row->Encode(out);
       }
     }
   }
@@ -138,6 +160,7 @@ class LabelJoin::Table {
       const uint64_t stage = in.Unsigned();
       Event event = {stage < kClusteredStage ? static_cast<Stage>(stage) : Stage::kPrediction,
                      time()};
+      if (stage == kWideLabelStage) event.stage = Stage::kLabel;
       if (event.stage != Stage::kMatched) {
         event.value = in.Double();
         ++SideOf(event).received;
@@ -148,6 +171,7 @@ class LabelJoin::Table {
         event.key = SliceKey::Decode(in);
         if (stage == kClusteredStage) event.cluster = in.Double();
       }
+      if (stage > kClusteredStage) event.row = std::make_shared<AnyRow>(AnyRow::Decode(in));
       const auto [entry, is_new] = entries_.try_emplace(id, event);
       if (!is_new) return in.Fail("an id comes twice");
       (event.stage == Stage::kMatched ? matched_ : waiting_).insert(&*entry);
@@ -163,10 +187,11 @@ class LabelJoin::Table {
     return event.stage == Stage::kPrediction ? counts.predictions : counts.labels;
   }
 
-  void Emit(const Event& prediction, double truth) const {
-    sink_(
+  void Emit(const Event& prediction, TruthView truth) const {
+    sink_.take(
         {absl::FromUnixMicros(prediction.time), prediction.value, prediction.key, prediction.weight,
-         std::isnan(prediction.cluster) ? std::nullopt : std::optional(prediction.cluster)},
+         std::isnan(prediction.cluster) ? std::nullopt : std::optional(prediction.cluster),
+         prediction.row},
         truth);
   }
 
@@ -178,7 +203,7 @@ class LabelJoin::Table {
     --SideOf(first).pending;
     ++counts.predictions.matched;
     ++counts.labels.matched;
-    first.stage == Stage::kPrediction ? Emit(first, second.value) : Emit(second, first.value);
+    first.stage == Stage::kPrediction ? Emit(first, second.truth()) : Emit(second, first.truth());
   }
 
   Event TakeOldest(Queue& queue) {
@@ -201,7 +226,7 @@ class LabelJoin::Table {
       Emit(event, *options.default_label);
   }
 
-  Sink sink_;
+  AnySink sink_;
   Micros clock_ = internal::kBeforeAnyTime;
   absl::node_hash_map<std::string, Event> entries_;
   Queue waiting_;
@@ -215,6 +240,10 @@ std::optional<double> JoinCounts::coverage() const {
 }
 
 absl::StatusOr<LabelJoin> LabelJoin::Create(const JoinOptions& options, Sink sink) {
+  return Create(options, ForOneNumber(std::move(sink)));
+}
+
+absl::StatusOr<LabelJoin> LabelJoin::Create(const JoinOptions& options, AnySink sink) {
   TALLYMARK_RETURN_IF_ERROR(internal::ToMicros("wait", options.wait).status());
   TALLYMARK_RETURN_IF_ERROR(internal::ToMicros("lateness", options.lateness).status());
   if (options.wait == absl::ZeroDuration())
@@ -223,7 +252,7 @@ absl::StatusOr<LabelJoin> LabelJoin::Create(const JoinOptions& options, Sink sin
     return absl::InvalidArgumentError("the cap on pending events must be at least 1");
   if (!std::isfinite(options.default_label.value_or(0)))
     return absl::InvalidArgumentError("the default label must be finite");
-  if (!sink) return absl::InvalidArgumentError("a join needs a sink");
+  if (!sink.take) return absl::InvalidArgumentError("a join needs a sink");
   return LabelJoin(std::make_unique<Table>(options, std::move(sink)));
 }
 
@@ -234,13 +263,21 @@ LabelJoin::~LabelJoin() = default;
 
 void LabelJoin::AddPrediction(std::string_view id, const Prediction& prediction) {
   const std::lock_guard lock(table_->mutex);
-  table_->Add(id, {Stage::kPrediction, ToMicros(prediction.time), prediction.value,
-                   prediction.weight, prediction.key, prediction.cluster.value_or(NAN)});
+  table_->Add(id,
+              {Stage::kPrediction, ToMicros(prediction.time), prediction.value, prediction.weight,
+               prediction.key, prediction.cluster.value_or(NAN), prediction.row});
 }
 
 void LabelJoin::AddLabel(std::string_view id, absl::Time time, double truth) {
   const std::lock_guard lock(table_->mutex);
   table_->Add(id, {Stage::kLabel, ToMicros(time), truth});
+}
+
+void LabelJoin::AddLabel(std::string_view id, absl::Time time, std::span<const double> truth) {
+  auto row = std::make_shared<AnyRow>();
+  row->Append(truth);
+  const std::lock_guard lock(table_->mutex);
+  table_->Add(id, {.stage = Stage::kLabel, .time = ToMicros(time), .row = std::move(row)});
 }
 
 void LabelJoin::AdvanceTo(absl::Time now) {
@@ -275,6 +312,10 @@ std::string LabelJoin::Serialize() const {
 }
 
 absl::StatusOr<LabelJoin> LabelJoin::Parse(std::string_view bytes, Sink sink) {
+  return Parse(bytes, ForOneNumber(std::move(sink)));
+}
+
+absl::StatusOr<LabelJoin> LabelJoin::Parse(std::string_view bytes, AnySink sink) {
   TALLYMARK_ASSIGN_OR_RETURN(body, UnsealAs(kKind, bytes));
   Decoder in(body);
   JoinOptions options = {absl::Microseconds(in.Signed()), in.Unsigned()};

@@ -49,6 +49,10 @@ AddResult Monitor::AddLabel(std::string_view id, std::string_view truth,
                             std::optional<absl::Time> time, LabelMode mode) {
   return backend_->AddLabel(id, truth, time, mode);
 }
+AddResult Monitor::AddLabel(std::string_view id, std::span<const double> truth,
+                            std::optional<absl::Time> time, LabelMode mode) {
+  return backend_->AddLabel(id, truth, time, mode);
+}
 
 void Monitor::AdvanceTo(absl::Time time) { backend_->AdvanceTo(time); }
 void Monitor::Advance() { backend_->AdvanceTo(backend_->setup.hooks.clock()); }

@@ -1,9 +1,8 @@
 #ifndef TALLYMARK_SRC_MONITOR_BACKEND_H_
 #define TALLYMARK_SRC_MONITOR_BACKEND_H_
 
-#include <variant>
-
 #include "tallymark/monitor.h"
+#include "tallymark/truth.h"
 
 namespace tallymark {
 
@@ -11,9 +10,6 @@ namespace tallymark {
 // it does in monitor.h.
 class Monitor::Backend {
  public:
-  // A number, or the name of a class.
-  using Truth = std::variant<double, std::string_view>;
-
   // What a monitor is made from. None of it ever changes.
   struct Setup {
     Tally blank;  // with the monitor's windows, which stay open for the wait and the lateness
@@ -21,6 +17,7 @@ class Monitor::Backend {
     MonitorHooks hooks;
     AlertRules alerts;
     absl::Duration max_ahead;
+    RowHalves halves;
 
     // Fails with kInvalidArgument for options that are out of range or do not go together.
     static absl::StatusOr<Setup> Create(const AnyAccumulator& like, const MonitorOptions& options,
@@ -40,7 +37,7 @@ class Monitor::Backend {
   virtual AddResult Reject(Rejection reason, const Place& place) = 0;
   virtual AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
                                   const Place& place) = 0;
-  virtual AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
+  virtual AddResult AddLabel(std::string_view id, TruthView truth, std::optional<absl::Time> time,
                              LabelMode mode) = 0;
 
   virtual void AdvanceTo(absl::Time time) = 0;
@@ -88,6 +85,9 @@ namespace internal {
 inline bool TakesHalves(const AnyAccumulator& like) {
   return like.task().estimate == Estimate::kBeside;
 }
+
+// As a message shows it.
+std::string TruthText(const MonitorOptions::Truth& truth);
 
 void EncodeBookmark(const Bookmark& place, Encoder& out);
 Bookmark DecodeBookmark(Decoder& in);

@@ -66,14 +66,15 @@ AddResult Monitor::Core::Put(absl::Time time, const Key& key, const AnyRow& row,
   return {Rejection::kLate, time};
 }
 
-LabelJoin::Sink Monitor::Core::JoinSink() {
-  return [this](const Prediction& prediction, double truth) {
-    AnyRow row({truth, prediction.value}, prediction.weight);
+LabelJoin::AnySink Monitor::Core::JoinSink() {
+  return LabelJoin::AnySink([this](const Prediction& prediction, TruthView truth) {
+    AnyRow row = setup.halves.Joined(
+        truth, prediction.row ? *prediction.row : AnyRow({prediction.value}, prediction.weight));
     if (prediction.cluster) row.numbers.push_back(*prediction.cluster);
     if (internal::TakesHalves(blank.like())) row.part = RowPart::kRealized;
     pair_time_ = prediction.time;
     pair_result_ = Put(prediction.time, prediction.key, row, std::nullopt);
-  };
+  });
 }
 
 std::optional<absl::Time> Monitor::Core::Admit(const std::optional<absl::Time>& time, Lock& lock) {
@@ -238,17 +239,20 @@ AddResult Monitor::Core::Reject(Rejection reason, const Place& place) {
   return Reject(reason, place, lock);
 }
 
-// Zero is valid in any column, so it stands in for the half that has yet to come.
 AddResult Monitor::Core::AddPrediction(std::string_view id, const AnyRow& prediction,
                                        const Place& place) {
-  AnyRow row = prediction;
-  row.numbers.insert(row.numbers.begin(), 0);
+  AnyRow row = setup.halves.WithAnyTruth(prediction);
   const SliceKey key(place.key);
   return AddHalf(setup.Check(row, place.key), place, [&](absl::Time time) {
     const uint64_t duplicates = join->counts().predictions.duplicate;
     const bool has_cluster = blank.like().settings().cluster;
-    join->AddPrediction(id, {time, row.numbers[1], key, row.weight,
-                             has_cluster ? std::optional(row.numbers.back()) : std::nullopt});
+    if (prediction.lengths.empty() && prediction.numbers.size() == (has_cluster ? 2U : 1U)) {
+      join->AddPrediction(id, {time, prediction.numbers[0], key, row.weight,
+                               has_cluster ? std::optional(row.numbers.back()) : std::nullopt});
+    } else {
+      join->AddPrediction(id,
+                          {.time = time, .key = key, .row = std::make_shared<AnyRow>(prediction)});
+    }
     // A late row is counted as such once, when its label comes.
     if (!internal::TakesHalves(blank.like()) || IsLate(time) ||
         join->counts().predictions.duplicate > duplicates || !pair_result_)
@@ -258,10 +262,11 @@ AddResult Monitor::Core::AddPrediction(std::string_view id, const AnyRow& predic
   });
 }
 
-AddResult Monitor::Core::AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
-                                  LabelMode mode) {
+AddResult Monitor::Core::AddLabel(std::string_view id, TruthView truth,
+                                  std::optional<absl::Time> time, LabelMode mode) {
   const double* number = std::get_if<double>(&truth);
-  const bool needs_store = number == nullptr || mode == LabelMode::kReplace;
+  const bool needs_store =
+      std::holds_alternative<std::string_view>(truth) || mode == LabelMode::kReplace;
   if (needs_store) {
     const Lock lock(mutex);
     if (!std::exchange(told_of_store_, true)) {
@@ -271,8 +276,11 @@ AddResult Monitor::Core::AddLabel(std::string_view id, Truth truth, std::optiona
     }
   }
   const std::optional<Rejection> fault =
-      needs_store ? Rejection::kMalformed : internal::CheckTruth(blank.like(), *number);
-  return AddHalf(fault, {.time = time}, [&](absl::Time at) { join->AddLabel(id, at, *number); });
+      needs_store ? Rejection::kMalformed : setup.halves.CheckLabel(truth);
+  return AddHalf(fault, {.time = time}, [&](absl::Time at) {
+    number != nullptr ? join->AddLabel(id, at, *number)
+                      : join->AddLabel(id, at, std::get<std::span<const double>>(truth));
+  });
 }
 
 }  // namespace tallymark

@@ -19,12 +19,6 @@
 #include "tally_held.h"
 
 namespace tallymark {
-namespace internal {
-
-// Why a row of this truth and one predicted number would be rejected, though all else were valid.
-std::optional<Rejection> CheckTruth(const AnyAccumulator& like, double truth);
-
-}  // namespace internal
 
 // A monitor in memory. It stays in one place, since the label join refers to it. monitor_core.cc
 // has the path of a row, monitor_closing.cc the windows that close and the hooks,
@@ -61,7 +55,7 @@ class Monitor::Core final : public Monitor::Backend {
   AddResult Reject(Rejection reason, const Place& place) override;
   AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
                           const Place& place) override;
-  AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
+  AddResult AddLabel(std::string_view id, TruthView truth, std::optional<absl::Time> time,
                      LabelMode mode) override;
   void AdvanceTo(absl::Time time) override;
   void Finish() override;
@@ -87,7 +81,7 @@ class Monitor::Core final : public Monitor::Backend {
   // Unless one half of a row has a fault, has `add` give it to the join with its time.
   AddResult AddHalf(std::optional<Rejection> fault, const Place& place,
                     absl::FunctionRef<void(absl::Time)> add);
-  LabelJoin::Sink JoinSink();
+  LabelJoin::AnySink JoinSink();
   absl::Status OpenCheckpoint();
 
   // These need the lock. Those that are given it release it while they run the hooks.

@@ -1,7 +1,6 @@
 // Making a monitor from its options.
 
 #include "monitor_core.h"
-#include "monitor_halves.h"
 #include "named_options.h"
 
 namespace tallymark {
@@ -40,10 +39,9 @@ absl::Status CheckTogether(const MonitorOptions& o) {
 }
 
 absl::Status CheckJoinable(const AnyAccumulator& like) {
-  if (internal::CheckTruth(like, 0)) {
-    return absl::InvalidArgumentError(
-        Cat("`wait` joins a label to one predicted number, so the task ", like.task().name,
-            " needs a `store`"));
+  if (RowHalves(like).truth_is_class()) {
+    return absl::InvalidArgumentError(Cat("`wait` joins labels that are numbers, so the task ",
+                                          like.task().name, " needs a `store`"));
   }
   return absl::OkStatus();
 }
@@ -51,16 +49,15 @@ absl::Status CheckJoinable(const AnyAccumulator& like) {
 absl::Status CheckDefaultTruth(const AnyAccumulator& like, const MonitorOptions& options) {
   const std::optional<MonitorOptions::Truth> truth = options.DefaultTruth();
   if (!truth) return absl::OkStatus();
-  const internal::StandIns stand_ins(like);
-  const bool is_class = std::holds_alternative<std::string_view>(stand_ins.truth);
+  const RowHalves halves(like);
+  const bool is_class = halves.truth_is_class();
   if (is_class ? options.default_label.has_value() : options.default_class.has_value()) {
     return absl::InvalidArgumentError(
         Cat("a truth of the task ", like.task().name,
             is_class ? " is a class, so name it in `default_class`, and not in `default_label`"
                      : " is a number, so give it as `default_label`, and not as `default_class`"));
   }
-  if (!like.Check(internal::Joined(internal::ViewOf(*truth), stand_ins.prediction)))
-    return absl::OkStatus();
+  if (!like.Check(halves.WithAnyPrediction(ViewOf(*truth)))) return absl::OkStatus();
   return absl::InvalidArgumentError(Cat("`default_label` must be ",
                                         is_class ? "one of the classes" : "a valid truth",
                                         ", but is ", internal::TruthText(*truth)));
@@ -85,8 +82,9 @@ absl::StatusOr<Tally> BlankTally(const AnyAccumulator& like, const MonitorOption
 
 }  // namespace
 
-std::optional<Rejection> internal::CheckTruth(const AnyAccumulator& like, double truth) {
-  return like.Check(like.settings().cluster ? AnyRow({truth, 0, 0}) : AnyRow({truth, 0}));
+std::string internal::TruthText(const MonitorOptions::Truth& truth) {
+  if (const double* number = std::get_if<double>(&truth)) return Cat(*number);
+  return text::Quoted(std::get<std::string>(truth));
 }
 
 absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
@@ -102,8 +100,12 @@ absl::StatusOr<Monitor::Backend::Setup> Monitor::Backend::Setup::Create(
   TALLYMARK_ASSIGN_OR_RETURN(blank, BlankTally(like, options));
   TALLYMARK_ASSIGN_OR_RETURN(
       rules, AlertRules::Parse(options.alerts, blank, options.min_rows.value_or(1)));
-  return Setup{std::move(blank), options, std::move(hooks), std::move(rules),
-               options.max_ahead.value_or(internal::DefaultMaxAhead())};
+  return Setup{std::move(blank),
+               options,
+               std::move(hooks),
+               std::move(rules),
+               options.max_ahead.value_or(internal::DefaultMaxAhead()),
+               RowHalves(like)};
 }
 
 std::optional<Rejection> Monitor::Backend::Setup::Check(const AnyRow& row,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "monitor_halves.h"
+#include "monitor_backend.h"
 #include "store/options.h"
 #include "tallymark/times.h"
 

@@ -3,20 +3,29 @@
 #include <algorithm>
 #include <deque>
 
-#include "monitor_halves.h"
-
 namespace tallymark::store {
 namespace {
 
-using internal::Joined;
-using Truth = Monitor::Backend::Truth;
-
-std::string EncodedTruth(Truth truth) {
+std::string EncodedTruth(TruthView truth) {
   Encoder out;
   out.Unsigned(truth.index());
   if (const double* number = std::get_if<double>(&truth)) out.Double(*number);
   if (const auto* name = std::get_if<std::string_view>(&truth)) out.Bytes(*name);
+  if (const auto* numbers = std::get_if<std::span<const double>>(&truth)) {
+    out.Unsigned(numbers->size());
+    for (const double number : *numbers) out.Double(number);
+  }
   return std::move(out).Finish();
+}
+
+// It may refer to the bytes, or to `numbers`.
+TruthView DecodeTruth(Decoder& in, std::vector<double>& numbers) {
+  const uint64_t kind = in.Unsigned();
+  if (kind == 0) return in.Double();
+  if (kind == 1) return in.Bytes();
+  numbers.clear();
+  for (size_t count = in.Length(); count > 0 && in.ok(); --count) numbers.push_back(in.Double());
+  return std::span<const double>(numbers);
 }
 
 // What the store has of one id. A half that has not come has no bytes.
@@ -47,12 +56,13 @@ class Joiner {
  public:
   explicit Joiner(const JoinScope& scope)
       : scope_(scope),
+        halves_(scope.monitor.blank.like()),
         grid_(scope.monitor.grid()),
         wait_(absl::ToInt64Microseconds(*scope.monitor.wait())),
         predictions_(scope.head.join.predictions),
         labels_(scope.head.join.labels) {
     if (const auto& label = scope.monitor.join->default_label)
-      default_label_ = EncodedTruth(internal::ViewOf(*label));
+      default_label_ = EncodedTruth(ViewOf(*label));
   }
 
   // The entry is good as long as this is.
@@ -205,8 +215,7 @@ class Joiner {
   void AddRow(Tally& rows, const Entry& entry, std::string_view label,
               RowPart part = RowPart::kRealized) {
     Decoder of_label(label), in(entry.prediction);
-    const Truth truth = of_label.Unsigned() == 0 ? Truth(of_label.Double()) : of_label.Bytes();
-    AnyRow row = Joined(truth, AnyRow::Decode(in));
+    AnyRow row = halves_.Joined(DecodeTruth(of_label, numbers_), AnyRow::Decode(in));
     if (TakesHalves()) row.part = part;
     key_.resize(in.Length());
     for (std::string_view& value : key_) value = in.Bytes();
@@ -215,11 +224,13 @@ class Joiner {
   }
 
   const JoinScope& scope_;
+  const RowHalves halves_;
   const internal::WindowGrid grid_;
   const Micros wait_;
   JoinCounts::Side& predictions_;
   JoinCounts::Side& labels_;
   std::string default_label_;
+  std::vector<double> numbers_;
   std::vector<std::string_view> key_;
   std::deque<std::string> kept_;
   std::vector<std::string_view> ids_, entries_, erased_;
@@ -237,7 +248,7 @@ Half Half::Prediction(std::string_view id, Micros time, const AnyRow& prediction
   return {kPrediction, time, std::string(id), std::move(out).Finish()};
 }
 
-Half Half::Label(std::string_view id, Micros time, Truth truth, LabelMode mode) {
+Half Half::Label(std::string_view id, Micros time, TruthView truth, LabelMode mode) {
   return {mode == LabelMode::kReplace ? kCorrection : kLabel, time, std::string(id),
           EncodedTruth(truth)};
 }

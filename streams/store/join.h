@@ -23,8 +23,7 @@ struct Half {
 
   static Half Prediction(std::string_view id, Micros time, const AnyRow& prediction,
                          const SliceView& key);
-  static Half Label(std::string_view id, Micros time, Monitor::Backend::Truth truth,
-                    LabelMode mode);
+  static Half Label(std::string_view id, Micros time, TruthView truth, LabelMode mode);
 
   Kind kind;
   Micros time;

@@ -4,7 +4,6 @@
 
 #include "file_claim.h"
 #include "fork_guard.h"
-#include "monitor_halves.h"
 #include "store/link.h"
 #include "store/options.h"
 #include "tallymark/state_file.h"
@@ -69,17 +68,15 @@ class StoredMonitor final : public Monitor::Backend {
 
   AddResult AddPrediction(std::string_view id, const AnyRow& prediction,
                           const Place& place) override {
-    const auto fault =
-        CheckHalf(id, setup.Check(internal::Joined(stand_ins_.truth, prediction), place.key));
+    const auto fault = CheckHalf(id, setup.Check(setup.halves.WithAnyTruth(prediction), place.key));
     return Put(fault, place, [&](Delta& delta, absl::Time time) {
       delta.halves.push_back(Half::Prediction(id, absl::ToUnixMicros(time), prediction, place.key));
     });
   }
 
-  AddResult AddLabel(std::string_view id, Truth truth, std::optional<absl::Time> time,
+  AddResult AddLabel(std::string_view id, TruthView truth, std::optional<absl::Time> time,
                      LabelMode mode) override {
-    const auto fault =
-        CheckHalf(id, setup.blank.like().Check(internal::Joined(truth, stand_ins_.prediction)));
+    const auto fault = CheckHalf(id, setup.halves.CheckLabel(truth));
     return Put(fault, {.time = time}, [&](Delta& delta, absl::Time at) {
       delta.halves.push_back(Half::Label(id, absl::ToUnixMicros(at), truth, mode));
     });
@@ -212,7 +209,6 @@ class StoredMonitor final : public Monitor::Backend {
   }
 
   const Definition monitor_;
-  const internal::StandIns stand_ins_{setup.blank.like()};
   const uint64_t max_held_;
   const Micros reports_from_;
   const std::unique_ptr<internal::FileClaim> claim_;

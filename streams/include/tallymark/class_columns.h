@@ -1,12 +1,15 @@
 #ifndef TALLYMARK_CLASS_COLUMNS_H_
 #define TALLYMARK_CLASS_COLUMNS_H_
 
-// Finds out which class each column of scores is for.
+// Finds out which class each column of scores is for, and which label, level or output.
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "tallymark/option_info.h"
 
 namespace tallymark {
 
@@ -23,6 +26,23 @@ struct ClassColumns {
 // count the columns too, such as p0, p1 and p2.
 ClassColumns MatchClassColumns(std::span<const std::string> columns,
                                std::span<const std::string> classes);
+
+struct PartColumns {
+  std::vector<size_t> places;                         // for each part, that of its column
+  std::optional<std::string> warning = std::nullopt;  // as for classes
+  bool by_name = false;
+
+  static PartColumns InOrder(size_t count);
+};
+
+// Pairs columns with as many parts of a task's column, in the same way. `truths` are the columns
+// that hold the parts' truths, or none. A name is also followed if it is a truth's or a part's with
+// another prefix and suffix, as p_dog is for y_dog. Parts of the type kNumbers, such as levels, are
+// taken in order, with a warning if the numbers in the names are in another.
+PartColumns MatchPartColumns(std::span<const std::string> columns,
+                             std::span<const std::string> parts,
+                             std::span<const std::string> truths = {},
+                             OptionType type = OptionType::kList);
 
 }  // namespace tallymark
 

@@ -6,13 +6,16 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "tallymark/slice_key.h"
+#include "tallymark/truth.h"
 
 namespace tallymark {
 
@@ -35,6 +38,9 @@ struct Prediction {
   SliceKey key = {};
   double weight = 1;
   std::optional<double> cluster = std::nullopt;  // as a Cluster gives it
+  // For a prediction of several numbers, a row without its truth. It takes the place of the value,
+  // the weight and the cluster.
+  std::shared_ptr<const AnyRow> row = nullptr;
 };
 
 // What became of every event. On each side,
@@ -103,8 +109,15 @@ class LabelJoin {
  public:
   // Gets each pair, which is dated by its prediction.
   using Sink = std::function<void(const Prediction& prediction, double truth)>;
+  // The same, where a truth may be several numbers. A Sink gets NaN for such a one.
+  struct AnySink {
+    using Take = std::function<void(const Prediction& prediction, TruthView truth)>;
+    explicit AnySink(Take function) : take(std::move(function)) {}
+    Take take;
+  };
 
   static absl::StatusOr<LabelJoin> Create(const JoinOptions& options, Sink sink);
+  static absl::StatusOr<LabelJoin> Create(const JoinOptions& options, AnySink sink);
 
   LabelJoin(LabelJoin&& other) noexcept;
   LabelJoin& operator=(LabelJoin&& other) noexcept;
@@ -112,6 +125,7 @@ class LabelJoin {
 
   void AddPrediction(std::string_view id, const Prediction& prediction);
   void AddLabel(std::string_view id, absl::Time time, double truth);
+  void AddLabel(std::string_view id, absl::Time time, std::span<const double> truth);
 
   // Moves the clock on, so that events expire while none come. Call it before
   // advancing the windows behind the join.
@@ -125,6 +139,7 @@ class LabelJoin {
   // The options, the counts, and all that waits.
   std::string Serialize() const;
   static absl::StatusOr<LabelJoin> Parse(std::string_view bytes, Sink sink);
+  static absl::StatusOr<LabelJoin> Parse(std::string_view bytes, AnySink sink);
 
  private:
   class Table;

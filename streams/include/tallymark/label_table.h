@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <variant>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "tallymark/label_join.h"
+#include "tallymark/truth.h"
 
 namespace tallymark {
 
@@ -17,8 +17,7 @@ namespace tallymark {
 // share an id.
 class LabelTable {
  public:
-  // A number, or the name of a class.
-  using Truth = std::variant<double, std::string>;
+  using Truth = AnyTruth;
 
   explicit LabelTable(std::optional<Truth> default_label = std::nullopt)
       : default_label_(std::move(default_label)) {}

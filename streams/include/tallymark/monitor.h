@@ -44,7 +44,7 @@ struct MonitorOptions {
   std::optional<size_t> max_slices = std::nullopt;
 
   // Setting `wait` turns on the label join, and keeps each window open that much longer. These are
-  // as in JoinOptions.
+  // as in JoinOptions. Where a truth is several numbers, the default label stands for each.
   std::optional<absl::Duration> wait = std::nullopt;
   std::optional<size_t> max_pending = std::nullopt;
   std::optional<double> default_label = std::nullopt;
@@ -185,11 +185,14 @@ class Monitor {
   AddResult AddLabel(std::string_view id, double truth,
                      std::optional<absl::Time> time = std::nullopt,
                      LabelMode mode = LabelMode::kKeepFirst);
-  // The same for any task, with a store. The prediction is a row without its first column, and the
-  // truth may be the name of a class. With the option `cluster`, which needs no store, it ends with
-  // its cluster, as in AnyRow({score, Cluster("ann")}).
+  // The same for any task. The prediction is a row without its first column. With the option
+  // `cluster` it ends with its cluster, as in AnyRow({score, Cluster("ann")}). The truth may be the
+  // numbers of a column with parts or lists or, with a store, the name of a class.
   AddResult AddPrediction(std::string_view id, const AnyRow& prediction, const Place& place = {});
   AddResult AddLabel(std::string_view id, std::string_view truth,
+                     std::optional<absl::Time> time = std::nullopt,
+                     LabelMode mode = LabelMode::kKeepFirst);
+  AddResult AddLabel(std::string_view id, std::span<const double> truth,
                      std::optional<absl::Time> time = std::nullopt,
                      LabelMode mode = LabelMode::kKeepFirst);
 

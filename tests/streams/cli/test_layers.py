@@ -44,7 +44,7 @@ class Layers(unittest.TestCase):
             )
 
     def test_the_store_uses_only_the_library(self):
-        backend = ["monitor_backend.h", "monitor_halves.h", "file_claim.h", "fork_guard.h"]
+        backend = ["monitor_backend.h", "file_claim.h", "fork_guard.h"]
         self.assert_only("streams/store", ["store", *backend], ["core", "streams", "streams/store"])
 
     def test_front_ends_use_only_public_headers(self):

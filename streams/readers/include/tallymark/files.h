@@ -57,6 +57,11 @@ class FileReader {
   // Parquet needs one more option, `parquet_converter`: a program and its first arguments, which it
   // runs on each such file. The Python package's _tallymark_command.py is one.
   static absl::StatusOr<FileReader> Create(NamedOptions options, FileHooks hooks = {});
+  // The same, but it may look at the start of this file to settle what the options leave open:
+  // whether the `truth` "a,b" of a regression is one column or two, and how many entries an array
+  // has whose labels are not named. Without a file, those are one column and one label.
+  static absl::StatusOr<FileReader> CreateFor(const std::optional<std::string>& path,
+                                              NamedOptions options, FileHooks hooks = {});
 
   // An accumulator, without rows, for what it reads.
   const AnyAccumulator& like() const;
