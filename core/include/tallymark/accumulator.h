@@ -2,6 +2,7 @@
 #define TALLYMARK_ACCUMULATOR_H_
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -85,6 +86,13 @@ class ClassInput {
   }
   bool Add(const ClassRow& row) { return AddBatch({&row, 1}) == 1; }
   size_t AddBatch(std::span<const ClassRow> rows);
+  // Takes columns, such as the pixels of two label images. Classes are texts, or integers of any
+  // type, which are by far the fastest. For scores, pass ScoreOrder::Scores as the predictions.
+  template <std::convertible_to<AnyColumn> Truths, std::convertible_to<AnyColumn> Predictions>
+  requires(!internal::RangeOf<Truths, ClassRow>) size_t
+      AddBatch(const Truths& truths, const Predictions& predictions, Column weights = {}) {
+    return state_.AddBatch({truths, predictions}, weights);
+  }
   std::optional<Rejection> Check(const ClassRow& row) const;
 
   bool Add(ClassName truth, ClassName prediction, Cluster cluster, Number weight = 1) {
@@ -92,6 +100,11 @@ class ClassInput {
   }
   bool Add(const ClassRow& row, Cluster cluster);
   size_t AddBatch(std::span<const ClassRow> rows, const Clusters& clusters);
+  template <std::convertible_to<AnyColumn> Truths, std::convertible_to<AnyColumn> Predictions>
+  size_t AddBatch(const Truths& truths, const Predictions& predictions, const Clusters& clusters,
+                  Column weights = {}) {
+    return state_.AddBatch({truths, predictions, clusters}, weights);
+  }
   std::optional<Rejection> Check(const ClassRow& row, Cluster cluster) const;
 
  protected:

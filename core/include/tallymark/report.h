@@ -131,6 +131,8 @@ struct Report {
   std::vector<Output> outputs = {};
   std::string_view output_kind = {};  // what the task calls one: "label", "level" or "output"
 
+  // Whether a rendered table of its classes has their Jaccard index, as it does beside the mean.
+  bool ShowsClassJaccard() const { return Find("jaccard_macro") != nullptr; }
   // Whether all its figures are estimates, made without truths.
   bool IsEstimated() const;
   // How many rows the figure of this name is over.

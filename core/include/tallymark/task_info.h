@@ -113,6 +113,8 @@ struct TaskInfo {
   std::string_view Predicts() const { return task == Task::kOther ? name : Name(task); }
   // Its own options, and those of every task.
   std::vector<const OptionInfo*> AllOptions() const;
+  // Whether this is the name or an alias of one of its metrics, or the name of a group of them.
+  bool HasMetric(std::string_view metric) const;
 };
 
 // The columns of a state's rows: those of its task and then, with the option `cluster`, the

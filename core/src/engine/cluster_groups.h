@@ -32,6 +32,12 @@ class ClusterGroups final : public AnyStatistic {
 
   // The group that gets the next blocks.
   void Select(size_t group) { selected_ = group; }
+  // Its statistics, to which the caller is about to add this many rows without a block.
+  Statistics& SelectedFor(uint64_t rows) {
+    Group& group = GroupAt(selected_);
+    group.rows += rows;
+    return group.statistics.Mutable();
+  }
 
   // The statistics that a group has, without rows.
   const Statistics& blank() const { return blank_.get(); }

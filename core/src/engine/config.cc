@@ -155,7 +155,7 @@ absl::StatusOr<Config> Config::Decode(const TaskInfo& task, Decoder& in) {
   for (size_t count = in.Length(); count > 0; --count) {
     const std::string_view name = in.Bytes();
     if (!in.ok()) return in.Finish();
-    if (!HasMetric(task, name)) return UnknownInState("metric", name);
+    if (!task.HasMetric(name)) return UnknownInState("metric", name);
     names.emplace_back(name);
   }
   options[std::string(kMetricsOption.name)] = std::move(names);

@@ -149,8 +149,8 @@ absl::StatusOr<MetricPlaces> ChooseMetrics(const Settings& settings,
   return places;
 }
 
-bool HasMetric(const TaskInfo& task, std::string_view name) {
-  return !NamedMetrics(task, {}, name).empty();
-}
-
 }  // namespace tallymark::internal
+
+bool tallymark::TaskInfo::HasMetric(std::string_view metric) const {
+  return !internal::NamedMetrics(*this, {}, metric).empty();
+}

@@ -36,9 +36,6 @@ absl::StatusOr<MetricPlaces> ChooseMetrics(const Settings& settings,
                                            const std::vector<std::string>& names,
                                            const MetricPlaces& offered);
 
-// Whether ChooseMetrics knows this as the name of a metric or a group.
-bool HasMetric(const TaskInfo& task, std::string_view name);
-
 }  // namespace tallymark::internal
 
 #endif  // TALLYMARK_ENGINE_METRIC_CHOICE_H_

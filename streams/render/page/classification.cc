@@ -86,7 +86,8 @@ Html CommonestMistakes(const ClassTable& table) {
   return Panel("Commonest mistakes", Table({"True", "Predicted", "Weight"}, rows));
 }
 
-Html OfManyClasses(const ClassTable& table) {
+Html OfManyClasses(const Report& report) {
+  const ClassTable& table = report.classes.value();
   std::vector<std::string> names;
   names.reserve(table.classes.size());
   for (const ClassTable::Class& each : table.classes) names.push_back(Distinct(each.name));
@@ -99,17 +100,20 @@ Html OfManyClasses(const ClassTable& table) {
   for (const ClassTable::Class& each : worst) {
     rows.push_back({Distinct(each.name), Figure(each.support), Figure(each.precision),
                     Figure(each.recall), Figure(each.f1)});
+    if (report.ShowsClassJaccard()) rows.back().push_back(Figure(each.jaccard));
   }
+  std::vector<Html> heads = {"Class", "Support", "Precision", "Recall", "F1"};
+  if (report.ShowsClassJaccard()) heads.emplace_back("IoU");
   return (names.size() <= kMostClasses ? Panel("Confusion matrix", Matrix(names, table.cells))
                                        : CommonestMistakes(table)) +
          Panel(Cat("Lowest F1 first: ", worst.size(), " of ", names.size(), " classes"),
-               Table({"Class", "Support", "Precision", "Recall", "F1"}, rows));
+               Table(heads, rows));
 }
 
 }  // namespace
 
 Html Classification(const AnyAccumulator* accumulator, const Report& report) {
-  const Html panels = report.classes           ? OfManyClasses(*report.classes)
+  const Html panels = report.classes           ? OfManyClasses(report)
                       : accumulator != nullptr ? OfTwoClasses(*accumulator)
                                                : Html();
   return panels.empty() ? panels : Titled("Decisions", "", Tag("div", "panels", panels));

@@ -95,6 +95,14 @@ struct F1Weighted : MulticlassMetric {
   static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
 };
 
+struct JaccardMacro : MulticlassMetric {
+  static constexpr MetricInfo kInfo = {
+      "jaccard_macro", "the mean intersection over union of the classes",
+      "miou mean_iou", Better::kHigher,
+      "Mean IoU",      2};
+  static MetricValue Compute(const statistics::ClassConfusion& confusion, Reading& reading);
+};
+
 struct LogLoss : MulticlassMetric {
   static constexpr MetricInfo kInfo = {"log_loss",      "mean -ln(probability of the true class)",
                                        "cross_entropy", Better::kLower,

@@ -4,7 +4,10 @@
 // The statistics behind the multiclass metrics.
 
 #include <cstdint>
+#include <deque>
 #include <map>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,6 +33,7 @@ class ClassConfusion {
   struct Matrix {
     std::vector<std::string_view> classes;
     std::vector<Cell> cells;
+    std::shared_ptr<std::deque<ExactSum>> sums = nullptr;  // the weights that were made for it
   };
   Matrix Sorted() const;
 
@@ -42,16 +46,31 @@ class ClassConfusion {
   void Export(std::string_view id, Sums& sums) const;
   void Describe(Report& report) const;
 
+  // The engine adds labels that come as numbers through these. Classes are numbered as they come,
+  // so no number reaches the encoding.
+  uint32_t Number(std::string_view name);
+  void Add(uint32_t truth, uint32_t prediction, double weight);
+  // Adds counts[i] rows of weight 1 that have this truth and predictions[i].
+  void AddCounts(uint32_t truth, std::span<const uint32_t> predictions,
+                 std::span<const uint32_t> counts);
+  // Prepares for counts in this many cells, of the classes that have been numbered.
+  void ExpectCounts(size_t cells);
+
  private:
   using Pair = std::pair<uint32_t, uint32_t>;
 
-  uint32_t Number(std::string_view name);
   Pair PairLike(const Pair& pair, const ClassConfusion& other);
+  void AddCount(Pair pair, uint64_t count);
+  template <class Visit>
+  void ForEachCount(Visit visit) const;
 
-  // Classes are numbered as they come, so no number reaches the encoding.
   std::vector<std::string> names_;
   absl::flat_hash_map<std::string, uint32_t> numbers_;
   absl::flat_hash_map<Pair, ExactSum> cells_;
+  // A pair's weight is its cell plus its count. The counts are a square table of the first side_
+  // classes, which is made only where it takes less memory than their cells would.
+  std::vector<uint64_t> counts_;
+  size_t side_ = 0;
 };
 
 // The weighted sum, over rows and classes, of (probability - 1 if true)^2.

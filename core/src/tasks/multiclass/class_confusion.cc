@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "tallymark/extending/multiclass_statistics.h"
 #include "tallymark/text.h"
@@ -17,25 +18,79 @@ ClassConfusion::Pair ClassConfusion::PairLike(const Pair& pair, const ClassConfu
   return {Number(other.names_[pair.first]), Number(other.names_[pair.second])};
 }
 
+void ClassConfusion::Add(uint32_t truth, uint32_t prediction, double weight) {
+  cells_[Pair(truth, prediction)].Add(weight);
+}
+
 void ClassConfusion::Add(const Block& block) {
   const std::span<const double> weights = block.weights();
   const std::span<const ClassOutcome> outcomes = block.outcomes();
   for (size_t row = 0; row < outcomes.size(); ++row) {
-    cells_[Pair{Number(outcomes[row].truth), Number(outcomes[row].prediction)}].Add(
+    Add(Number(outcomes[row].truth), Number(outcomes[row].prediction),
         weights.empty() ? 1 : weights[row]);
+  }
+}
+
+void ClassConfusion::ExpectCounts(size_t cells) {
+  const size_t side = names_.size();
+  if (side <= side_ || cells * (sizeof(ExactSum) / sizeof(uint64_t)) < side * side) return;
+  std::vector<uint64_t> counts(side * side);
+  for (size_t truth = 0; truth < side_; ++truth)
+    std::copy_n(&counts_[truth * side_], side_, &counts[truth * side]);
+  counts_ = std::move(counts);
+  side_ = side;
+}
+
+void ClassConfusion::AddCount(Pair pair, uint64_t count) {
+  if (pair.first < side_ && pair.second < side_) {
+    counts_[pair.first * side_ + pair.second] += count;
+  } else if (count > 0) {
+    cells_[pair].AddScaled(count, 0);
+  }
+}
+
+void ClassConfusion::AddCounts(uint32_t truth, std::span<const uint32_t> predictions,
+                               std::span<const uint32_t> counts) {
+  for (size_t place = 0; place < counts.size(); ++place)
+    AddCount({truth, predictions[place]}, counts[place]);
+}
+
+template <class Visit>
+void ClassConfusion::ForEachCount(Visit visit) const {
+  for (uint32_t truth = 0; truth < side_; ++truth) {
+    for (uint32_t prediction = 0; prediction < side_; ++prediction) {
+      if (const uint64_t count = counts_[truth * side_ + prediction]; count > 0)
+        visit(Pair(truth, prediction), count);
+    }
   }
 }
 
 void ClassConfusion::Merge(const ClassConfusion& other) {
   for (const auto& [pair, weight] : other.cells_) cells_[PairLike(pair, other)].Merge(weight);
+  std::vector<uint32_t> numbers(other.side_);
+  for (size_t theirs = 0; theirs < numbers.size(); ++theirs)
+    numbers[theirs] = Number(other.names_[theirs]);
+  ExpectCounts(other.counts_.size());
+  other.ForEachCount([&](Pair pair, uint64_t count) {
+    AddCount({numbers[pair.first], numbers[pair.second]}, count);
+  });
 }
 
 absl::Status ClassConfusion::Subtract(const ClassConfusion& other) {
-  for (const auto& [pair, weight] : other.cells_) {
-    const auto cell = cells_.try_emplace(PairLike(pair, other)).first;
+  // A pair's rows may have been counted on one side and weighed on the other.
+  const auto take = [&](Pair pair, const ExactSum& weight) {
+    const auto cell = cells_.try_emplace(pair).first;
+    if (pair.first < side_ && pair.second < side_)
+      cell->second.AddScaled(std::exchange(counts_[pair.first * side_ + pair.second], 0), 0);
     cell->second.Subtract(weight);
     if (cell->second.IsZero()) cells_.erase(cell);
-  }
+  };
+  for (const auto& [pair, weight] : other.cells_) take(PairLike(pair, other), weight);
+  other.ForEachCount([&](Pair pair, uint64_t count) {
+    ExactSum weight;
+    weight.AddScaled(count, 0);
+    take(PairLike(pair, other), weight);
+  });
   return absl::OkStatus();
 }
 
@@ -46,21 +101,32 @@ bool ClassConfusion::CouldHold(uint64_t rows) const {
 }
 
 ClassConfusion::Matrix ClassConfusion::Sorted() const {
+  Matrix matrix;
+  for (const auto& [pair, weight] : cells_) {
+    if (pair.first >= side_ || pair.second >= side_ ||
+        counts_[pair.first * side_ + pair.second] == 0)
+      matrix.cells.push_back({pair.first, pair.second, &weight});
+  }
+  if (side_ > 0) matrix.sums = std::make_shared<std::deque<ExactSum>>();
+  ForEachCount([&](Pair pair, uint64_t count) {
+    const auto cell = cells_.find(pair);
+    ExactSum& weight = matrix.sums->emplace_back(cell != cells_.end() ? cell->second : ExactSum());
+    weight.AddScaled(count, 0);
+    matrix.cells.push_back({pair.first, pair.second, &weight});
+  });
   // A class whose rows have all been subtracted is left out.
   std::vector<bool> used(names_.size());
-  for (const auto& [pair, weight] : cells_) used[pair.first] = used[pair.second] = true;
+  for (const Cell& cell : matrix.cells) used[cell.truth] = used[cell.prediction] = true;
   std::map<std::string_view, size_t> by_name;
   for (size_t number = 0; number < names_.size(); ++number) {
     if (used[number]) by_name.emplace(names_[number], number);
   }
-  Matrix matrix;
   std::vector<size_t> ranks(names_.size());
   for (const auto& [name, number] : by_name) {
     ranks[number] = matrix.classes.size();
     matrix.classes.push_back(name);
   }
-  for (const auto& [pair, weight] : cells_)
-    matrix.cells.push_back({ranks[pair.first], ranks[pair.second], &weight});
+  for (Cell& cell : matrix.cells) cell = {ranks[cell.truth], ranks[cell.prediction], cell.weight};
   std::sort(matrix.cells.begin(), matrix.cells.end(), [](const Cell& a, const Cell& b) {
     return std::tie(a.truth, a.prediction) < std::tie(b.truth, b.prediction);
   });
@@ -95,6 +161,9 @@ void ClassConfusion::Export(std::string_view id, Sums& sums) const {
   ExactSum wrong;
   for (const auto& [pair, weight] : cells_)
     (pair.first == pair.second ? right : wrong).Merge(weight);
+  ForEachCount([&](Pair pair, uint64_t count) {
+    (pair.first == pair.second ? right : wrong).AddScaled(count, 0);
+  });
   sums.totals.emplace_back(internal::Cat(id, "_right"), right.Value());
   sums.totals.emplace_back(internal::Cat(id, "_wrong"), wrong.Value());
 }

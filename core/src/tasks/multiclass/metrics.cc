@@ -170,6 +170,10 @@ MetricValue F1Weighted::Compute(const statistics::ClassConfusion& confusion, Rea
   return Average(reading.Shared<ClassMargins>(confusion), &Class::f1, /*by_support=*/true);
 }
 
+MetricValue JaccardMacro::Compute(const statistics::ClassConfusion& confusion, Reading& reading) {
+  return Average(reading.Shared<ClassMargins>(confusion), &Class::jaccard, /*by_support=*/false);
+}
+
 MetricValue LogLoss::Compute(const statistics::CrossEntropy& losses, const statistics::Weight& w,
                              const statistics::Unnormalized& off) {
   return Warned(Mean(losses.total, w), off);

@@ -10,6 +10,7 @@
 #include "exact/double_bits.h"
 #include "statistics/workspace.h"
 #include "tallymark/accumulator.h"
+#include "tasks/multiclass/coded_labels.h"
 
 namespace tallymark {
 namespace internal {
@@ -209,6 +210,9 @@ std::optional<Rejection> CheckClassColumns(const Settings& settings, const Colum
 
 Intake FeedClassColumns(const Settings& settings, const Columns& columns, Column weights,
                         size_t rows, Statistics& statistics) {
+  if (const std::optional<Intake> intake =
+          FeedCodedLabels(settings, columns, weights, rows, statistics))
+    return *intake;
   absl::InlinedVector<RowRoom, 1> rooms(std::min(rows, Block::kMaxRows));
   const auto view = [&](size_t row) {
     double weight = 1;
@@ -219,6 +223,12 @@ Intake FeedClassColumns(const Settings& settings, const Columns& columns, Column
 }
 
 }  // namespace
+
+std::optional<Rejection> CheckLabels(const Settings& settings, std::string_view truth,
+                                     std::string_view prediction, double weight) {
+  return CheckClassRow(settings, {truth, prediction, {}, weight});
+}
+
 }  // namespace internal
 
 namespace multiclass {

@@ -52,7 +52,8 @@ constexpr MetricTable kMetrics = internal::kMetricTable<
     16, Accuracy, BalancedAccuracy, Mcc, Kappa, PrecisionMacro, PrecisionMicro, PrecisionWeighted,
     RecallMacro, RecallMicro, RecallWeighted, F1Macro, F1Micro, F1Weighted, LogLoss, Brier,
     TopKAccuracy, RocAucMacro, RocAucMacroLow, RocAucMacroHigh, AveragePrecisionMacro,
-    AveragePrecisionMacroLow, AveragePrecisionMacroHigh, MajorityAccuracy, CalibrationError>;
+    AveragePrecisionMacroLow, AveragePrecisionMacroHigh, MajorityAccuracy, CalibrationError,
+    JaccardMacro>;
 
 absl::Status Complete(const NamedOptions& given, Settings& settings) {
   std::vector<std::string>& classes = settings.classes;
@@ -87,7 +88,7 @@ extern constexpr TaskInfo kMulticlass = {
         "predicted labels.",
     .columns = multiclass::kColumns,
     .options = multiclass::kOptions,
-    .metrics = multiclass::kMetrics,
+    .metrics = multiclass::kMetrics.WithAllFixedAt(24),
     .task = Task::kMulticlass,
     .always_stored = "classes score_kind top_k bins",
     .complete = multiclass::Complete,
