@@ -40,7 +40,8 @@ nb::dict FieldsOf(const Report& report) {
   });
   if (!report.classes) return fields;
   fields["classes"] = Each(report.classes->classes, [](const ClassTable::Class& each) {
-    return nb::make_tuple(ToPython(each.name), each.support, each.precision, each.recall, each.f1);
+    return nb::make_tuple(ToPython(each.name), each.support, each.precision, each.recall, each.f1,
+                          each.jaccard);
   });
   fields["cells"] = Each(report.classes->cells, [](const ClassTable::Cell& cell) {
     return nb::make_tuple(cell.truth, cell.prediction, cell.weight);

@@ -36,7 +36,8 @@ Json ToJson(const LabelCoverage& labels) {
           {"provisional", labels.provisional}};
 }
 
-void AddClasses(const ClassTable& table, Json& json) {
+void AddClasses(const Report& report, Json& json) {
+  const ClassTable& table = report.classes.value();
   json["classes"] = json["confusion"] = Json::array();
   for (const ClassTable::Class& each : table.classes) {
     json["classes"].push_back({{"class", AsUtf8(each.name)},
@@ -44,6 +45,7 @@ void AddClasses(const ClassTable& table, Json& json) {
                                {"precision", Number(each.precision)},
                                {"recall", Number(each.recall)},
                                {"f1", Number(each.f1)}});
+    if (report.ShowsClassJaccard()) json["classes"].back()["jaccard"] = Number(each.jaccard);
   }
   for (const auto& [truth, prediction, weight] : table.cells) {
     json["confusion"].push_back({{"truth", AsUtf8(table.classes[truth].name)},
@@ -91,7 +93,7 @@ void Add(const Report& report, Json& json) {
   if (report.ignored) json["ignored"] = *report.ignored;
   if (report.clipped) json["clipped"] = *report.clipped;
   AddFigures(report, report.metrics, json);
-  if (report.classes) AddClasses(*report.classes, json);
+  if (report.classes) AddClasses(report, json);
   if (!report.outputs.empty()) json["output_kind"] = report.output_kind;
   for (const Report::Output& output : report.outputs) {
     Json own = {{"name", AsUtf8(output.name)}};

@@ -71,13 +71,16 @@ std::string Listed(const Sheet& sheet) {
 }
 
 // Each class's figures and, while it fits, its row of the confusion matrix.
-std::string Classes(const std::optional<ClassTable>& table) {
+std::string Classes(const Report& report) {
+  const std::optional<ClassTable>& table = report.classes;
   constexpr size_t kMostColumns = 12;
   if (!table || table->classes.empty()) return "";
   Grid grid = {{"class", "support", "precision", "recall", "f1"}};
+  if (report.ShowsClassJaccard()) grid[0].emplace_back("jaccard");
   for (const ClassTable::Class& each : table->classes) {
     grid.push_back({Distinct(each.name), Rounded(each.support), Rounded(each.precision),
                     Rounded(each.recall), Rounded(each.f1)});
+    if (report.ShowsClassJaccard()) grid.back().push_back(Rounded(each.jaccard));
   }
   const size_t count = table->classes.size();
   if (count > kMostColumns)
@@ -185,7 +188,7 @@ absl::Status WriteTable(const LazyResult& result, TextSink sink) {
   }
   bool starred = false;
   TALLYMARK_RETURN_IF_ERROR(sink(
-      Cat(Listed(whole.reports.total), Classes(whole.reports.total.classes),
+      Cat(Listed(whole.reports.total), Classes(whole.reports.total),
           Outputs(whole.reports.total, starred),
           whole.labels ? Cat("\n", CoverageText(*whole.labels), "\n") : "",
           result.head.join ? Cat("\n", JoinText(*result.head.join), "\n") : "", slices.Take())));

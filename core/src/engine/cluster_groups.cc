@@ -106,9 +106,7 @@ std::unique_ptr<AnyStatistic> ClusterGroups::Clone() const {
 
 void ClusterGroups::Add(const Block& block) {
   if (block.size() == 0) return;
-  Group& group = GroupAt(selected_);
-  group.rows += block.size();
-  for (const auto& statistic : group.statistics.Mutable()) statistic->Add(block);
+  for (const auto& statistic : SelectedFor(block.size())) statistic->Add(block);
 }
 
 void ClusterGroups::Merge(const AnyStatistic& other) {

@@ -42,11 +42,23 @@ class Interval(NamedTuple):
     method: str
 
 
-class ClassFigures(NamedTuple):
+class _FourFigures(NamedTuple):
     support: float
     precision: float | None
     recall: float | None
     f1: float | None
+
+
+class ClassFigures(_FourFigures):
+    """A class's figures. It unpacks into four, and has its IoU beside them as `jaccard`."""
+
+    jaccard: float | None = None
+
+
+def _class_figures(*fields: Any) -> ClassFigures:
+    figures = ClassFigures(*fields[:-1])
+    figures.jaccard = fields[-1]
+    return figures
 
 
 class JoinSide(NamedTuple):
@@ -177,7 +189,7 @@ class Report(Figures):
         super().__init__(fields)
         self.outputs = {name: Figures(own) for name, own in fields["outputs"]}
 
-        self.classes = {name: ClassFigures(*rest) for name, *rest in fields.get("classes", ())}
+        self.classes = {name: _class_figures(*rest) for name, *rest in fields.get("classes", ())}
         names = list(self.classes)
         self.confusion: dict[tuple[str, str], float] = {
             (names[truth], names[called]): weight
