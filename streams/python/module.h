@@ -79,6 +79,8 @@ void DefineTexts(nb::module_& module);
 void DefineReading(nb::module_& module, StateClass& state);
 // slices.cc: explanations and gaps.
 void DefineSlices(nb::module_& module, StateClass& state);
+// task_choice.cc
+void DefineTaskChoice(nb::module_& module, StateClass& state);
 
 // These need the GIL. Bytes that are not UTF-8 come through as Python keeps them in file names.
 nb::object ToPython(std::string_view text);

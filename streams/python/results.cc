@@ -165,6 +165,7 @@ nb::object ToPython(const JoinCounts& counts) {
 }
 
 void DefineReading(nb::module_& module, StateClass& state) {
+  DefineTaskChoice(module, state);
   module.attr("max_outputs") = kMaxOutputs;
   DefineResult(module);
   DefineSlices(module, state);

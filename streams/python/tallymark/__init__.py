@@ -14,6 +14,7 @@ To score a whole table or dataset, use `evaluate`. On a cluster, use `tallymark.
 """
 
 from . import prometheus
+from . import torch as torch  # not in __all__, where it would hide PyTorch
 from ._accumulators import (
     Binary,
     BinaryWithEstimate,
@@ -46,6 +47,8 @@ from ._results import (
     Report,
     RocCurve,
 )
+from ._score import score
+from ._scorer import Scorer, scorer
 from ._slices import Explanation, Gap, GapEnd, Gaps, SliceChange, compare_html, explain_change, gaps
 from ._state import Accumulator, State, compare, compare_slices, from_bytes, load
 from ._store import add_to_store, monitor_names, read_monitor
@@ -86,6 +89,7 @@ __all__ = [
     "Report",
     "RocCurve",
     "RowsWarning",
+    "Scorer",
     "SliceChange",
     "Sliced",
     "State",
@@ -107,4 +111,6 @@ __all__ = [
     "prometheus",
     "read_monitor",
     "roll_up",
+    "score",
+    "scorer",
 ]
