@@ -94,6 +94,11 @@ def test_without_a_process_group_it_gives_a_copy(monkeypatch):
         tallymark.torch.all_reduce(state)
 
 
+def test_the_manual_shows_the_loop_that_the_ranks_run():
+    code = (ROOT / "docs/evaluate/pytorch.md").read_text().split("```")[1].removeprefix("python\n")
+    assert code in (ROOT / "docs/examples/validate.py").read_text()
+
+
 @pytest.fixture(scope="module")
 def ranks(tmp_path_factory):
     """For each rank and case, what it got and what it should have got."""
