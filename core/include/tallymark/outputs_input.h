@@ -29,7 +29,7 @@ struct OutputsRow : AnyRow {
 };
 
 // The members mean what those of NumericInput do. Each row's numbers are in the order in which the
-// options list the outputs, and a row with more or fewer of them is rejected as malformed.
+// options list the outputs, and a row with more or fewer of them is rejected, as kUnequalLengths.
 template <class Truth, class OptionsOfTask>
 class OutputsInput {
  public:

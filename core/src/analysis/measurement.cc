@@ -153,7 +153,9 @@ absl::StatusOr<Measurement> Measure(AccumulatorView accumulator, std::string_vie
   const Report report = alone.Compute();
   Measurement measurement = {*report.Find(info->name), *info, report.RowsOf(info->name)};
   measurement.weight = DenominatorOf(info->name, state, alone.ComputeSums());
-  measurement.is_root = IsAmong(info->name, "rmse rmspe rmsle");
+  // A mean of several outputs' roots is not the root of a mean.
+  measurement.is_root =
+      IsAmong(info->name, "rmse rmspe rmsle") && state.settings().outputs.size() <= 1;
   if (measurement.interval) {
     measurement.sample_size = measurement.interval->effective_rows;
     if (measurement.interval_method == "delong")

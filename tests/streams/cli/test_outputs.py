@@ -5,7 +5,7 @@ import io
 import random
 
 import oracle
-from harness import CommandTest
+from harness import CommandTest, fetch, wait_for
 
 LABELS = ["--task", "multilabel", "--truth", "a,b,c", "--score", "p,q,r"]
 LEVELS = ["--task", "quantiles", "--truth", "a", "--pred", "p,q,r", "--levels", "0.5,0.9,0.1"]
@@ -82,22 +82,37 @@ class Reach(CommandTest):
                 )
                 self.assertEqual(watched, listed)
 
-                store = ["--store", f"sqlite:///{figure[:2]}.db", "--name", "m"]
-                self.run_command("eval", data, *flags, *layout, *store)
+                store = [f"sqlite:///{figure[:2]}.db", "--name", "m"]
+                self.run_command("eval", data, *flags, *layout, "--store", *store)
                 self.assertEqual(self.json("history", *store)["outputs"], result["outputs"])
 
-                page = self.run_command("report", "all")[0]
+                page = self.run_command("report", "all", "--output", "-")[0]
                 self.assertIn(f"Each {result['output_kind']}", page)
                 self.assertIn(figure, self.json("compare", "half", "all")["metrics"])
+
+    def test_prometheus_has_a_gauge_for_each_label(self):
+        flags = [*LABELS, "--label-names", 'x"y,b,c', "--by", "label", "--last", 9, "--listen", 0]
+        watch = self.start("tallymark", "watch", *flags)
+        address = watch.address()
+        watch.send(b"a,b,c,p,q,r,label\n1,1,0,0.9,0.1,0.1,k\n")
+        wait_for(lambda: b"per_label" in fetch(address))
+        self.assertRegex(
+            fetch(address).decode(),
+            r'tallymark_per_label_f1{scope="slice",label="k",window="[^"]*",key_label="x\\"y"} 1\n',
+        )
 
     def test_a_name_stays_text_and_serves_an_alert(self):
         name = "<b>=x for 2]\x1b"
         data = self.file(f"{name},dog,p,q\n1,1,0.1,0.9\n0,1,0.9,0.9\n")
         flags = ["--task", "multilabel", "--truth", f"{name},dog", "--score", "p,q"]
         self.assertEqual(self.json("eval", data, *flags, "--save", "s")["outputs"][0]["name"], name)
-        for args in (["merge", "s"], ["merge", "s", "--format", "csv"], ["report", "s"]):
+        for args in (
+            ["merge", "s"],
+            ["merge", "s", "--format", "csv"],
+            ["report", "s", "--output", "-"],
+        ):
             self.assertNotIn("\x1b", self.run_command(*args)[0])
-        self.assertIn("&lt;b&gt;=x", self.run_command("report", "s")[0])
+        self.assertIn("&lt;b&gt;=x", self.run_command("report", "s", "--output", "-")[0])
 
         rule = f"f1[{name}]<0.5,f1[dog]>=1"
         fired = self.json("watch", data, *flags, "--last", 2, "--alert", rule, status=3)

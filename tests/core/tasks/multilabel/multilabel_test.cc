@@ -70,7 +70,7 @@ TEST(Multilabel, OneBadNumberRejectsItsRow) {
   EXPECT_EQ(tags.Check(std::array{1, 0}, std::array{0.5, 1.5}), Rejection::kInvalidProbability);
   EXPECT_EQ(tags.Check(std::array{1, 0}, std::array{0.5F, NAN}), Rejection::kMissing);
   EXPECT_FALSE(tags.Add(std::array{1}, std::array{0.0, 0.5, 0.5}));
-  EXPECT_EQ(tags.rejected()[Rejection::kMalformed], 1);
+  EXPECT_EQ(tags.rejected()[Rejection::kUnequalLengths], 1);
 }
 
 TEST(Multilabel, NamesMustDifferAndBeWithinTheLimit) {
