@@ -93,7 +93,7 @@ class Reach(CommandTest):
     def test_prometheus_has_a_gauge_for_each_label(self):
         flags = [*LABELS, "--label-names", 'x"y,b,c', "--by", "label", "--last", 9, "--listen", 0]
         watch = self.start("tallymark", "watch", *flags)
-        address = watch.address()
+        address = f"{watch.address()}/metrics"
         watch.send(b"a,b,c,p,q,r,label\n1,1,0,0.9,0.1,0.1,k\n")
         wait_for(lambda: b"per_label" in fetch(address))
         self.assertRegex(

@@ -10,12 +10,14 @@ namespace tasks {
 constexpr auto kRegressionColumns = std::to_array<ColumnInfo>(
     {{"truth", ColumnType::kNumber}, {"prediction", ColumnType::kNumber}});
 
-extern constexpr TaskInfo kRegression = {.name = "regression",
-                                         .help = "The errors of a model that predicts a number.",
-                                         .columns = kRegressionColumns,
-                                         .options = kRegressionOptions,
-                                         .metrics = RegressionTableOf(RegressionMetrics()),
-                                         .task = Task::kRegression};
+extern constexpr TaskInfo kRegression = {
+    .name = "regression",
+    .help = "The errors of a model that predicts a number.",
+    .columns = kRegressionColumns,
+    .options = kRegressionOptions,
+    .metrics = RegressionTableOf(RegressionMetrics()),
+    .task = Task::kRegression,
+};
 
 }  // namespace tasks
 
