@@ -69,7 +69,7 @@ def only(found: Mapping[str, float], metric: str) -> float:
 
 
 @overload
-def score(  # type: ignore[overload-overlap]
+def score(
     metrics: str, truth: Any, prediction: Any, weight: Any = None, **options: Any
 ) -> float: ...
 @overload
