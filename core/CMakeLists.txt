@@ -5,7 +5,7 @@ find_package(hwy 1.0 CONFIG REQUIRED)
 # A task's folder needs no mention here.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cc)
 tallymark_library(core ${sources})
-tallymark_compile_apart(src/kernels/pair_counts.cc
+tallymark_compile_apart(src/kernels/pair_counts.cc src/kernels/ranks.cc
   src/kernels/selection.cc src/kernels/summation.cc src/kernels/terms.cc)
 set_source_files_properties(src/kernels/selection.cc src/kernels/summation.cc src/kernels/terms.cc
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-funroll-loops>)

@@ -94,22 +94,6 @@ void WeighSelectedKernel(const Selection& selection, const double* weights, doub
   });
 }
 
-// Each lane has a probe of its own, and meets every value.
-void CompareAllKernel(std::span<const double> values, std::span<const double> probes,
-                      uint64_t* above, uint64_t* equal) {
-  for (size_t first = 0; first < probes.size(); first += kLanes) {
-    const Doubles probe = At(probes.data(), first);
-    Words higher = AllWords(0);
-    Words same = AllWords(0);
-    for (const double value : values) {
-      Count(All(value) > probe, higher);
-      Count(All(value) == probe, same);
-    }
-    hn::StoreU(higher, kWords, above + first);
-    hn::StoreU(same, kWords, equal + first);
-  }
-}
-
 bool CopyIfInKernel(const ValueSet& set, const double* values, size_t rows, double* out) {
   const Words mask = AllWords(set.mask);
   const Words other = AllWords(set.other);
@@ -140,7 +124,6 @@ namespace tallymark::internal {
 HWY_EXPORT(CountSelectedKernel);
 HWY_EXPORT(CountConfusionKernel);
 HWY_EXPORT(WeighSelectedKernel);
-HWY_EXPORT(CompareAllKernel);
 HWY_EXPORT(CopyIfInKernel);
 
 size_t CountSelected(const Selection& selection) {
@@ -154,11 +137,6 @@ std::array<size_t, 4> CountConfusion(const double* truths, const double* predict
 
 void WeighSelected(const Selection& selection, const double* weights, double* out) {
   HWY_DYNAMIC_DISPATCH(WeighSelectedKernel)(selection, weights, out);
-}
-
-void CompareAll(std::span<const double> values, std::span<const double> probes, uint64_t* above,
-                uint64_t* equal) {
-  HWY_DYNAMIC_DISPATCH(CompareAllKernel)(values, probes, above, equal);
 }
 
 bool CopyIfIn(const ValueSet& set, const double* values, size_t rows, double* out) {

@@ -5,8 +5,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <span>
 
 #include "kernels/series.h"
 #include "tallymark/internal/value_set.h"
@@ -47,10 +45,6 @@ void WeighSelected(const Selection& selection, const double* weights, double* ou
 // Whether the set has all the values. It copies them to `out`, which may be where they are, and
 // touches nothing past their end.
 bool CopyIfIn(const ValueSet& set, const double* values, size_t rows, double* out);
-
-// CountAboveAndEqual of ranks.h, by comparing each probe with each value.
-void CompareAll(std::span<const double> values, std::span<const double> probes, uint64_t* above,
-                uint64_t* equal);
 
 }  // namespace tallymark::internal
 

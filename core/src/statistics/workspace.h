@@ -88,12 +88,12 @@ class Workspace {
     return relative_error_;
   }
 
-  // What the statistics of a task share, made from the block when first asked for. A task may have
-  // one such type.
+  // What the statistics of a task share for this block, which starts as a Summary(). A task may
+  // have one such type.
   template <class Summary>
-  const Summary& Shared(const Block& block) {
-    const auto* made = std::any_cast<Summary>(&shared_);
-    return made != nullptr ? *made : shared_.emplace<Summary>(block);
+  Summary& Shared() {
+    auto* made = std::any_cast<Summary>(&shared_);
+    return made != nullptr ? *made : shared_.emplace<Summary>();
   }
 
   // Two columns that a statistic may use until it returns.

@@ -184,11 +184,12 @@ class Usage(CommandTest):
                 "multiclass": multiclass,
                 "multilabel": ["--task", "multilabel", "--truth", "y", "--score", "p"],
                 "quantiles": ["--task", "quantiles", "--truth", "y", "--pred", "p"],
+                "ranking": ["--task", "ranking", "--query", "y", "--truth", "y", "--score", "p"],
             }[metric["task"]]
             names = ",".join([metric["name"], *metric["aliases"]])
             self.assertEqual(
                 list(self.json("eval", data, *flags, "--metrics", names)["metrics"]),
-                [metric["name"]],
+                [metric["name"].replace("_at_k", "_at_10")],
             )
 
 

@@ -20,37 +20,41 @@ struct Tie {
   double gain;  // of all its items
 };
 
+// Its gains are scaled so that the highest is 1.
 struct RankedQuery {
   std::span<const Tie> ties;  // those with a relevant item, from the top down
-  // Of each relevant item, retrieved or not, from the highest down. The highest is scaled to 1.
-  std::span<const double> gains;
-  size_t retrieved;  // how many items were; only counted if any item is relevant
+  // The highest gains, retrieved or not, from the top down, as far as the state's largest k.
+  std::span<const double> best;
+  size_t relevant;   // how many items are, retrieved or not
+  size_t retrieved;  // only counted for the whole list, and if any item is relevant
 };
 
 class RankedBlock {
  public:
-  explicit RankedBlock(const Block& block);
-
-  // The one that the block's statistics share.
-  static const RankedBlock& Of(const Block& block);
+  // The one that the block's statistics share. It has at least the ties that start in the top k.
+  static const RankedBlock& Of(const Block& block, size_t k);
 
   RankedQuery query(size_t row) const {
-    const Ends& before = ends_[row];
-    const Ends& own = ends_[row + 1];
-    return {std::span(ties_).subspan(before.ties, own.ties - before.ties),
-            std::span(gains_).subspan(before.gains, own.gains - before.gains), own.retrieved};
+    const Entry& before = entries_[row];
+    const Entry& own = entries_[row + 1];
+    return {std::span(ties_).subspan(before.ties_end, own.ties_end - before.ties_end),
+            std::span(best_).subspan(before.best_end, own.best_end - before.best_end), own.relevant,
+            own.retrieved};
   }
   // The most items in one query.
   size_t longest() const { return longest_; }
 
  private:
-  struct Ends {
-    size_t ties, gains, retrieved;
+  struct Entry {
+    size_t ties_end, best_end, relevant, retrieved;
   };
 
-  std::vector<Ends> ends_;  // zeros, and then those of each query
+  void Rank(const Block& block, size_t k);
+
+  size_t depth_ = 0;            // how many ranks from the top it has
+  std::vector<Entry> entries_;  // zeros, and then one for each query
   std::vector<Tie> ties_;
-  std::vector<double> gains_;
+  std::vector<double> best_;
   size_t longest_ = 0;
 };
 

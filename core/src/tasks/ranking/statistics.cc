@@ -1,9 +1,9 @@
 #include "tasks/ranking/statistics.h"
 
+#include <algorithm>
 #include <array>
 
 #include "exact/double_bits.h"
-#include "tasks/ranking/ranked_block.h"
 
 namespace tallymark::ranking {
 namespace {
@@ -55,8 +55,9 @@ void AddTerms(const Block& block, TermsFunction terms, size_t k, internal::LossM
 }
 
 void NothingRelevant::Add(const Block& block) {
-  const RankedBlock& ranked = RankedBlock::Of(block);
-  CountLeftOut(block, *this, [&](size_t row) { return ranked.query(row).gains.empty(); });
+  CountLeftOut(block, *this, [&](size_t row) {
+    return std::ranges::none_of(block.row(0, row), [](double truth) { return truth > 0; });
+  });
 }
 
 void OneClass::Add(const Block& block) {

@@ -43,8 +43,7 @@ double QueryNdcg(const RankedQuery& query, size_t k, std::span<const double> dis
     reached += tie.gain / Real(tie.size) * std::accumulate(own.begin(), own.end(), 0.0);
   }
   double ideal = 0;
-  for (size_t i = 0; i < std::min(k, query.gains.size()); ++i)
-    ideal += query.gains[i] * discounts[i];
+  for (size_t i = 0; i < std::min(k, query.best.size()); ++i) ideal += query.best[i] * discounts[i];
   return reached / ideal;
 }
 
@@ -100,7 +99,7 @@ double QueryAveragePrecision(const RankedQuery& query, size_t k) {
     sum += precisions * Real(tie.relevant) / Real(tie.size);
     found += tie.relevant;
   }
-  return sum / Real(query.gains.size());
+  return sum / Real(query.relevant);
 }
 
 double QueryAuc(const RankedQuery& query) {
@@ -116,12 +115,12 @@ double QueryAuc(const RankedQuery& query) {
 }
 
 template <class TermOf>
-void ForEachQuery(const Block& block, std::span<double> terms, TermOf term) {
-  const RankedBlock& ranked = RankedBlock::Of(block);
+void ForEachQuery(const Block& block, size_t k, std::span<double> terms, TermOf term) {
+  const RankedBlock& ranked = RankedBlock::Of(block, k);
   for (size_t row = 0; row < terms.size(); ++row) {
     const RankedQuery query = ranked.query(row);
     // Rounding in a tie must not take a term past 1.
-    terms[row] = query.gains.empty() ? kUnjudged : std::min(1.0, term(query));
+    terms[row] = query.relevant == 0 ? kUnjudged : std::min(1.0, term(query));
   }
 }
 
@@ -129,41 +128,41 @@ void ForEachQuery(const Block& block, std::span<double> terms, TermOf term) {
 
 void NdcgTerms(const Block& block, size_t k, std::span<double> terms) {
   static const auto* const usual = new std::vector<double>(MakeDiscounts(1024));
-  const size_t ranks = std::min(k, RankedBlock::Of(block).longest());
+  const size_t ranks = std::min(k, RankedBlock::Of(block, k).longest());
   const std::vector<double> more = MakeDiscounts(ranks > usual->size() ? ranks : 0);
   const std::span<const double> discounts = more.empty() ? *usual : more;
-  ForEachQuery(block, terms,
+  ForEachQuery(block, k, terms,
                [=](const RankedQuery& query) { return QueryNdcg(query, k, discounts); });
 }
 
 void PrecisionTerms(const Block& block, size_t k, std::span<double> terms) {
-  ForEachQuery(block, terms,
+  ForEachQuery(block, k, terms,
                [k](const RankedQuery& query) { return RelevantInTop(query, k) / Real(k); });
 }
 
 void RecallTerms(const Block& block, size_t k, std::span<double> terms) {
-  ForEachQuery(block, terms, [k](const RankedQuery& query) {
-    return RelevantInTop(query, k) / Real(query.gains.size());
+  ForEachQuery(block, k, terms, [k](const RankedQuery& query) {
+    return RelevantInTop(query, k) / Real(query.relevant);
   });
 }
 
 void HitTerms(const Block& block, size_t k, std::span<double> terms) {
-  ForEachQuery(block, terms, [k](const RankedQuery& query) { return QueryHit(query, k); });
+  ForEachQuery(block, k, terms, [k](const RankedQuery& query) { return QueryHit(query, k); });
 }
 
 void AveragePrecisionTerms(const Block& block, size_t k, std::span<double> terms) {
-  ForEachQuery(block, terms,
+  ForEachQuery(block, k, terms,
                [k](const RankedQuery& query) { return QueryAveragePrecision(query, k); });
 }
 
 void ReciprocalRankTerms(const Block& block, size_t k, std::span<double> terms) {
-  ForEachQuery(block, terms, [k](const RankedQuery& query) {
+  ForEachQuery(block, k, terms, [k](const RankedQuery& query) {
     return AtFirstRelevant(query, k, [](double rank) { return 1 / rank; });
   });
 }
 
 void AucTerms(const Block& block, std::span<double> terms, std::span<double> items) {
-  const RankedBlock& ranked = RankedBlock::Of(block);
+  const RankedBlock& ranked = RankedBlock::Of(block, kWholeList);
   for (size_t row = 0; row < terms.size(); ++row) {
     const RankedQuery query = ranked.query(row);
     terms[row] = QueryAuc(query);

@@ -152,6 +152,22 @@ TEST(Ranking, TheOrderOfItemsChangesNoByte) {
   }
 }
 
+// Without a metric of the whole list, only the top of each list is ranked.
+TEST(Ranking, TheTopAloneGivesTheSameBytes) {
+  for (const uint32_t k : {1, 10, 40}) {
+    for (const Spread spread : kSpreads) {
+      const std::vector<RandomQuery> queries = RandomQueries(spread, 20, k, 400);
+      const std::vector<std::string> top = {"ndcg", "recall", "hit_rate", "map@k", "mrr@k"};
+      const Ranking whole = WithQueries(*Ranking::Create({{"everything"}, {k, 200}}), queries);
+      std::vector<std::string> names;
+      const Ranking alone = WithQueries(*Ranking::Create({top, {k}}), queries);
+      for (const Report::Entry& entry : alone.Compute().metrics)
+        names.emplace_back(entry.info.name);
+      EXPECT_TRUE(SameBytes(*whole.Narrow(names), alone));
+    }
+  }
+}
+
 TEST(Ranking, AHugeTieIsChance) {
   constexpr int kItems = 100'000;
   Items relevance(kItems);
