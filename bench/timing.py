@@ -44,12 +44,14 @@ def race(sides: Mapping[str, Callable[[], Figures]], rounds: int) -> dict[str, T
     return {name: Timed(statistics.median(times[name]), figures[name]) for name in sides}
 
 
-def check(ours: Figures, peer: str, theirs: Figures, auc_tolerance: float = 1e-4) -> None:
+def check(
+    ours: Figures, peer: str, theirs: Figures, auc_tolerance: float = 1e-4, tolerance: float = 1e-9
+) -> None:
     """A ratio means nothing unless both sides compute the same figures."""
     for name, value in theirs.items():
         own = ours[name]
-        tolerance = auc_tolerance if name == "roc_auc" else 1e-6 if name == "f1" else 1e-9
-        if own is None or value is None or not math.isclose(own, value, rel_tol=tolerance):
+        allowed = auc_tolerance if name == "roc_auc" else 1e-6 if name == "f1" else tolerance
+        if own is None or value is None or not math.isclose(own, value, rel_tol=allowed):
             sys.exit(f"{name} is {own}, but {value} for {peer}")
 
 
@@ -78,11 +80,12 @@ def compare(
     others: Mapping[str, Callable[[], Figures]],
     rows: int,
     rounds: int = 5,
+    tolerance: float = 1e-9,
 ) -> None:
     """Prints a line for each peer, the fastest first."""
     results = race({"": ours, **others}, rounds)
     own = results.pop("")
     for peer, theirs in sorted(results.items(), key=lambda item: item[1].seconds):
-        check(own.figures, peer, theirs.figures, auc_tolerance=1e-3)
+        check(own.figures, peer, theirs.figures, auc_tolerance=1e-3, tolerance=tolerance)
         print_ratio(work, own.seconds * 1e9 / rows, peer, theirs.seconds * 1e9 / rows)
         work = ""
