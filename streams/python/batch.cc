@@ -39,14 +39,28 @@ TextColumn ColumnOf(const Texts& texts, Range rows) {
   return Require(TextColumn::Dictionary(rows.In(codes.data(), codes.size()), values));
 }
 
-size_t SizeOf(const std::variant<Array, Texts>& column) {
+AnyColumn ColumnOf(const Lists& lists, Range rows) {
+  const auto& [values, offsets] = lists;
+  const std::span all(offsets.data(), offsets.size());
+  if (all.size() != rows.of + 1) throw std::invalid_argument("a column has too few or many lists");
+  return AnyColumn::Lists(ColumnOf(values, {0, 1, 1}), all.subspan(rows.first, rows.count + 1));
+}
+
+size_t SizeOf(const BatchColumn& column) {
+  if (const auto* numbers = std::get_if<Array>(&column)) return numbers->size();
+  if (const auto* lists = std::get_if<Lists>(&column)) return lists->first.size();
+  return std::get<Texts>(column).first.size();
+}
+
+size_t RowsOf(const BatchColumn& column) {
+  if (const auto* lists = std::get_if<Lists>(&column)) return lists->second.size() - 1;
   const auto* numbers = std::get_if<Array>(&column);
-  return numbers != nullptr ? numbers->size() : std::get<Texts>(column).first.size();
+  return numbers != nullptr && numbers->ndim() == 2 ? numbers->shape(0) : SizeOf(column);
 }
 
 }  // namespace
 
-size_t Batch::rows() const { return ids ? ids->first.size() : SizeOf(columns.at(0)); }
+size_t Batch::rows() const { return ids ? ids->first.size() : RowsOf(columns.at(0)); }
 
 size_t Batch::values() const { return SizeOf(columns.at(columns.size() - (has_clusters ? 2 : 1))); }
 
@@ -73,6 +87,13 @@ void Batch::ForEachRow(
     AnyRow row_values;
     for (size_t place = 0; place < columns.size(); ++place) {
       const AnyColumn& column = events.columns[place];
+      if (column.has_lists()) {
+        const auto length = static_cast<size_t>(column.offsets[row + 1] - column.offsets[row]);
+        std::vector<double> items(length);
+        column.numbers.Read(static_cast<size_t>(column.offsets[row]), length, items.data());
+        row_values.AppendList(items);
+        continue;
+      }
       const auto* numbers = std::get_if<Array>(&columns[place]);
       if (numbers == nullptr) row_values.texts.emplace_back(column.texts[row]);
       const size_t width = numbers == nullptr ? 0 : numbers->size() / count;
@@ -91,7 +112,7 @@ void Batch::ForEachRow(
 }
 
 void DefineBatch(nb::module_& module) {
-  const auto create = [](Batch* self, std::vector<std::variant<Array, Texts>> columns,
+  const auto create = [](Batch* self, std::vector<BatchColumn> columns,
                          const std::vector<std::string>& order, std::optional<Array> weights,
                          std::vector<Texts> keys, std::optional<ArrayOf<int64_t>> times,
                          std::optional<Texts> ids, bool has_clusters) {

@@ -16,10 +16,15 @@ using ArrayOf = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>
 // A column of text: each row's index into the distinct values.
 using Texts = std::pair<ArrayOf<int32_t>, std::vector<std::string>>;
 
+// A column of lists: their values, and the offsets as AnyColumn::Lists takes them.
+using Lists = std::pair<Array, ArrayOf<int64_t>>;
+// An array has a row for each example, and two dimensions if its column has parts.
+using BatchColumn = std::variant<Array, Lists, Texts>;
+
 // Columns as tallymark/_rows.py prepares them. Reading it needs no GIL, but destroying it does.
 struct Batch {
   // The task's columns, or with ids only some of them.
-  std::vector<std::variant<Array, Texts>> columns;
+  std::vector<BatchColumn> columns;
   std::optional<ScoreOrder> order;  // of the class scores, if the task's last column has them
   std::optional<Array> weights;
   std::vector<Texts> keys;

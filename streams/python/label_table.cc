@@ -19,6 +19,7 @@ AnyRow ValidRow(const AnyAccumulator& like) {
   for (const ColumnInfo& column : RowColumns(settings)) {
     const size_t numbers = column.NumbersIn(settings);
     if (numbers == 0) row.texts.push_back(settings.Ignores(names[0]) ? names.back() : names[0]);
+    if (column.is_list) row.lengths.push_back(1);
     row.numbers.insert(row.numbers.end(), numbers, settings.IgnoredNumber() == 0.0 ? 1 : 0);
   }
   return row;
@@ -29,8 +30,8 @@ AnyRow ValidRow(const AnyAccumulator& like) {
 class SecondTable {
  public:
   SecondTable(SharedState& like, const std::optional<LabelTable::Truth>& default_label)
-      : like_(like.Copy().like()), valid_(ValidRow(like_)), table_(default_label) {
-    if (default_label && Check(*default_label))
+      : like_(like.Copy().like()), halves_(like_), valid_(ValidRow(like_)), table_(default_label) {
+    if (default_label && Check(ViewOf(*default_label)))
       throw std::invalid_argument("default_label= must be a valid truth");
   }
 
@@ -38,8 +39,9 @@ class SecondTable {
   void Insert(const Batch& batch) {
     const WithoutGil unlocked;
     batch.ForEachRow([&](const std::string& id, const AnyRow& row, const Place& /*place*/) {
-      const std::optional<Rejection> fault = id.empty() ? Rejection::kMissing : Check(TruthOf(row));
-      if (!fault) Require(text::InContext("`labels`", table_.Insert(id, TruthOf(row))));
+      const std::optional<Rejection> fault =
+          id.empty() ? Rejection::kMissing : Check(halves_.TruthOf(row));
+      if (!fault) Require(text::InContext("`labels`", table_.Insert(id, halves_.CopyTruthOf(row))));
       if (fault && fault != Rejection::kMissing) ++invalid_;
     });
   }
@@ -59,54 +61,49 @@ class SecondTable {
   }
 
  private:
-  static LabelTable::Truth TruthOf(const AnyRow& row) {
-    return row.texts.empty() ? LabelTable::Truth(row.numbers[0]) : row.texts[0];
-  }
-
-  std::optional<Rejection> Check(const LabelTable::Truth& truth) const {
-    AnyRow row = valid_;
-    if (row.texts.empty()) {
-      row.numbers[0] = std::get<double>(truth);
-    } else {
-      row.texts[0] = std::get<std::string>(truth);
-    }
-    return like_.Check(row);
+  std::optional<Rejection> Check(TruthView truth) const {
+    return like_.Check(halves_.WithAnyPrediction(truth));
   }
 
   Events Labeled(const Batch& batch) {
     numbers_.clear();
+    offsets_.assign(1, 0);
     classes_.Clear();
-    const LabelTable::Truth stand_in = TruthOf(valid_);
-    const LabelTable::Truth null = valid_.texts.empty() ? LabelTable::Truth(NAN) : "";
+    const bool is_class = halves_.truth_is_class();
+    const AnyTruth stand_in = is_class ? AnyTruth(valid_.texts[0]) : valid_.numbers[0];
+    const AnyTruth null = is_class ? AnyTruth("") : AnyTruth(NAN);
     batch.ForEachRow([&](const std::string& id, AnyRow& row, const Place& place) {
-      if (valid_.texts.empty()) {
-        row.numbers.insert(row.numbers.begin(), valid_.numbers[0]);
-      } else {
-        row.texts.insert(row.texts.begin(), valid_.texts[0]);
-      }
-      const LabelTable::Truth* truth = id.empty() || HasNullTime(place) ? nullptr
-                                       : like_.Check(row)               ? &stand_in
-                                                                        : table_.Label(id);
-      Append(truth != nullptr ? *truth : null);
+      const AnyTruth* truth = id.empty() || HasNullTime(place) ? nullptr
+                              : like_.Check(halves_.Joined(ViewOf(stand_in), row))
+                                  ? &stand_in
+                                  : table_.Label(id);
+      const AnyRow whole = halves_.Joined(ViewOf(truth != nullptr ? *truth : null), std::move(row));
+      Append(halves_.TruthOf(whole));
     });
     Events events = batch.All();
-    events.columns.insert(events.columns.begin(), valid_.texts.empty()
+    events.columns.insert(events.columns.begin(), is_class ? AnyColumn(classes_.column())
+                                                  : valid_.lengths.empty()
                                                       ? AnyColumn(Column(numbers_))
-                                                      : AnyColumn(classes_.column()));
+                                                      : AnyColumn::Lists(numbers_, offsets_));
     return events;
   }
 
-  void Append(const LabelTable::Truth& truth) {
-    if (const auto* name = std::get_if<std::string>(&truth)) return classes_.Append(*name);
-    numbers_.push_back(std::get<double>(truth));
+  void Append(TruthView truth) {
+    if (const auto* name = std::get_if<std::string_view>(&truth)) return classes_.Append(*name);
+    if (const auto* number = std::get_if<double>(&truth)) return numbers_.push_back(*number);
+    const auto several = std::get<std::span<const double>>(truth);
+    numbers_.insert(numbers_.end(), several.begin(), several.end());
+    offsets_.push_back(std::ssize(numbers_));
   }
 
   AnyAccumulator like_;
+  RowHalves halves_;
   AnyRow valid_;
   LabelTable table_;
   uint64_t invalid_ = 0;
   // The truths of the batch in hand.
   std::vector<double> numbers_;
+  std::vector<int64_t> offsets_;
   TextDictionary classes_;
 };
 

@@ -80,6 +80,16 @@ nb::dict ShapeOf(SharedState& state) {
       Each(RowColumns(like.settings()), [&settings = like.settings()](const ColumnInfo& column) {
         return nb::make_tuple(column.name, column.TypeIn(settings));
       });
+  nb::dict parts;
+  nb::list lists;
+  for (const ColumnInfo& column : like.task().columns) {
+    if (column.is_list) lists.append(column.name);
+    if (column.parts == nullptr || column.type == ColumnType::kClassScores) continue;
+    parts[ToPython(column.name)] = EachText(column.PartsIn(like.settings()));
+    shape["parts_option"] = column.parts->name;
+  }
+  shape["parts"] = parts;
+  shape["lists"] = nb::tuple(lists);
   shape["options"] = options;
   shape["by"] = EachText(layout.by);
   shape["max_slices"] = layout.max_slices;
@@ -112,6 +122,12 @@ void DefineBasics(nb::module_& module, StateClass& state) {
     NamedOptions options = like.options();
     options["cluster"] = true;
     return SharedState(Require(AnyAccumulator::Create(like.task().name, options)));
+  });
+  state.def("with_parts", [](SharedState& self, std::string_view task, const std::string& option,
+                             const OptionValue::List& names) {
+    NamedOptions options = self.Copy().like().options();
+    options[option] = names;
+    return SharedState(Require(AnyAccumulator::Create(task, options)));
   });
   state.def("rows", [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::rows)); });
   state.def("part_count",
@@ -251,6 +267,14 @@ NB_MODULE(_engine, module) {
     const ClassColumns matched = MatchClassColumns(columns, classes);
     return std::pair(EachText(matched.classes), Respell(matched.warning.value_or(""), KeywordFor));
   });
+  module.def(
+      "match_part_columns", [](const OptionValue::List& columns, const OptionValue::List& parts,
+                               const OptionValue::List& truths, bool are_numbers) {
+        const PartColumns matched = MatchPartColumns(
+            columns, parts, truths, are_numbers ? OptionType::kNumbers : OptionType::kList);
+        return nb::make_tuple(Each(matched.places, [](size_t place) { return nb::int_(place); }),
+                              matched.warning.value_or(""), matched.by_name);
+      });
   module.def("read_compact_time", [](std::string_view cell) {
     const std::optional<absl::Time> time = ReadCompactTime(cell);
     return time ? std::optional(absl::ToUnixMicros(*time)) : std::nullopt;

@@ -46,8 +46,12 @@ class PlainRow {
   // Appends the value of the task's column at this place.
   bool ReadColumn(size_t column, nb::handle value) {
     const AnyAccumulator& like = monitor->like();
-    const ColumnType type = like.task().columns[column].TypeIn(like.settings());
+    const ColumnInfo& info = like.task().columns[column];
+    const ColumnType type = info.TypeIn(like.settings());
     if (type == ColumnType::kClassScores) return ReadScores(value);
+    // Labels may be spelled in ways that only Python knows.
+    if (info.is_list || info.HasPartsIn(like.settings()))
+      return type != ColumnType::kLabel && ReadSeveral(info, value);
     if (type != ColumnType::kClass) return ReadNumber(value, row.numbers.emplace_back());
     std::string_view name;
     if (!ReadName(value, name)) return false;
@@ -100,6 +104,18 @@ class PlainRow {
     });
   }
 
+  bool ReadSeveral(const ColumnInfo& info, nb::handle value) {
+    if (value.type().is(plain_types.array)) value = made_.emplace_back(value.attr("tolist")());
+    if (!PyList_Check(value.ptr()) && !PyTuple_Check(value.ptr())) return false;
+    const size_t size = nb::len(value);
+    if (info.is_list ? size == 0 : size != info.NumbersIn(monitor->like().settings())) return false;
+    if (info.is_list) row.lengths.push_back(static_cast<uint32_t>(size));
+    for (const nb::handle item : value) {
+      if (!ReadNumber(item, row.numbers.emplace_back())) return false;
+    }
+    return true;
+  }
+
   SharedMonitor& self_;
   absl::InlinedVector<nb::object, 4> made_;
   absl::InlinedVector<std::string_view, 8> key_;
@@ -108,8 +124,10 @@ class PlainRow {
 AddResult AddTruth(Monitor& monitor, const std::string& id, const AnyRow& truth,
                    std::optional<absl::Time> time, bool replace) {
   const LabelMode mode = replace ? LabelMode::kReplace : LabelMode::kKeepFirst;
-  return truth.texts.empty() ? monitor.AddLabel(id, truth.numbers[0], time, mode)
-                             : monitor.AddLabel(id, truth.texts[0], time, mode);
+  if (!truth.texts.empty()) return monitor.AddLabel(id, truth.texts[0], time, mode);
+  return truth.lengths.empty() && truth.numbers.size() == 1
+             ? monitor.AddLabel(id, truth.numbers[0], time, mode)
+             : monitor.AddLabel(id, std::span<const double>(truth.numbers), time, mode);
 }
 
 int AddPlainRow(SharedMonitor& self, nb::handle truth, nb::handle prediction, nb::handle weight,

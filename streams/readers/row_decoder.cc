@@ -64,7 +64,6 @@ RowDecoder::RowDecoder(const Schema& schema, AnyAccumulator like)
                              : settings.Ignores("?")          ? "!"
                                                               : "?");
     }
-    if (column.is_list && schema.query) blank_.lengths.push_back(1);
     const ColumnType type = column.TypeIn(settings);
     const bool is_list = column.is_list && !schema.query;
     const bool is_text = type == ColumnType::kLabel || type == ColumnType::kCluster;

@@ -92,8 +92,13 @@ class PartPlacer {
     const ColumnInfo& info = task_.columns[place];
     const std::string_view option =
         info.name == "prediction" ? naming_.prediction_option : info.name;
-    TALLYMARK_ASSIGN_OR_RETURN(parts, PartNames(*info.parts));
     const ColumnNames columns = SplitAtCommas(naming_.names[place]);
+    if (columns.size() == 1 && info.parts->type != OptionType::kList &&
+        !of_task_.contains(info.parts->name)) {
+      schema_.values.emplace_back(columns.front());
+      return absl::OkStatus();
+    }
+    TALLYMARK_ASSIGN_OR_RETURN(parts, PartNames(*info.parts));
     if (columns.size() == 1) {
       std::vector<size_t> places(parts.size());
       std::iota(places.begin(), places.end(), 0);

@@ -10,6 +10,7 @@ from . import _engine
 from ._columns import Array, text_of
 from ._engine import ColumnType, OptionType
 from ._options import Keywords
+from ._parts import names_in
 from ._results import CalibrationCurve, PrecisionRecallCurve, Report, RocCurve
 from ._rows import add_rows
 from ._shape import Spelling
@@ -238,8 +239,30 @@ class Multilabel(_Ranked, kind="multilabel"):
     """The metrics of a model that gives each row any number of labels, and each label's figures.
 
     Truths and scores have a row for each example and a column for each label. `label_names` lists
-    the labels, or counts them.
+    the labels, or counts them. Without it, the first truths that are added name the labels.
+    Truths may be a sparse matrix, or list the names of each row's labels.
     """
+
+    def add(
+        self, truth: Any, prediction: Any, weight: Any = None, cluster: Any = _NO_CLUSTER
+    ) -> int:
+        """Adds one row or many, and returns how many were accepted.
+
+        Many are 2-D arrays, sparse matrices, frames or columns of lists. The columns of a frame are
+        paired with the labels by name where the names show how, and otherwise in order.
+        """
+        is_blank = not (self._shape.parts["truth"] or self.rows or self.rejected)
+        if is_blank and (names := names_in(truth)):
+            native = self._native.with_parts(self._task, self._shape.parts_option, names)
+            first = self._wrap(native, self._spelling)
+            accepted: int = _OneModel.add(first, truth, prediction, weight, cluster)
+            # Of threads that come here at once, the first one's state is kept.
+            kept = vars(self).setdefault("_first_named", native)
+            if kept is not native:
+                kept.merge(native)
+            self._hold(kept, self._spelling)
+            return accepted
+        return super().add(truth, prediction, weight, cluster)
 
 
 class Quantiles(_OneModel, kind="quantiles"):

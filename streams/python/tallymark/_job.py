@@ -1,5 +1,6 @@
 """Which columns go into what state: the part of `evaluate` that every engine shares."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypedDict
 
@@ -8,6 +9,7 @@ from ._columns import column_names
 from ._containers import Sliced, Windowed
 from ._engine import ColumnType
 from ._options import names_of
+from ._parts import in_order_of_parts
 from ._paths import Path, find, top_columns
 from ._rows import add_rows, read_items
 from ._scores import order_of
@@ -37,6 +39,39 @@ def with_clusters(like: Accumulator) -> Accumulator:
     return clustered
 
 
+def with_outputs(like: Accumulator, truth: str | Sequence[str] | None) -> Accumulator:
+    """Several columns of truths name the labels or outputs, unless the accumulator has done so."""
+    if not isinstance(like, Accumulator):
+        raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
+    if truth is None or isinstance(truth, str) or like._shape.parts.get("truth"):
+        return like
+    task, option = like._shape.task, like._shape.parts_option
+    if task == "regression":
+        task, option = "multioutput_regression", "outputs"
+    elif "truth" not in like._shape.parts:
+        raise TypeError(f"truth must name a column, not be {truth!r}")
+    native = like._native.with_parts(task, option, names_of(truth, "truth"))
+    named: Accumulator = like._wrap(native, like._spelling)
+    return named
+
+
+class Spread:
+    """The table's columns for one of the task's: a single one, or one for each of its parts."""
+
+    def __init__(
+        self, given: str | Sequence[str], role: str, like: Accumulator, truths: Sequence[str] = ()
+    ) -> None:
+        self.names = list(names_of(given, role))
+        self._parts = like._shape.parts.get(role, ())
+        if len(self.names) != 1:
+            self.names = in_order_of_parts(self.names, role, like._shape, truths)
+
+    def read(self, batch: Any) -> Any:
+        if len(self.names) == 1:
+            return batch[self.names[0]]
+        return {part: batch[name] for part, name in zip(self._parts, self.names, strict=True)}
+
+
 class Wanted:
     """The columns to read. Those in `numbers` hold numbers, even if they are Hive partitions."""
 
@@ -63,7 +98,7 @@ class Job(Wanted):
     def __init__(
         self,
         like: Accumulator,
-        truth: str | None,
+        truth: str | Sequence[str] | None,
         prediction: str | Sequence[str] | None,
         *,
         weight: str | None = None,
@@ -76,8 +111,20 @@ class Job(Wanted):
         max_gathered: int | None = None,
         **others: str | None,
     ) -> None:
-        if not isinstance(like, Accumulator):
-            raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
+        like = with_outputs(like, truth)
+        self._spread: dict[str, Spread] = {}
+        truths: list[str] = []
+        for role, given in (("truth", truth), ("prediction", prediction)):
+            if role in like._shape.parts and given is not None:
+                self._spread[role] = Spread(given, role, like, truths)
+                truths = self._spread[role].names
+        # From here on, the first of several columns stands for them all.
+        if "truth" in self._spread:
+            truth = self._spread["truth"].names[0]
+        if "prediction" in self._spread:
+            prediction = self._spread["prediction"].names[0]
+        if not isinstance(truth, str | None):
+            raise TypeError(f"truth must name a column, not be {truth!r}")
         self.cluster, self.query = others.get("cluster"), others.get("query")
         if max_gathered is not None and self.query is None:
             raise TypeError("max_gathered= needs query=")
@@ -102,10 +149,9 @@ class Job(Wanted):
             self._scored = order_of(tuple(self.predictions), like._shape, like._spelling)
         elif len(self.predictions) != int(prediction is not None) and not is_pair:
             raise ValueError("prediction must name one column, or one for each of classes=")
-        if not isinstance(truth, str | None):
-            raise TypeError(f"truth must name a column, not be {truth!r}")
         self._others = {"weight": weight, "time": time}
         named = [truth, *self.predictions, *self.by, *self._names.values(), *self._others.values()]
+        named += [name for spread in self._spread.values() for name in spread.names]
         super().__init__([name for name in named if name is not None])
 
         roles = {**self._names, "prediction": next(iter(self.predictions), None)}
@@ -133,6 +179,7 @@ class Job(Wanted):
         return state
 
     def _add_all(self, batches: Iterable[Any], state: State, add: Callable[..., object]) -> None:
+        shape = dataclasses.replace(state._shape, is_of_table=True)
         for table in batches:
             batch = self.read(table)
             columns = {role: batch[name] for role, name in self._names.items()}
@@ -141,9 +188,10 @@ class Job(Wanted):
                 columns["prediction"] = dict(zip(self._scored, scores, strict=True))
             elif self.predictions:
                 columns["prediction"] = batch[self.predictions[0]]
+            columns |= {role: spread.read(batch) for role, spread in self._spread.items()}
             add(
                 state._native,
-                state._shape,
+                shape,
                 state._spelling,
                 columns,
                 key=tuple(batch[name] for name in self.by),

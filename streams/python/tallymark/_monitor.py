@@ -18,7 +18,7 @@ from ._hooks import Alert, Hooks
 from ._options import Keywords
 from ._queries import without_absent_query
 from ._results import JoinCounts, Report, join_counts_of
-from ._rows import read_batch, read_items, truth_of
+from ._rows import read_batches, read_items, truth_of
 from ._shape import Shape, Spelling
 from ._state import Accumulator, State
 from ._times import of_plain
@@ -216,11 +216,12 @@ class Monitor:
         given = (self._blank, shape, self._spelling, columns, weight, key, time)
         if "query" in columns:
             batch, queries = read_items(*given)
+            batches = iter([batch])
             add = functools.partial(self._add_items, queries)
         else:
-            batch = read_batch(*given, ids)
+            batches = read_batches(*given, ids)
         if self._native.takes_rows:
-            return self._after_adding(add(batch))
+            return self._after_adding(sum(map(add, batches)))
         if self._upkeep.is_abandoned:  # a daemon thread has outlived the program
             return 0
         raise ValueError("the monitor is closed, or is from read_monitor, and so takes no rows")

@@ -1,7 +1,7 @@
 """Reads the arguments of `add`, for a state or a monitor of any shape."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,16 @@ import numpy as np
 from . import _engine
 from ._columns import Array, Texts, as_column, as_numbers, as_texts, column_names, is_lazy
 from ._engine import ColumnType
+from ._lists import as_lists, is_sparse
+from ._parts import as_parts, truth_columns
 from ._queries import as_ids, without_absent_query
 from ._scores import class_scores, is_wide, of_one_hot, positive_scores
 from ._shape import Shape, Spelling, label_of
 from ._times import as_times
 
 _NUMBER_OF_LABEL = {"0": 0, "0.0": 0, "1": 1, "1.0": 1, "": np.nan}
+# How many values of a sparse matrix are made dense at once.
+_DENSE_VALUES = 1 << 20
 
 
 def _is_fraction(text: str) -> bool:
@@ -67,11 +71,16 @@ def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
     return [as_texts(part, "key") for part in key]
 
 
-def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool = False) -> Array:
-    """The column, flat and with a value for each of the rows, which are those of `lead`."""
-    if column.shape != rows.shape and not (may_repeat and column.ndim == 0):
+def _check_rows(column: Array, name: str, lead: str, rows: Array) -> None:
+    if column.shape != rows.shape:
         theirs, ours = (f"{a.size} rows" if a.ndim else "a single value" for a in (rows, column))
         raise ValueError(f"{lead} has {theirs}, but {name} has {ours}")
+
+
+def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool = False) -> Array:
+    """The column, flat and with a value for each of the rows, which are those of `lead`."""
+    if not (may_repeat and column.ndim == 0):
+        _check_rows(column, name, lead, rows)
     return np.ascontiguousarray(np.broadcast_to(column, rows.size))
 
 
@@ -105,8 +114,53 @@ def _column(
     return as_numbers(as_column(values, name), name)
 
 
+def _several(
+    values: Any,
+    name: str,
+    state: _engine.State,
+    shape: Shape,
+    spelling: Spelling,
+    is_column: bool | None,
+    truths: list[Any],
+) -> tuple[Any, Array]:
+    """A column with parts or lists as the engine takes it, and an array with a value a row."""
+    kind = dict(shape.columns)[name]
+    if name in shape.lists:
+        items, offsets, is_column = as_lists(values, name, is_column)
+        rows = offsets[1:] if is_column else np.empty(())
+        return (as_numbers(items, name), offsets), rows
+    array = as_parts(values, name, kind, shape, is_column, truths, spelling.positive is not None)
+    rows = np.broadcast_to(0, array.shape[:-1])
+    if is_sparse(array):
+        if array.dtype.kind not in "fiub" or (kind is ColumnType.LABEL and spelling.positive):
+            raise TypeError(f"a sparse {name} must hold real numbers, and takes no positive=")
+        return array, rows
+    numbers = np.asarray(_column(array.ravel(), name, kind, state, spelling))
+    return np.ascontiguousarray(numbers.reshape(-1, array.shape[-1])), rows
+
+
+def _pieces(columns: list[Any], rows: int) -> list[slice]:
+    """All the rows at once, unless a matrix is sparse."""
+    widest = max((column.shape[1] for column in columns if is_sparse(column)), default=0)
+    step = max(1, _DENSE_VALUES // widest if widest else rows)
+    return [slice(start, start + step) for start in range(0, max(rows, 1), step)]
+
+
+def _piece(column: Any, rows: slice) -> Any:
+    if isinstance(column, tuple):
+        return column[0][rows], column[1]
+    if is_sparse(column):
+        return as_numbers(column[rows].toarray(), "a sparse matrix")
+    return None if column is None else column[rows]
+
+
 def _truth(values: Any, state: _engine.State, shape: Shape, spelling: Spelling) -> Array | Texts:
     name, kind = shape.columns[0]
+    if shape.task == "regression" and is_wide(values, is_column=True):
+        raise ValueError(
+            "truth must be a column, but has several; pass one column of it, "
+            "or make the accumulator with outputs="
+        )
     if kind in (ColumnType.CLASS, ColumnType.LABEL) and is_wide(values, is_column=True):
         codes, classes = of_one_hot(values, shape, spelling)
         return (codes, classes) if kind is ColumnType.CLASS else np.array([0, 1, np.nan])[codes]
@@ -128,7 +182,7 @@ def truth_of(label: object, state: _engine.State, shape: Shape, spelling: Spelli
     return truth[1][truth[0].item()] if isinstance(truth, tuple) else float(truth.item())
 
 
-def read_batch(
+def read_batches(
     state: _engine.State,
     shape: Shape,
     spelling: Spelling,
@@ -137,16 +191,23 @@ def read_batch(
     key: Any = None,
     time: Any = None,
     ids: Texts | None = None,
-) -> _engine.Batch:
-    """Takes the task's columns by name. With ids, they are only the truth or only the others."""
-    truth: Array | Texts
+) -> Iterator[_engine.Batch]:
+    """Takes the task's columns by name. With ids, they are only the truth or only the others.
+
+    There is one batch, unless a matrix is sparse. All is checked before the first comes.
+    """
+    truth: Any
     lead = shape.columns[0][0]  # the prediction stands first where there is no truth
-    if ids is None and shape.has_truth:
-        truth = _truth(columns[lead], state, shape, spelling)
-    elif ids is None:
-        truth = _unlabeled_scores(columns[lead], state, shape, spelling)
-    first = ids or truth
-    rows = first[0] if isinstance(first, tuple) else first
+    several = {*shape.parts, *shape.lists}
+    if ids is not None:
+        truth, rows = None, ids[0]
+    elif lead in several:
+        is_column = shape.is_of_table or None
+        truth, rows = _several(columns[lead], lead, state, shape, spelling, is_column, [])
+    else:
+        read_lead = _truth if shape.has_truth else _unlabeled_scores
+        truth = read_lead(columns[lead], state, shape, spelling)
+        rows = truth[0] if isinstance(truth, tuple) else truth
     fit = partial(_fit, lead=lead if ids is None else "id", rows=rows)
     spread = partial(fit, may_repeat=True)
     weights = times = None
@@ -158,13 +219,22 @@ def read_batch(
         (spread(codes, "key"), names) for codes, names in (_keys(key, shape.by) if shape.by else [])
     ]
 
-    read: list[Array | Texts] = []
+    read: list[Any] = []
     order: tuple[str, ...] = ()
     is_column, is_binary = rows.ndim > 0, shape.columns[0][1] is ColumnType.LABEL
     for name, kind in shape.columns:
         if name not in columns:
             continue
         values = columns[name]
+        if name == lead and name in several and ids is None:
+            read.append(truth)
+            continue
+        if name in several:
+            truths = [] if name == lead else truth_columns(columns.get("truth"), shape)
+            wide, its_rows = _several(values, name, state, shape, spelling, is_column, truths)
+            _check_rows(its_rows, name, lead if ids is None else "id", rows)
+            read.append(wide)
+            continue
         if kind is ColumnType.CLASS_SCORES:
             scores, order = class_scores(values, shape, spelling, is_column)
             fit(scores[..., 0], name)
@@ -182,9 +252,15 @@ def read_batch(
             read.append((fitted(column[0], name), column[1]))
         else:
             read.append(fitted(column, name))
-    return _engine.Batch(
-        read, order, weights, keys, times, ids and (fit(rows, "id"), ids[1]), "cluster" in columns
-    )
+    ids = ids and (fit(rows, "id"), ids[1])
+    has_clusters = "cluster" in columns
+    if not several or not any(map(is_sparse, read)):
+        yield _engine.Batch(read, order, weights, keys, times, ids, has_clusters)
+        return
+    for piece in _pieces(read, rows.size):
+        cut = partial(_piece, rows=piece)
+        others = cut(weights), [*map(cut, keys)], cut(times), cut(ids)
+        yield _engine.Batch([*map(cut, read)], order, *others, has_clusters)
 
 
 def read_items(
@@ -196,11 +272,11 @@ def read_items(
     key: Any = None,
     time: Any = None,
 ) -> tuple[_engine.Batch, Array | Texts]:
-    """As `read_batch`, for rows that are items of queries. It also gives the column "query"."""
+    """As `read_batches`, for rows that are items of queries. It also gives the column "query"."""
     ids = as_ids(columns["query"])
     truth = as_column(columns["truth"], "truth")
     flat = {**columns, "truth": truth}
-    batch = read_batch(state, shape.of_items(), spelling, flat, weight, key, time)
+    (batch,) = read_batches(state, shape.of_items(), spelling, flat, weight, key, time)
     spread = partial(_fit, name="query", lead="truth", rows=truth, may_repeat=True)
     return batch, (spread(ids[0]), ids[1]) if isinstance(ids, tuple) else spread(ids)
 
@@ -220,4 +296,10 @@ def add_rows(
     if "query" in columns:
         items = read_items(state, shape, spelling, columns, weight, key, time)
         return _engine.add_items(state, *items)
-    return state.add_columns(read_batch(state, shape, spelling, columns, weight, key, time))
+    batches = read_batches(state, shape, spelling, columns, weight, key, time)
+    if shape.parts and shape.kind == shape.task and any(map(is_sparse, columns.values())):
+        apart = state.empty()  # so that Ctrl-C between two batches changes nothing
+        accepted = sum(map(apart.add_columns, batches))
+        state.merge(apart)
+        return accepted
+    return sum(map(state.add_columns, batches))

@@ -1,7 +1,7 @@
 """What a state is, and how its rows are written."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ._engine import ColumnType, takes_queries
@@ -19,6 +19,11 @@ class Shape:
     max_slices: int | None
     window: int | None
     last: int | None
+    # For each column that may have parts, their names, which `parts_option` lists.
+    parts: Mapping[str, tuple[str, ...]]
+    lists: tuple[str, ...]  # the columns that hold lists
+    parts_option: str = ""
+    is_of_table: bool = False  # whether the values are known to be columns, and not one row
 
     @property
     def kind(self) -> str:
@@ -35,7 +40,8 @@ class Shape:
     @property
     def has_plain_rows(self) -> bool:
         """Whether a row is two numbers, which the engine can take without NumPy."""
-        return len(self.columns) == 2 and self.columns[0][1] is not ColumnType.CLASS
+        is_wide = bool(self.lists) or any(self.parts.values())
+        return not is_wide and len(self.columns) == 2 and self.columns[0][1] is not ColumnType.CLASS
 
     @property
     def has_truth(self) -> bool:
@@ -43,11 +49,11 @@ class Shape:
 
     @property
     def is_binary(self) -> bool:
-        return self.columns[0][1] is ColumnType.LABEL or not self.has_truth
+        return (self.columns[0][1] is ColumnType.LABEL and not self.parts) or not self.has_truth
 
     def of_items(self) -> "Shape":
         """That of rows with query ids, which have one number where a query has a list."""
-        return self
+        return replace(self, lists=())
 
     def named(self, first: Any, second: Any, absent: object) -> dict[str, Any]:
         """The first two arguments of `add`, by name. Without a truth, the first is the score."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._columns import column_names, is_lazy
-from ._job import Job, Options, Wanted
+from ._job import Job, Options, Spread, Wanted, with_outputs
 from ._label_table import LabelTable
 from ._state import Accumulator
 
@@ -55,7 +55,7 @@ def evaluate(
     source: Any,
     like: Accumulator,
     *,
-    truth: str | None = None,
+    truth: str | Sequence[str] | None = None,
     prediction: str | Sequence[str] | None = None,
     labels: Any = None,
     id: str | None = None,
@@ -71,7 +71,8 @@ def evaluate(
         like: The accumulator whose options to use, such as `Binary()`. It is not changed.
         truth, prediction, weight, versus: Names of columns, or paths into them such as
             "outputs.score" and "probs[1]". Multiclass scores are one column of lists or structs,
-            or a column for each class: named after them, or else in their order.
+            or a column for each class: named after them, or else in their order. Several labels,
+            levels or outputs are given in the same ways, and so are their truths.
         labels, id: A second source that has the `truth` column, and the column of ids that both
             have. The labels are held in memory. The state's `join_counts` tell how many matched.
         default_label: The truth of a prediction without a label, which is otherwise `missing`.
@@ -99,11 +100,13 @@ def evaluate(
         raise TypeError("labels= needs truth=, and an accumulator that takes truths")
     if options.get("query") is not None:
         raise TypeError("labels= does not go with query=; give each query as one row of lists")
+    like = with_outputs(like, truth)
+    truths = Spread(truth, "truth", like)
     job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
     job.numbers.discard(id)
-    table, wanted = LabelTable(job.like, default_label), Wanted([id, truth], [truth])
+    table, wanted = LabelTable(job.like, default_label), Wanted([id, *truths.names], truths.names)
     for batch in map(wanted.read, _batches(labels, wanted)):
-        table.insert(batch[id], batch[truth])
+        table.insert(batch[id], truths.read(batch))
     state = job.run(_batches(source, job), table.add_rows)
     state.join_counts = table.finish()
     return state

@@ -86,7 +86,7 @@ def evaluate(
     source: Any,
     like: Accumulator,
     *,
-    truth: str | None = None,
+    truth: str | Sequence[str] | None = None,
     prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:

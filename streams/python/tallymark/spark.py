@@ -36,7 +36,7 @@ def evaluate(
     frame: DataFrame,
     like: Accumulator,
     *,
-    truth: str | None = None,
+    truth: str | Sequence[str] | None = None,
     prediction: str | Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> Any:
@@ -58,7 +58,7 @@ def evaluate(
         cells = (cell for batch in batches for cell in batch["state"])
         yield _batch(job.merged(State.from_bytes(cell.as_buffer()) for cell in cells))
 
-    rows = select(frame, job, like, truth)
+    rows = select(frame, job, job.like, truth if isinstance(truth, str) else None)
     if job.query is not None:
         rows = _by_query(rows, rows.columns[job.columns.index(job.query)])
     states = rows.mapInArrow(summarize, "state binary")
