@@ -12,15 +12,15 @@ import numpy as np
 import tallymark
 from timing import print_head, print_row, rounded
 
-SHAPE = (8, 512, 512)
-ROUNDS = 9
+SHAPE = (32, 512, 512)  # as many pixels as the other benchmarks have rows
+ROUNDS = 5
 # NumPy is given each of these sizes of chunk, and its best time counts.
 CHUNKS = (1 << 14, 1 << 16, 1 << 18, math.prod(SHAPE))
 VOID = {"uint8": 255, "int64": -100}
 
 
 def images(kind: str, classes: int, dtype: str, ignores: bool) -> tuple[Any, Any]:
-    """Noisy images are random. Blocky ones are squares, and the prediction is 3 pixels off."""
+    """Noisy images are random. The others are squares, predicted 3 pixels off or with 20% noise."""
     random = np.random.default_rng(0)
     side = 1 if kind == "noisy" else 32
     coarse = (SHAPE[0], SHAPE[1] // side, SHAPE[2] // side)

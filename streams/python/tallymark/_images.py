@@ -43,12 +43,11 @@ def as_classes(values: Any, name: str) -> Array | Texts:
 def _is_one_hot(array: Array, axis: int) -> bool:
     if array.dtype.kind not in "iubf" or array.size == 0 or array.shape[axis] < 2:
         return False
-    lines = np.moveaxis(array, axis, -1)
-    # The first line settles it for nearly any image.
-    return all(
-        ((part == 1).sum(axis=-1) == 1).all() and ((part == 0) | (part == 1)).all()
-        for part in (lines[(0,) * (array.ndim - 1)], lines)
-    )
+    # The first line along the axis settles it for nearly any image.
+    line = array[tuple(slice(None) if place == axis else 0 for place in range(array.ndim))]
+    if np.count_nonzero(line) != 1:
+        return False
+    return bool(((array == 1).sum(axis) == 1).all() and ((array == 0) | (array == 1)).all())
 
 
 def without_fractions(array: Array, name: str) -> Array:
