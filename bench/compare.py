@@ -13,6 +13,7 @@ from typing import Any
 
 import compare_bins
 import compare_groups
+import compare_labels
 import compare_ranking
 import numpy as np
 import polars as pl
@@ -169,6 +170,7 @@ def main(folder: Path) -> None:
         print_row(task.capitalize(), *(f"{ns[f'state/{task}/{use}'] / 1e3:,.1f}" for use in USES))
 
     compare_bins.main()
+    compare_labels.main()
     compare_ranking.main()
 
 

@@ -125,7 +125,7 @@ def flattened(
     """
     of_truth, of_prediction = dimensions(columns["truth"]), dimensions(columns["prediction"])
     if not classes:
-        if is_column(of_truth) and is_column(of_prediction):
+        if is_column(of_truth) and len(of_prediction) < 3:
             return columns, ()
     elif len(of_prediction) < 3:
         could_be_scores = of_prediction[-1:] == (len(classes),)

@@ -1,5 +1,6 @@
 """Reads the arguments of `add`, for a state or a monitor of any shape."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -10,6 +11,7 @@ import numpy as np
 from . import _engine
 from ._columns import Array, Texts, as_column, as_numbers, as_texts, column_names, is_lazy
 from ._engine import ColumnType
+from ._images import Dimensions, as_classes, flattened, for_elements
 from ._lists import as_lists, is_sparse
 from ._parts import as_parts, truth_columns
 from ._queries import as_ids, without_absent_query
@@ -58,7 +60,7 @@ def _labels_among(truth: Any, state: _engine.State) -> set[str]:
     return {label_of(name) for name, n in zip(names, ignored, strict=True) if name and n is None}
 
 
-def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
+def _keys(key: Any, by: tuple[str, ...], image: Dimensions) -> list[Texts]:
     if (names := column_names(key)) is not None:
         if lacking := [name for name in by if name not in names]:
             raise ValueError(f"key has no column {lacking[0]!r}")
@@ -68,7 +70,7 @@ def _keys(key: Any, by: tuple[str, ...]) -> list[Texts]:
         key = (key,)
     if not isinstance(key, tuple) or len(key) != len(by):
         raise ValueError(f"key must be a tuple with a value or column for each of {by}")
-    return [as_texts(part, "key") for part in key]
+    return [as_texts(for_elements(part, "key", image), "key") for part in key]
 
 
 def _check_rows(column: Array, name: str, lead: str, rows: Array) -> None:
@@ -77,8 +79,18 @@ def _check_rows(column: Array, name: str, lead: str, rows: Array) -> None:
         raise ValueError(f"{lead} has {theirs}, but {name} has {ours}")
 
 
-def _fit(column: Array, name: str, *, lead: str, rows: Array, may_repeat: bool = False) -> Array:
+def _fit(
+    column: Array,
+    name: str,
+    *,
+    lead: str,
+    rows: Array,
+    may_repeat: bool = False,
+    image: Dimensions = (),
+) -> Array:
     """The column, flat and with a value for each of the rows, which are those of `lead`."""
+    if image and column.shape == image[:1]:  # one for each image
+        return np.repeat(column, math.prod(image[1:]))
     if not (may_repeat and column.ndim == 0):
         _check_rows(column, name, lead, rows)
     return np.ascontiguousarray(np.broadcast_to(column, rows.size))
@@ -106,7 +118,7 @@ def _column(
     values: Any, name: str, kind: ColumnType, state: _engine.State, spelling: Spelling
 ) -> Array | Texts:
     if kind is ColumnType.CLASS:
-        return as_texts(values, name)
+        return as_classes(values, name)
     if kind is ColumnType.CLUSTER:
         return _clusters(values)
     if kind is ColumnType.LABEL:
@@ -198,6 +210,10 @@ def read_batches(
     """
     truth: Any
     lead = shape.columns[0][0]  # the prediction stands first where there is no truth
+    image: Dimensions = ()
+    if ids is None and shape.columns[0][1] is ColumnType.CLASS:
+        columns, image = flattened(columns, shape.classes)
+        weight, time = for_elements(weight, "weight", image), for_elements(time, "time", image)
     several = {*shape.parts, *shape.lists}
     if ids is not None:
         truth, rows = None, ids[0]
@@ -209,14 +225,15 @@ def read_batches(
         truth = read_lead(columns[lead], state, shape, spelling)
         rows = truth[0] if isinstance(truth, tuple) else truth
     fit = partial(_fit, lead=lead if ids is None else "id", rows=rows)
-    spread = partial(fit, may_repeat=True)
+    spread = partial(fit, may_repeat=True, image=image)
     weights = times = None
     if weight is not None:
         weights = spread(as_numbers(as_column(weight, "weight"), "weight"), "weight")
     if shape.window is not None:
         times = spread(as_times(time, spelling.time_unit, state), "time")
     keys = [
-        (spread(codes, "key"), names) for codes, names in (_keys(key, shape.by) if shape.by else [])
+        (spread(codes, "key"), names)
+        for codes, names in (_keys(key, shape.by, image) if shape.by else [])
     ]
 
     read: list[Any] = []
@@ -247,6 +264,8 @@ def read_batches(
                 labels = None if ids else partial(_labels_among, columns["truth"], state)
                 values = positive_scores(values, name, kind, spelling, is_column, labels)
             column = _column(values, name, kind, state, spelling)
+        if ids is not None and kind is ColumnType.CLASS and not isinstance(column, tuple):
+            column = as_texts(column, name)  # rows that wait for their other half keep names
         fitted = spread if name in ("truth", "cluster") else fit  # many rows may share one
         if isinstance(column, tuple):
             read.append((fitted(column[0], name), column[1]))

@@ -95,7 +95,7 @@ def test_lists_images_quantiles_and_queries():
         ("mae", [], [], "undefined"),
         ("mae", [1, None], [1, 2], "1 missing"),
         ("roc_auc", THREE, P, "unknown_label"),
-        ("recall", THREE, THREE, "unknown_label"),
+        ("recall", THREE, CALLED, "unknown_label"),
         ("f1", TWO, X[:, 0], "invalid_probability.*score_kind"),
         ("log_loss", WORDS[TWO], P, "positive="),
         ("f1_macro", THREE, P, "fractions"),
