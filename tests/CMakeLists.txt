@@ -35,7 +35,7 @@ add_executable(threads_test
 target_link_libraries(threads_test PRIVATE test_support tallymark::store)
 
 add_executable(frozen_test frozen/accumulators_test.cc frozen/containers_test.cc frozen/modes.cc)
-target_sources(frozen_test PRIVATE frozen/clusters_test.cc frozen/ranking_test.cc)
+target_sources(frozen_test PRIVATE frozen/clusters_test.cc frozen/outputs_test.cc frozen/ranking_test.cc)
 target_compile_definitions(frozen_test PRIVATE FROZEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/frozen")
 target_link_libraries(frozen_test PRIVATE test_support tallymark::streams hwy::hwy)
 

@@ -1,5 +1,6 @@
 """The accumulator of each task. docs/interpret/metrics.md defines the metrics and their options."""
 
+import inspect
 import operator
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
@@ -39,7 +40,9 @@ def _output_names(names: Any, option: str) -> list[str]:
         if not 1 <= operator.index(names) <= _engine.max_outputs:
             raise ValueError(f"{option} must count from 1 to {_engine.max_outputs}, not {names}")
         names = range(names)
-    return [text_of(name) for name in names]
+    if not (texts := [text_of(name) for name in names]):
+        raise ValueError(f"{option} needs at least one name")
+    return texts
 
 
 def _spelling(options: dict[str, Any]) -> Spelling:
@@ -53,6 +56,8 @@ def _spelling(options: dict[str, Any]) -> Spelling:
         raise TypeError(f"classes must list the classes in order, not be {classes!r}")
     if classes is not None:
         classes = options["classes"] = tuple(map(text_of, classes))
+    if isinstance(options.get("levels"), float):
+        options["levels"] = [options["levels"]]
     for option in ("label_names", "outputs"):
         if (names := options.get(option)) is not None:
             options[option] = _output_names(names, option)
@@ -168,6 +173,10 @@ class Regression(_OneModel, kind="regression"):
     def __new__(cls, *_: Any, **options: Any) -> "Regression":
         has_several = cls is Regression and options.get("outputs") is not None
         return super().__new__(MultioutputRegression if has_several else cls)
+
+
+# Help and editors read a class's signature from its __new__, where it has one.
+vars(Regression.__new__)["__signature__"] = inspect.signature(Regression.__init__)
 
 
 class MultioutputRegression(Regression, kind="multioutput_regression"):

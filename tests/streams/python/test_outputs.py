@@ -1,5 +1,6 @@
 """Multilabel, quantiles and several outputs, against scikit-learn."""
 
+import inspect
 import pickle
 
 import numpy as np
@@ -114,7 +115,15 @@ def test_a_report_keeps_its_outputs_in_records_and_pickles():
     ]
     with pytest.raises(KeyError):
         report["mae[8]"]
+
+
+def test_keywords():
     assert type(tallymark.Regression(outputs=None)) is tallymark.Regression
+    assert {"outputs", "bins"} <= inspect.signature(tallymark.Regression).parameters.keys()
+    assert tallymark.Quantiles(levels=0.5).to_bytes() == tallymark.Quantiles().to_bytes()
+    for outputs in ([], 0, 10**9):
+        with pytest.raises(ValueError, match="outputs"):
+            tallymark.Regression(outputs=outputs)
 
 
 def test_every_task_has_a_class_that_the_package_names():
