@@ -125,7 +125,7 @@ class Scorer:
         passes: dict[tuple[Task, str], list[str]] = defaultdict(list)
         for name in self._names:
             metric = name.removeprefix(_NEGATED)
-            task = self._task_of(metric, classes, values)
+            task = self._task_of(metric, classes, values, query is not None)
             passes[task, _method(task, metric, self._options_of(task, values), estimator)].append(
                 metric
             )
@@ -147,8 +147,9 @@ class Scorer:
         first = tasks_with([name.removeprefix(_NEGATED)], self._task)[0]
         return first.truth.type in (ColumnType.LABEL, ColumnType.CLASS)
 
-    def _task_of(self, metric: str, classes: Any, truth: Values) -> Task:
+    def _task_of(self, metric: str, classes: Any, truth: Values, has_queries: bool) -> Task:
         tasks = tasks_with([metric], self._task)
+        tasks = [task for task in tasks if task.truth.is_list and has_queries] or tasks
         # An option such as `levels` or `k` tells between those that fit equally.
         return max(
             tasks,

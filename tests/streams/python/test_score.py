@@ -165,6 +165,18 @@ def test_a_search_refits_by_one_of_several():
     assert search.set_params(refit="neg_mae").fit(X, NOISY[:, 0]).best_params_ == {"alpha": 1}
 
 
+def test_query_ids_are_routed_to_a_ranking_metric():
+    model, queries = Ridge(), np.arange(240) // 10
+    with sklearn.config_context(enable_metadata_routing=True):
+        scoring = scorer("ndcg@3").set_score_request(query=True)
+        folds = cross_validate(model, X, THREE, cv=2, scoring=scoring, params={"query": queries})
+    ranked = model.fit(X[120:], THREE[120:]).predict(X[:120]).reshape(-1, 10)
+    expected = sk.ndcg_score(THREE[:120].reshape(-1, 10), ranked, k=3)
+    assert folds["test_score"][0] == pytest.approx(expected, rel=1e-12)
+    with pytest.raises(ValueError, match="needs query ids"):
+        scoring(model, X, THREE)
+
+
 def test_a_scorers_options():
     model = LogisticRegression().fit(X, WORDS[TWO])
     called = model.predict_proba(X)[:, 0] >= 0.7
