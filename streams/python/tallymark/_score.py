@@ -9,7 +9,7 @@ from ._engine import ColumnType
 from ._images import numbered_alike
 from ._options import names_of
 from ._results import Report
-from ._task_choice import Task, Values, choose, completed, tasks_with
+from ._task_choice import Task, Values, choose, completed, could_be_multilabel, tasks_with
 from ._warnings import warn_of_rows
 
 
@@ -102,11 +102,18 @@ def score(
     """
     names = names_of(metrics, "metrics")
     options = {name: value for name, value in options.items() if value is not None}
+    if weight is None:
+        weight = options.pop("sample_weight", None)  # as scikit-learn calls it
     values = Values(truth, "truth"), Values(prediction, "prediction")
     tasks = [each for each in tasks_with(names, task) if query is None or each.truth.is_list]
     if not tasks:
         raise TypeError("query= is only for ranking metrics")
     chosen = choose(tasks, *values, options)
+    if task is None and chosen.truth.type is ColumnType.CLASS and could_be_multilabel(*values):
+        warn_of_rows(
+            f"each element is scored as a pixel; pass task={chosen.name!r} if that is meant, or "
+            "choose a multilabel metric, such as subset_accuracy"
+        )
     options = completed(chosen, names, *values, options)
     found = figures(chosen, names, options, truth, prediction, weight=weight, query=query)
     for figure in found.values():

@@ -13,6 +13,7 @@ from . import _engine
 from ._columns import as_array, as_texts, column_names, distinct, is_null, text_of
 from ._engine import ColumnType
 from ._images import Dimensions, dimensions, is_column
+from ._lists import is_sparse
 from ._shape import label_of
 from ._state import State
 
@@ -97,7 +98,7 @@ class Values:
 
     @cached_property
     def _flat(self) -> Any:
-        if hasattr(self.values, "tocoo"):  # a sparse matrix
+        if is_sparse(self.values):
             return self.values.tocoo().data
         if isinstance(self.values, Mapping):
             return np.concatenate([as_array(part, self.name) for part in self.values.values()])
@@ -135,7 +136,7 @@ def _fits(task: Task, truth: Values, prediction: Values, options: Mapping[str, A
         return False
     if task.truth.type is ColumnType.CLASS:
         has_scores = len(prediction.shape) > len(truth.shape) or "classes" in options
-        return has_scores or not prediction.has_fractions
+        return has_scores or not (prediction.has_fractions or is_sparse(truth.values))
     if truth.is_wide != bool(task.truth.parts) or len(truth.shape) > 2:
         return False
     if task.truth.type is not ColumnType.LABEL:
@@ -160,8 +161,16 @@ def choose(
                 "a row of the truth could be one example's labels, or a line of a label image; "
                 f"pass {choices}"
             )
+        if not fitting and truth.is_wide:  # it may be one-hot
+            fitting = [task for task in tasks if task.truth.type is ColumnType.CLASS]
         tasks = fitting or tasks
     return tasks[0]
+
+
+def could_be_multilabel(truth: Values, prediction: Values) -> bool:
+    """Whether scikit-learn would take two masks for tables of labels."""
+    is_table = truth.is_wide and len(truth.shape) == len(prediction.shape) == 2
+    return is_table and _two_labels([truth, prediction], {}) is not None
 
 
 def parts_shown(task: Task, truth: Values) -> dict[str, Any]:

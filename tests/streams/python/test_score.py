@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import sklearn
 import sklearn.metrics as sk
+from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import GridSearchCV, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
@@ -50,6 +51,8 @@ def macro(function):
         ("log_loss", TWO, np.stack([1 - P, P], 1), {}, sk.log_loss),
         ("log_loss", WORDS[THREE], SOFT, {}, sk.log_loss),
         ("log_loss", NUMBERS[THREE], SOFT, {}, sk.log_loss),
+        ("log_loss", np.eye(3)[THREE], SOFT, {}, sk.log_loss),
+        ("f1_macro", csr_matrix(LABELS), csr_matrix(SOFT > 0.3), {}, macro(sk.f1_score)),
         ("accuracy", TWO > 0, CALLED, {}, sk.accuracy_score),
         ("accuracy", TWO, THREE, {}, sk.accuracy_score),
         ("accuracy", pd.Series(WORDS[TWO]), list(WORDS[CALLED]), {}, sk.accuracy_score),
@@ -66,7 +69,7 @@ def macro(function):
     ],
 )
 def test_score_is_scikit_learns(metric, truth, prediction, options, theirs, weight):
-    ours = score(metric, truth, prediction, weight, **options)
+    ours = score(metric, truth, prediction, sample_weight=weight, **options)
     assert type(ours) is float
     assert ours == pytest.approx(theirs(truth, prediction, sample_weight=weight), rel=1e-12)
 
@@ -106,6 +109,11 @@ def test_lists_images_quantiles_and_queries():
 def test_score_is_loud(metric, truth, prediction, words):
     with pytest.raises((TypeError, ValueError), match=words):
         score(metric, truth, prediction)
+
+
+def test_two_masks_could_be_tables_of_labels():
+    with pytest.warns(RowsWarning, match="subset_accuracy"):
+        assert score("accuracy", [[1, 1], [0, 0]], [[1, 0], [0, 0]]) == 0.75
 
 
 def test_rows_that_a_metric_leaves_out_give_a_warning():
