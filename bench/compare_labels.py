@@ -42,7 +42,7 @@ def by_numpy(truth: Any, prediction: Any, classes: int, ignores: bool, chunk: in
     truth, prediction = truth.ravel(), prediction.ravel()
     is_small = truth.dtype == np.uint8
     total = np.zeros((256 if is_small and ignores else classes + 1) * classes, np.int64)
-    room = np.empty(chunk, np.uint16 if is_small else np.int64)
+    room: Any = np.empty(chunk, np.uint16 if is_small else np.int64)
     for start in range(0, truth.size, chunk):
         part = truth[start : start + chunk]
         if ignores and not is_small:
