@@ -130,9 +130,8 @@ absl::Status Feeder::TakeItem(Source& source, const Row& row, const std::optiona
 void Feeder::NoteFault(Source& source, const Fault& fault, uint64_t line) {
   if (first_fault_.empty()) first_fault_ = source.Locate(fault, line);
   if (!source.Skip(fault, line)) return;
-  input_.Warn(Cat(source.Locate(fault, line),
-                  queries_ ? " (its query is counted as " : " (counted as ", Name(fault.reason),
-                  ", like any more such ", queries_ ? "queries)" : "rows)"));
+  input_.Warn(Cat(source.Locate(fault, line), " (counted as ", Name(fault.reason),
+                  queries_ ? " with any query that it names" : "", ", like any more such rows)"));
 }
 
 AddResult Feeder::Give(const Row& row, const Place& place, const std::optional<Fault>& fault) {

@@ -60,8 +60,8 @@ absl::Status Source::SkipOrStop(const Fault& fault) {
 void Source::Summarize() const {
   for (const auto& [reason, first] : first_skipped_) {
     const char* const with = !input_->schema.query   ? ""
-                             : skipped_[reason] == 1 ? ", with the rest of its query"
-                                                     : ", with the rest of their queries";
+                             : skipped_[reason] == 1 ? ", with any query that it names"
+                                                     : ", with any queries that they name";
     input_->Warn(Cat(lines_->name(), ": skipped ", text::Counted(skipped_[reason], "row"), " as ",
                      Name(reason), with, ", first on ", lines_->is_converted() ? "row " : "line ",
                      first));

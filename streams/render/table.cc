@@ -2,6 +2,7 @@
 #include <set>
 
 #include "render/formats.h"
+#include "tallymark/queries.h"
 
 namespace tallymark::render {
 namespace {
@@ -46,7 +47,7 @@ std::string Listed(const Report& report) {
     if (report.confidence) row.insert(row.end() - 1, IntervalText(entry, " "));
   }
   Cells counts = RowRemarks(report);
-  counts.insert(counts.begin(), Counted(report.rows, "row"));
+  counts.insert(counts.begin(), Cat(report.rows, " ", RowsCalled(report.task_info, report.rows)));
   return Cat(report.TaskName(), ": ", Join(counts, "; "),
              report.confidence ? Cat("; ", Rounded(100 * *report.confidence),
                                      "% confidence intervals in brackets")

@@ -5,6 +5,7 @@
 #include "alerts_rules.h"
 #include "tallymark/encoding.h"
 #include "tallymark/errors.h"
+#include "tallymark/queries.h"
 #include "tallymark/times.h"
 
 namespace tallymark {
@@ -114,8 +115,8 @@ class AlertTracker::Round {
                           text::Rounded(bounds->high), ")")
                     : "",
              baseline ? Cat(", against a baseline of ", text::Rounded(baseline), ",") : "",
-             " over ", text::Counted(rows, "row"), part.scope == "total" ? "" : " of ",
-             text::PartName(window_, part),
+             " over ", rows, " ", RowsCalled(part.report->task_info, rows),
+             part.scope == "total" ? "" : " of ", text::PartName(window_, part),
              window_.period ? Cat(" in the window to ", TimeText(window_.period->end)) : ""),
          baseline});
   }

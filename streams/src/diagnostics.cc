@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "tallymark/queries.h"
 #include "tallymark/text.h"
 #include "tallymark/times.h"
 
@@ -140,7 +141,7 @@ void WarnOfRows(const Report& report, const InputHints& hints, Lines& warnings) 
   const bool of_labels =
       report.task == Task::kBinary && report.rejected[Rejection::kUnknownLabel] > 0;
   if (!reasons.empty()) {
-    warnings.push_back(Cat("rows were rejected: ", text::Join(reasons),
+    warnings.push_back(Cat(RowsCalled(report.task_info, 2), " were rejected: ", text::Join(reasons),
                            of_labels ? "; labels are 0 and 1 unless `positive` is given" : ""));
   }
   if (report.rejected[Rejection::kInvalidProbability] > 0) {

@@ -29,6 +29,8 @@ std::vector<Job> Jobs() {
            "multiclass --score o.p --classes a,b --ignore=-100 --missing=-999,? --metrics log_loss",
            "binary --score o.p[1] --clip --quoting off --by k --metrics log_loss",
            "binary --score p --cluster k --metrics f1",
+           "ranking --score p --query k --weight w --time t --window 1d --k 2",
+           "ranking --score p --query k --max-gathered 3 --metrics map",
            "regression --no-header --pred 2 --time 3 --window 1d --missing=-999",
        }) {
     const char* truth =

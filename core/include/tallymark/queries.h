@@ -28,6 +28,10 @@ namespace tallymark {
 // Whether all of a task's columns are lists, so that its rows can be gathered from items.
 bool TakesQueries(const TaskInfo& task);
 
+// What so many rows of a task are called: "query" or "queries" if it takes those, and otherwise
+// "row" or "rows". The task may be null.
+std::string_view RowsCalled(const TaskInfo* task, uint64_t count);
+
 // A view of the query id of each item: a container of integers or of texts. It owns nothing.
 //
 // Ids are compared as CanonicalId has them, so 101 and "101.0" are one query. The empty text is a

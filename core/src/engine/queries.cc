@@ -75,6 +75,11 @@ bool TakesQueries(const TaskInfo& task) {
   return std::ranges::all_of(task.columns, &ColumnInfo::is_list);
 }
 
+std::string_view RowsCalled(const TaskInfo* task, uint64_t count) {
+  if (task != nullptr && TakesQueries(*task)) return count == 1 ? "query" : "queries";
+  return count == 1 ? "row" : "rows";
+}
+
 template <class Function>
 auto QueryIds::WithIntegers(Function function) const {
   constexpr size_t kFirst = internal::ColumnTypeIndex<bool>();

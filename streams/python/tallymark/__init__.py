@@ -33,6 +33,7 @@ from ._engine import version as __version__
 from ._history import History, MonitorWindow, roll_up
 from ._hooks import Alert
 from ._monitor import Monitor, StoreStatus
+from ._ranking import Ranking
 from ._results import (
     CalibrationCurve,
     Change,
@@ -85,6 +86,7 @@ __all__ = [
     "PairedRegression",
     "PrecisionRecallCurve",
     "Quantiles",
+    "Ranking",
     "Regression",
     "Report",
     "RocCurve",

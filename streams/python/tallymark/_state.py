@@ -183,7 +183,8 @@ class State:
         return []
 
     def __repr__(self) -> str:
-        facts = [f"{self.rows:,} rows", *(f"{n:,} {why}" for why, n in self.rejected.items())]
+        noun = "queries" if _engine.takes_queries(self._shape.task) else "rows"
+        facts = [f"{self.rows:,} {noun}", *(f"{n:,} {why}" for why, n in self.rejected.items())]
         return f"<{type(self).__name__}: {', '.join(facts + self._facts())}>"
 
 

@@ -6,6 +6,7 @@
 #include "render/formats.h"
 #include "render/page/sections.h"
 #include "render/page/style.h"
+#include "tallymark/queries.h"
 
 namespace tallymark {
 namespace render::page {
@@ -98,7 +99,7 @@ std::string Summary(const Result& result, const AnyAccumulator* rows) {
       total.task_info != nullptr ? total.task_info->name : total.TaskName();
   std::vector<std::string> facts = {
       absl::StrReplaceAll(Cat(task), {{"_", " "}}),
-      Cat(Figure(static_cast<double>(total.rows)), total.rows == 1 ? " row" : " rows")};
+      Cat(Figure(static_cast<double>(total.rows)), " ", RowsCalled(total.task_info, total.rows))};
   for (std::string& remark : RowRemarks(total)) facts.push_back(std::move(remark));
   if (const absl::StatusOr<double> prevalence = total.Get("prevalence"); prevalence.ok())
     facts.push_back(

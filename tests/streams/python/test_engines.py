@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
+import query_rows
 import tallymark
 import tallymark.dask
 import tallymark.spark
@@ -191,6 +192,29 @@ def spark_frame(spark, count):
 def test_spark(spark, count, jobs, single_pass):
     frame = spark_frame(spark, count)
     assert_all_jobs(tallymark.spark.evaluate, frame, single_pass, list(JOBS)[:jobs])
+
+
+def test_spark_gathers_queries(spark, single_pass):
+    parts = [pa.table(part).to_pylist() for part in query_rows.parts(5)]
+    rows = spark.sparkContext.parallelize(parts, 5).flatMap(lambda part: part)
+    frame = spark.createDataFrame(
+        rows, "q int, y double, p double, w double, k string, u int, t timestamp"
+    )
+    text = sql.col("q").cast("string")
+    spelled = frame.withColumn(
+        "q", sql.when(frame.y > 0, sql.concat(text, sql.lit(".0"))).otherwise(text)
+    )
+    expected = single_pass(query_rows.ITEMS, query_rows.PLACED_FLAGS)
+    options = query_rows.NAMES | query_rows.PLACED
+    spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
+    spark.conf.set("spark.sql.shuffle.partitions", "3")
+    try:
+        for each in (frame, spelled):
+            state = tallymark.spark.evaluate(each, tallymark.Ranking(k=[2, 5]), **options)
+            assert state.to_bytes() == expected
+    finally:
+        spark.conf.unset("spark.sql.adaptive.coalescePartitions.enabled")
+        spark.conf.unset("spark.sql.shuffle.partitions")
 
 
 def test_spark_with_two_areas_and_estimates(spark, single_pass):
