@@ -39,7 +39,8 @@ def flat(relevance: Any, scores: Any) -> tuple[Any, Any, Any]:
 def by_tallymark(metrics: list[str], relevance: Any, scores: Any, query: Any = None) -> Figures:
     state = tallymark.Ranking(metrics)
     state.add(relevance, scores, query=query)
-    return state.compute()
+    report = state.compute()
+    return {name: report[name] for name in metrics}
 
 
 def by_scikit_learn(relevance: Any, scores: Any, ignore_ties: bool) -> Figures:
