@@ -222,6 +222,22 @@ def test_spark_with_two_areas_and_estimates(spark, single_pass):
     assert_all_jobs(tallymark.spark.evaluate, spark_frame(spark, 7), single_pass, jobs)
 
 
+def test_spark_with_several_numbers_a_row(spark):
+    frame = spark_frame(spark, 7).withColumn("z", 1 - sql.col("y"))
+    frame = frame.withColumns({"ys": sql.array("y", "z"), "ps": sql.array("p", "q")})
+    truths, scores = np.stack([ROWS.y, 1 - ROWS.y], axis=1), ROWS[["p", "q"]].to_numpy()
+    labels = tallymark.Multilabel(label_names=["y", "z"])
+    for like, named, truth, prediction in (
+        (labels, tallymark.Multilabel(), ["y", "z"], ["p", "q"]),
+        (labels, labels, "ys", "ps"),
+        (tallymark.Ranking(), tallymark.Ranking(), "ys", "ps"),
+    ):
+        wanted = like.empty()
+        wanted.add(truths, scores)
+        found = tallymark.spark.evaluate(frame, named, truth=truth, prediction=prediction)
+        assert found.to_bytes() == wanted.to_bytes()
+
+
 def test_spark_after_a_task_fails_once(spark, single_pass, tmp_path):
     mark = tmp_path / "failed"
 
