@@ -51,6 +51,18 @@ JOBS = {
         tallymark.Multiclass(classes=["q", "p"]),
         {"truth": "k", "prediction": ["p", "q"]},
     ),
+    "--task multilabel --truth y,n --score p,q --weight w --by k": (
+        tallymark.Multilabel(label_names=["y", "n"]),
+        {"truth": ["y", "n"], "prediction": ["p", "q"], "weight": "w", "by": "k"},
+    ),
+    "--task quantiles --truth w --pred q,p --levels 0.9,0.1": (
+        tallymark.Quantiles(levels=[0.9, 0.1]),
+        {"truth": "w", "prediction": ["q", "p"]},
+    ),
+    "--task regression --truth w,y --pred q,p": (
+        tallymark.Regression(outputs=["w", "y"]),
+        {"truth": ["w", "y"], "prediction": ["q", "p"]},
+    ),
     "--task binary --truth y --score p --versus q": (tallymark.PairedBinary(), {"versus": "q"}),
     f"{BINARY} --cluster u --by k": (tallymark.Binary(bins=200), {"cluster": "u", "by": "k"}),
     f"{BINARY} --versus q --metrics roc_auc,f1 --by k": (
