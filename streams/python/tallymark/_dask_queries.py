@@ -44,5 +44,6 @@ def states_of_queries(job: Job, parts: list[Any]) -> list[Any]:
     """A delayed state for each part after the shuffle."""
     split = delayed(_split)
     pieces = [split(job, part, place, len(parts)) for place, part in enumerate(parts)]
-    groups = dask.bag.from_delayed(pieces).groupby(itemgetter(0), shuffle="tasks")
+    bag = dask.bag.from_delayed(pieces)  # type: ignore[no-untyped-call]
+    groups = bag.groupby(itemgetter(0), shuffle="tasks")
     return [delayed(_summarize)(job, group) for group in groups.to_delayed()]

@@ -14,6 +14,8 @@ from . import _engine
 from ._options import Keywords
 from ._times import to_datetime
 
+_TASKS_OF_QUERIES = {name for name, *_ in _engine.tasks() if _engine.takes_queries(name)}
+
 # A slice's value, or a tuple of them if there are several keys.
 SliceKey: TypeAlias = str | tuple[str, ...]
 
@@ -276,7 +278,8 @@ class Report(Figures):
         return records
 
     def __repr__(self) -> str:
-        counts = [f"{self.rows:,} rows", *(f"{n:,} {why}" for why, n in self.rejected.items())]
+        noun = "queries" if self.task in _TASKS_OF_QUERIES else "rows"
+        counts = [f"{self.rows:,} {noun}", *(f"{n:,} {why}" for why, n in self.rejected.items())]
         counts += [f"{n:,} {how}" for how, n in self._set_apart().items() if n]
         counts += [f"{len(self.outputs):,} outputs"] * bool(self.outputs)
         counts += [f"{len(self.slices):,} slices"] * bool(self.by)

@@ -218,8 +218,8 @@ def read_batches(
     if ids is not None:
         truth, rows = None, ids[0]
     elif lead in several:
-        is_column = shape.is_of_table or None
-        truth, rows = _several(columns[lead], lead, state, shape, spelling, is_column, [])
+        has_rows = shape.is_of_table or None
+        truth, rows = _several(columns[lead], lead, state, shape, spelling, has_rows, [])
     else:
         read_lead = _truth if shape.has_truth else _unlabeled_scores
         truth = read_lead(columns[lead], state, shape, spelling)
@@ -292,6 +292,8 @@ def read_items(
     time: Any = None,
 ) -> tuple[_engine.Batch, Array | Texts]:
     """As `read_batches`, for rows that are items of queries. It also gives the column "query"."""
+    if is_wide(columns["truth"], is_column=True):
+        raise ValueError("query= is for flat columns; leave it out where each row is a whole query")
     ids = as_ids(columns["query"])
     truth = as_column(columns["truth"], "truth")
     flat = {**columns, "truth": truth}

@@ -58,6 +58,8 @@ def test_missing_and_inexact_ids():
         of_ids(np.array([2**53, 2**53 + 1] * 2, float))
     with pytest.raises(ValueError, match="query has 3 rows"):
         of_ids([1, 2, 3])
+    with pytest.raises(ValueError, match="query= is for flat columns"):
+        Ranking().add(np.ones((2, 3)), np.ones((2, 3)), query=[1, 2])
     with pytest.raises(TypeError, match="takes no query="):
         tallymark.Sliced(tallymark.Binary(), "k").add([1], [0.5], key="a", query=[1])
 
