@@ -96,7 +96,7 @@ void EventBuffer::Clear() {
   for (Values& column : columns_) {
     column.texts.Clear();
     if (has_lists_) column.numbers.clear();
-    if (!column.offsets.empty()) column.offsets.resize(1);
+    if (!column.offsets.empty()) column.offsets = {0};
   }
   for (TextDictionary& keys : keys_) keys.Clear();
 }
