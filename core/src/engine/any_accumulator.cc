@@ -2,12 +2,33 @@
 
 #include <algorithm>
 
+#include "engine/families.h"
 #include "engine/settings.h"
 #include "tallymark/errors.h"
 
 namespace tallymark {
 
 using text::Cat;
+
+namespace {
+
+// Several cutoffs are kept only in the names of the metrics, beside the option's default. One
+// cutoff would be read back as the option's own value, and so make another state.
+OptionValue WithCutoffs(const OptionInfo& option, OptionValue stored, const TaskInfo& task,
+                        const OptionValue::List& chosen) {
+  if (!option.several || stored != option.Default()) return stored;
+  OptionValue::Numbers cutoffs;
+  for (size_t index = 0; index < task.metrics.infos.size(); ++index) {
+    if (task.metrics.formulas[index].cutoff_option != option.name) continue;
+    for (const std::string& name : chosen) {
+      if (name == task.metrics.infos[index].name) return stored;
+      if (const auto k = internal::CutoffIn(name, task.metrics.infos[index])) cutoffs.push_back(*k);
+    }
+  }
+  return cutoffs.size() > 1 ? option.Read(std::move(cutoffs)).value() : stored;
+}
+
+}  // namespace
 
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Create(std::string_view task,
                                                       const NamedOptions& options) {
@@ -64,11 +85,11 @@ absl::Status AnyAccumulator::CheckUsed(const NamedOptions& options) const {
 NamedOptions AnyAccumulator::options() const {
   OptionValue::List names;
   for (const MetricInfo& metric : metrics()) names.emplace_back(metric.name);
-  NamedOptions all = {{std::string(internal::kMetricsOption.name), std::move(names)}};
+  NamedOptions all = {{std::string(internal::kMetricsOption.name), names}};
   for (const OptionInfo* option : task().AllOptions()) {
     if (option == &internal::kMetricsOption || option == &internal::kIntervalsOption) continue;
     if (OptionValue value = settings().Get(*option); value.has_value())
-      all.emplace(option->name, std::move(value));
+      all.emplace(option->name, WithCutoffs(*option, std::move(value), task(), names));
   }
   return all;
 }

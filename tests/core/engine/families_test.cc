@@ -73,6 +73,20 @@ TEST(FamiliesDeathTest, UnusualMembersAreBoundedAndLeaveTheUsualOnes) {
   EXPECT_EXIT(std::_Exit(exhaust() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
+TEST(Families, ShowTheirCutoffsInOptionsThatMakeTheSameState) {
+  const auto shown = [](const char* top_k, const char* metrics) {
+    const AnyAccumulator state = *AnyAccumulator::Create(
+        "multiclass", {{"classes", "a,b,c"}, {"top_k", top_k}, {"metrics", metrics}});
+    EXPECT_EQ(AnyAccumulator::Create("multiclass", state.options())->Serialize(),
+              state.Serialize());
+    return state.options().at("top_k").ToString();
+  };
+  EXPECT_EQ(shown("5,1", "default"), "1,5");
+  EXPECT_EQ(shown("3", "top_1_accuracy,top_5_accuracy"), "3");
+  EXPECT_EQ(shown("2", "top_k_accuracy,top_1_accuracy,top_5_accuracy"), "2");
+  EXPECT_EQ(shown("2", "top_5_accuracy"), "2");
+}
+
 TEST(Families, TopKAccuracyTakesSeveralK) {
   const std::vector<std::string> classes = {"0", "1", "2", "3"};
   const auto filled = [&]<class State>(MulticlassOptions options, State /*type*/) {
