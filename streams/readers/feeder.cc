@@ -66,7 +66,7 @@ absl::Status Feeder::Drain(Source& source, LineReader& lines,
 // The time of a row with any other fault closes no window.
 bool Feeder::Doubts(const Row& row, const std::optional<Fault>& fault) {
   return row.time != Events::kNoTime && (!fault || fault->reason == Rejection::kMissing) &&
-         guard_.Doubts(row.time);
+         guard_.Doubts(row.time) && (row.query.empty() || row.query != timed_query_);
 }
 
 void Feeder::Hold(Source& source, const LineReader& lines, std::deque<Held>& held) {
@@ -85,11 +85,13 @@ void Feeder::JudgeFirst(Source& source, LineReader& lines, std::deque<Held>& hel
   patience_.reset();
   lines.Retry();
   std::vector<int64_t> next;
+  int64_t time = first.row.time;  // a query has the earliest of its rows'
   for (const Held& other : held) {
-    if (&other != &first && !other.fault && other.row.has_prediction)
-      next.push_back(other.row.time);
+    if (&other == &first || other.fault || !other.row.has_prediction) continue;
+    next.push_back(other.row.time);
+    if (queries_ && other.row.query == first.row.query) time = std::min(time, other.row.time);
   }
-  if (std::optional<std::string> why = guard_.Judge(first.row.time, next))
+  if (std::optional<std::string> why = guard_.Judge(time, next))
     first.fault = Fault{Rejection::kFuture, *std::move(why)};
 }
 
@@ -122,6 +124,7 @@ absl::Status Feeder::TakeItem(Source& source, const Row& row, const std::optiona
     return absl::FailedPreconditionError("the monitor's store takes no rows");
   ++rows_;
   is_caught_up_ = false;
+  if (!fault && schema_.time && row.query != timed_query_) timed_query_ = row.query;
   newest_ = std::max(newest_, queries_->newest());
   if (fault) NoteFault(source, *fault, line);
   return absl::OkStatus();

@@ -90,6 +90,7 @@ class Feeder {
   const RowHalves halves_{input_.like};
   AnyRow prediction_;
   std::optional<StreamQueries> queries_;  // if the rows are items
+  std::string timed_query_;  // the last with a trusted time, which no further row can make later
   // The first release kept ids as they were written. These are those that its join still holds, by
   // their canonical forms.
   std::map<std::string, std::string> spellings_;

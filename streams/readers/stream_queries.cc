@@ -30,9 +30,11 @@ void StreamQueries::GiveOpen() {
   if (open_.size() == 0) return;
   Queries queries = open_.Gather();
   if (const absl::Status known = given_.RejectKnown(queries); !known.ok()) {
-    Note("apart from their earlier rows",
-         Cat(text::Message(known), ", but more of its rows come; a stream must have each query's ",
-             "rows together, and an id of its own for each query"));
+    Note("apart from their earlier rows", Cat(text::Message(known),
+                                              ", but more of its rows come, so its figures are of "
+                                              "a part of it; a stream must have each query's ",
+                                              "rows together, and an id of its own for each query, "
+                                              "while eval takes rows in any order"));
   } else if (!queries.agreement().ok()) {
     Note("their rows disagree", text::Message(queries.agreement()));
   }

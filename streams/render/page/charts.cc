@@ -187,9 +187,10 @@ Html OverTime(const std::vector<Section>& windows, std::span<const Headline> hea
                           return *window.reports.total.Find(headline.name);
                         });
   }
-  charts += TimeChart(windows, times, "Rows", /*from_zero=*/true, [](const Section& window) {
-    return MetricValue{static_cast<double>(window.reports.total.rows)};
-  });
+  charts += TimeChart(windows, times, RowsHeading(windows.front().reports.total),
+                      /*from_zero=*/true, [](const Section& window) {
+                        return MetricValue{static_cast<double>(window.reports.total.rows)};
+                      });
   charts +=
       TimeChart(windows, times, "Label coverage", /*from_zero=*/true, [](const Section& window) {
         return MetricValue{window.labels ? window.labels->share() : std::nullopt};

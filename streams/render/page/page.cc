@@ -129,6 +129,7 @@ absl::StatusOr<std::vector<Headline>> ChooseHeadlines(const Report& total,
 Section Charted(const Section& window, std::span<const Headline> headlines) {
   const Report& total = window.reports.total;
   Report kept = {.rows = total.rows, .rejected = {}, .metrics = {}, .confidence = total.confidence};
+  kept.task_info = total.task_info;
   kept.metrics.reserve(headlines.size());
   for (const Headline& headline : headlines) kept.metrics.push_back(*total.Find(headline.name));
   return {{std::move(kept)}, window.period, window.labels};

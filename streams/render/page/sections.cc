@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "render/formats.h"
 #include "render/page/html.h"
 #include "render/page/sections.h"
+#include "tallymark/queries.h"
 
 namespace tallymark::render::page {
 namespace {
@@ -112,6 +114,12 @@ Html Provisional(const Result& result) {
   return Tag("p", "warning", Tag("strong", "Provisional. ") + kProvisionalWarning + which);
 }
 
+std::string RowsHeading(const Report& report) {
+  std::string heading(RowsCalled(report.task_info, 2));
+  heading.front() = absl::ascii_toupper(static_cast<unsigned char>(heading.front()));
+  return heading;
+}
+
 Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint64_t min_rows,
                  const OptionSpelling& spelling) {
   if (whole.reports.keys.empty()) return {};
@@ -141,7 +149,7 @@ Html WorstSlices(const Section& whole, std::span<const Headline> headlines, uint
   parts.resize(std::min(parts.size(), kMostSlices));
   parts.push_back(total);
 
-  std::vector<Html> headings = {Join(whole.reports.keys, " · "), "Rows"};
+  std::vector<Html> headings = {Join(whole.reports.keys, " · "), RowsHeading(whole.reports.total)};
   for (const Headline& headline : headlines) headings.emplace_back(headline.label);
   std::vector<std::vector<Html>> rows;
   for (const Part& part : parts) {

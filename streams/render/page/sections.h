@@ -42,6 +42,8 @@ std::string Document(const std::string& title, const Html& body, const Html& mor
 
 // What they share.
 
+// "Rows", or "Queries" where a row is one.
+std::string RowsHeading(const Report& report);
 // Four digits, but counts in full and grouped.
 std::string Figure(const std::optional<double>& value);
 // Such as "0.81 to 0.86"; empty without an interval.

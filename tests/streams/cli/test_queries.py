@@ -179,3 +179,32 @@ class Streams(CommandTest):
         self.assertIn('query "b" may have more rows', watcher.stderr.read().decode())
         self.assertEqual(watcher.wait(), 0)
         self.assertEqual(self.json("history", store)["rows"], 1)
+
+
+class ItemTimes(CommandTest):
+    FLAGS = ("--task", "ranking", "--query", "q", "--truth", "y", "--score", "p", "--time", "t")
+
+    def watch(self, delay):
+        rows = [
+            (query, int(item == query % 4), item, 1714550400 + 60 * query + delay(query, item))
+            for query in range(120)
+            for item in range(4)
+        ]
+        return self.run_command("watch", self.table("q,y,p,t", rows), *self.FLAGS, "--window", "1h")
+
+    def test_a_click_with_its_own_later_time_is_no_clock_that_runs_ahead(self):
+        clicked_later = self.watch(lambda query, item: 1800 * (item == query % 4))
+        self.assertEqual(clicked_later, (self.watch(lambda *_: 0)[0], ""))
+
+    def test_a_whole_query_that_is_ahead_closes_no_window(self):
+        out, warnings = self.watch(lambda query, _: 7200 * (query == 20))
+        self.assertIn("a clock seems to run ahead", warnings)
+        self.assertIn("rows=59", out)
+        self.assertNotIn("late", out)
+
+    def test_the_page_counts_queries(self):
+        log = self.file("q,y,p,t\na,1,1,1714550400\nb,1,1,1714560400\n")
+        self.run_command("eval", log, *self.FLAGS, "--window", "1h", "--by", "q", "--save", "state")
+        self.run_command("report", "state", "--output", "page.html")
+        self.assertIn(b">Queries<", self.bytes("page.html"))
+        self.assertNotIn(b">Rows<", self.bytes("page.html"))
