@@ -20,6 +20,10 @@ inline constexpr const char* kEvalExamples = R"(Examples:
   tallymark eval sales.csv --task regression --truth actual --pred forecast --metrics all
   tallymark eval mail.csv --task binary --truth class --positive spam --score p --threshold 0.8
   tallymark eval pets.csv --task multiclass --truth species --score cat,dog,fish --metrics all
+  tallymark eval searches.csv --task ranking --query q --truth relevance --score s --k 5,10
+  tallymark eval tags.csv --task multilabel --truth cat,dog --score p_cat,p_dog
+  tallymark eval demand.csv --task quantiles --truth sold --pred low,high --levels 0.1,0.9
+  tallymark eval sizes.csv --task regression --truth width,height --pred p_width,p_height
   tallymark eval log.csv --task binary --truth y --score p --by model --time t --window 1d
   tallymark eval scores.csv --task binary --truth y --score p --labels truth.csv --id id
   tallymark eval trial.csv --task binary --truth y --score champion --versus challenger

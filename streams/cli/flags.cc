@@ -225,7 +225,7 @@ void DescribeCurve(Flags& flags) {
               "The ROC, the precision-recall or the calibration curve.")
       ->required();
   flags.AddOwn(FlagFor("of_class"), flags.arguments().of_class, "NAME",
-               "For a multiclass task, only this class against the rest.");
+               "Only this class against the rest, or this label of a multilabel task.");
 }
 
 void DescribeThreshold(Flags& flags) {

@@ -32,10 +32,12 @@ constexpr OptionInfo kPred =
          "column for each, or one column of arrays.");
 constexpr OptionInfo kScore =
     Text("score",
-         "For a classifier, the column of scores, in place of `pred`. A multiclass task has a "
+         "For a classifier or a ranking, the column of scores, in place of `pred`. A multiclass "
+         "task has a "
          "column for each class, with commas between. They are named after the classes, unless "
          "`classes` lists those. With `classes`, it may also be one column of arrays or objects. A "
-         "multilabel task has a column for each label.");
+         "multilabel task has a column for each label. In a ranking, the highest score comes "
+         "first, and -inf is for an item that was not retrieved.");
 constexpr OptionInfo kEstimate = {
     .name = "estimate",
     .type = OptionType::kFlag,
@@ -358,6 +360,10 @@ absl::StatusOr<FileReader> FileReader::CreateFor(const std::optional<std::string
   TALLYMARK_ASSIGN_OR_RETURN(like,
                              MakeAccumulator(own, std::move(options), preview, schema, hooks));
   TALLYMARK_RETURN_IF_ERROR(CheckQuery(own, like.task()));
+  if (schema.query) {
+    TALLYMARK_RETURN_IF_ERROR(
+        CheckIsOneColumn(kQuery.name, *schema.query, preview, "; join them into one id"));
+  }
   TALLYMARK_RETURN_IF_ERROR(ReadSpelling(own, like.task(), schema));
   TALLYMARK_ASSIGN_OR_RETURN(default_label, DefaultLabel(own, like, schema));
   return FileReader(std::make_shared<const Input>(

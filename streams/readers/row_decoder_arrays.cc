@@ -42,6 +42,14 @@ std::optional<Fault> RowDecoder::Spread(const Record& record, size_t index) {
   const size_t found = spread_.cells.size() - start;
   const bool of_labels = values_[array.first_value].type == ColumnType::kLabel;
   if ((is_array && of_labels && SpreadNames(array, start)) || found == wanted) return std::nullopt;
+  const auto is_unlisted = [&](std::string_view entry) {
+    return of_labels && !schema_.positive && !std::ranges::binary_search(array.names, entry) &&
+           !schema_.missing.HasValue(entry) && !LabelReader(std::nullopt).Read(entry).ok() &&
+           !PlainNumber(entry);
+  };
+  const std::span entries = std::span(spread_.cells).subspan(start);
+  const auto unlisted = std::ranges::find_if(entries, is_unlisted);
+  const std::string stranger = unlisted != entries.end() ? text::Quoted(*unlisted) : "";
   spread_.cells.resize(start);
   spread_.cells.resize(start + wanted);
   if (schema_.missing.HasValue(cell)) return std::nullopt;
@@ -64,6 +72,11 @@ std::optional<Fault> RowDecoder::Spread(const Record& record, size_t index) {
                        "; name a column for each ",
                        of_classes ? "class" : Cat("of the ", wanted, " `", array.parts_option, "`"),
                        " in `", array.option, "`"));
+  }
+  if (!stranger.empty()) {
+    return FaultIn(
+        record, column, Rejection::kUnknownLabel,
+        Cat("has the label ", stranger, "; list every label in `", array.parts_option, "`"));
   }
   return FaultIn(record, column, Rejection::kUnequalLengths,
                  Cat("has ", text::Counted(found, of_classes ? "score" : "value"), ", but `",

@@ -18,6 +18,10 @@ ColumnNames SplitAtCommas(const std::string& names) {
   return kNames.Read(names)->list();
 }
 
+std::string_view OptionFor(const ColumnInfo& column, const ColumnNaming& naming) {
+  return column.name == "prediction" ? naming.prediction_option : column.name;
+}
+
 void WarnOfOrder(const ColumnNaming& naming, const std::optional<std::string>& warning) {
   if (warning && naming.hooks.on_warning) naming.hooks.on_warning(*warning);
 }
@@ -59,26 +63,34 @@ absl::Status PlaceClassScores(const TaskInfo& task, const std::string& named,
 }
 
 // 0, 1, 2 and so on, for the entries of the first array in the column, if it has one.
-ColumnNames NumberedEntries(const Preview& preview, const std::string& name) {
+absl::StatusOr<ColumnNames> NumberedEntries(const Preview& preview, const std::string& name,
+                                            const OptionInfo& parts) {
   const std::optional<Preview::Column> column = preview.Of(name);
   std::vector<std::string_view> entries;
-  for (size_t row = 0; column && row < column->first_cells.size() && entries.empty(); ++row)
+  for (size_t row = 0; column && row < column->first_cells.size() && entries.empty(); ++row) {
+    if (column->first_cells[row].starts_with('{')) {
+      return absl::InvalidArgumentError(Cat("the column ", text::Quoted(name),
+                                            " holds objects, so list their keys in `", parts.name,
+                                            "`"));
+    }
     SplitArray(column->first_cells[row], entries);
+  }
   ColumnNames numbers;
   for (size_t place = 0; place < entries.size(); ++place) numbers.push_back(Cat(place));
   return numbers;
 }
 
 // Those of the first column that names several, or else the numbers of an array's entries.
-ColumnNames DefaultPartNames(const TaskInfo& task, const OptionInfo& parts,
-                             const ColumnNaming& naming) {
+absl::StatusOr<ColumnNames> DefaultPartNames(const TaskInfo& task, const OptionInfo& parts,
+                                             const ColumnNaming& naming) {
   std::vector<size_t> places;
   for (size_t place = 0; place < task.columns.size(); ++place) {
     if (task.columns[place].parts != &parts) continue;
     if (ColumnNames names = SplitAtCommas(naming.names[place]); names.size() > 1) return names;
     places.push_back(place);
   }
-  const ColumnNames numbers = NumberedEntries(naming.previews_others, naming.names[places.back()]);
+  TALLYMARK_ASSIGN_OR_RETURN(
+      numbers, NumberedEntries(naming.previews_others, naming.names[places.back()], parts));
   return numbers.empty() ? ColumnNames{naming.names[places.front()]} : numbers;
 }
 
@@ -90,8 +102,7 @@ class PartPlacer {
 
   absl::Status Place(size_t place) {
     const ColumnInfo& info = task_.columns[place];
-    const std::string_view option =
-        info.name == "prediction" ? naming_.prediction_option : info.name;
+    const std::string_view option = OptionFor(info, naming_);
     const ColumnNames columns = SplitAtCommas(naming_.names[place]);
     if (columns.size() == 1 && info.parts->type != OptionType::kList &&
         !of_task_.contains(info.parts->name)) {
@@ -124,10 +135,8 @@ class PartPlacer {
                                     ? MatchPartColumns(columns, parts, truths_, info.parts->type)
                                     : PartColumns::InOrder(columns.size());
     WarnOfOrder(naming_, matched.warning);
-    for (const size_t column : matched.places) {
-      schema_.values.emplace_back(columns[column]);
-      if (place == 0) truths_.push_back(columns[column]);
-    }
+    for (const size_t column : matched.places) schema_.values.emplace_back(columns[column]);
+    if (place == 0) truths_ = columns;
     return absl::OkStatus();
   }
 
@@ -138,7 +147,8 @@ class PartPlacer {
         return absl::InvalidArgumentError(Cat("`task` ", task_.Predicts(), " needs `", option.name,
                                               "`, with one for each column of predictions"));
       }
-      of_task_[Cat(option.name)] = DefaultPartNames(task_, option, naming_);
+      TALLYMARK_ASSIGN_OR_RETURN(defaults, DefaultPartNames(task_, option, naming_));
+      of_task_[Cat(option.name)] = std::move(defaults);
       names_by_default_ = true;
     }
     TALLYMARK_ASSIGN_OR_RETURN(entries, option.Read(of_task_.find(option.name)->second));
@@ -153,7 +163,7 @@ class PartPlacer {
   NamedOptions& of_task_;
   Schema& schema_;
   bool names_by_default_ = false;
-  ColumnNames truths_;  // their columns, in the order of the parts, if each has one
+  ColumnNames truths_;  // their columns, if each part has one
 };
 
 // The task that predicts the same from the same columns, but with parts in them, if there is one.
@@ -174,7 +184,28 @@ bool IsOneColumn(const std::string& name, const Preview& preview) {
   return column ? column->exists : name.find(", ") != std::string::npos;
 }
 
+// What to do instead of giving several columns where the task takes one.
+std::string AdviceForSeveral(const TaskInfo& task, const ColumnInfo& column) {
+  if (task.name != task.Predicts()) return "; two models or an estimate take one at a time";
+  if (column.is_list) return "";
+  if (column.type != ColumnType::kNumber)
+    return "; for several labels a row, use `task` multilabel";
+  return column.name == "truth"
+             ? ""
+             : "; name as many in `truth` for several outputs, or use `task` quantiles";
+}
+
 }  // namespace
+
+absl::Status CheckIsOneColumn(std::string_view option, const std::string& name,
+                              const Preview& preview, std::string_view advice) {
+  const ColumnNames columns = SplitAtCommas(name);
+  if (columns.size() < 2 || IsOneColumn(name, preview)) return absl::OkStatus();
+  const std::optional<Preview::Column> first = preview.Of(columns.front());
+  if (!first || !first->exists) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Cat("`", option, "` names ", columns.size(), " columns, but takes one here", advice));
+}
 
 const TaskInfo& WithOutputs(const TaskInfo& task, const ColumnNaming& naming,
                             const NamedOptions& of_task) {
@@ -198,6 +229,10 @@ absl::Status PlaceColumns(const TaskInfo& task, const ColumnNaming& naming, Name
     } else if (info.parts != nullptr && info.type != ColumnType::kClassScores) {
       TALLYMARK_RETURN_IF_ERROR(parts.Place(place));
     } else {
+      TALLYMARK_RETURN_IF_ERROR(
+          CheckIsOneColumn(OptionFor(info, naming), naming.names[place],
+                           info.name == "truth" ? naming.previews_truth : naming.previews_others,
+                           AdviceForSeveral(task, info)));
       schema.values.emplace_back(naming.names[place]);
     }
     if (place == 0) schema.truths = schema.values.size();

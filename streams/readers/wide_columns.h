@@ -24,6 +24,10 @@ struct ColumnNaming {
 const TaskInfo& WithOutputs(const TaskInfo& task, const ColumnNaming& naming,
                             const NamedOptions& of_task);
 
+// Fails if the name is a list of the file's columns, and not one column with commas in its name.
+absl::Status CheckIsOneColumn(std::string_view option, const std::string& name,
+                              const Preview& preview, std::string_view advice);
+
 // Fills in the schema's values and arrays. Parts and classes that the options do not name are named
 // after their columns.
 absl::Status PlaceColumns(const TaskInfo& task, const ColumnNaming& naming, NamedOptions& of_task,

@@ -175,8 +175,13 @@ PartColumns MatchPartColumns(std::span<const std::string> columns,
   PartColumns matched = PartColumns::InOrder(names.size());
   matched.by_name = names == own;
   if (names.size() != own.size() || names.empty() || matched.by_name) return matched;
+  Names of_parts;  // the truths, in the order of the parts
+  if (!truths.empty()) {
+    const PartColumns of_truths = MatchPartColumns(truths, parts, {}, type);
+    for (const size_t place : of_truths.places) of_parts.push_back(truths[place]);
+  }
   std::optional<size_t> suspect;
-  for (const Names& spelled : SpellingsOf(own, Names(truths.begin(), truths.end()))) {
+  for (const Names& spelled : SpellingsOf(own, of_parts)) {
     std::optional<size_t> hinted;
     const ClassColumns found = MatchNames(names, spelled, hinted);
     if (!suspect && type != OptionType::kNumbers) suspect = hinted;
@@ -186,6 +191,15 @@ PartColumns MatchPartColumns(std::span<const std::string> columns,
     for (size_t part = 0; part < own.size(); ++part)
       matched.places[part] = column_of[spelled[part]];
     matched.by_name = true;
+    return matched;
+  }
+  if (const auto moved = std::ranges::mismatch(of_parts, truths).in1; moved != of_parts.end()) {
+    const auto place = static_cast<size_t>(moved - of_parts.begin());
+    matched.warning = text::Cat(
+        "the predictions' column ", text::Quoted(names[place]), " is paired with the truths' ",
+        text::Quoted(*moved), " and not ", text::Quoted(truths[place]),
+        ", since only the truths' names show their order; give both in the order of the labels or "
+        "outputs");
     return matched;
   }
   if (type == OptionType::kNumbers) suspect = MisplacedByRank(names, own);

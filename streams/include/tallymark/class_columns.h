@@ -36,9 +36,11 @@ struct PartColumns {
 };
 
 // Pairs columns with as many parts of a task's column, in the same way. `truths` are the columns
-// that hold the parts' truths, or none. A name is also followed if it is a truth's or a part's with
-// another prefix and suffix, as p_dog is for y_dog. Parts of the type kNumbers, such as levels, are
-// taken in order, with a warning if the numbers in the names are in another.
+// that hold the parts' truths, in the order given, or none. A name is also followed if it is a
+// truth's or a part's with another prefix and suffix, as p_dog is for y_dog. Parts of the type
+// kNumbers, such as levels, are taken in order, with a warning if the numbers in the names are in
+// another. There is a warning too if the truths' names changed their order, and these names do not
+// show whether to follow.
 PartColumns MatchPartColumns(std::span<const std::string> columns,
                              std::span<const std::string> parts,
                              std::span<const std::string> truths = {},

@@ -117,6 +117,9 @@ class _OneModel(_OfTask):
         whose columns are named after the classes, as in "cat" or "prob_cat". The truth may then be
         one-hot. A binary prediction may be both columns of `predict_proba`.
 
+        With `levels`, the prediction is a 2-D array or a frame with a column for each level. With
+        `outputs`, both it and the truth have a column for each output.
+
         If it was made with `cluster=True`, `cluster` is each row's id, or one id for them all.
         """
         add_row = self._add_row if cluster is _NO_CLUSTER else None
@@ -241,6 +244,8 @@ class Multiclass(_Classifier, kind="multiclass"):
     """The metrics of a model with any number of classes, from predicted labels or from scores.
 
     For scores, pass the class of each column as `classes`, such as a model's `classes_`.
+    Label images and tokens are arrays of any shape, whose elements are the rows. Their scores have
+    the classes on one more axis, the last. `ignore` names the void label, and "miou" is mean IoU.
     """
 
 

@@ -117,7 +117,7 @@ class Job(Wanted):
         for role, given in (("truth", truth), ("prediction", prediction)):
             if role in like._shape.parts and given is not None:
                 self._spread[role] = Spread(given, role, like, truths)
-                truths = self._spread[role].names
+                truths = list(names_of(given, role))
         # From here on, the first of several columns stands for them all.
         if "truth" in self._spread:
             truth = self._spread["truth"].names[0]

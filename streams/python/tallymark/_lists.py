@@ -9,6 +9,7 @@ import numpy as np
 
 from ._columns import Array, as_array, as_arrow, column_names, is_lazy, is_null
 from ._encodings import is_list
+from ._warnings import warn_of_rows
 
 
 class Lists(NamedTuple):
@@ -97,9 +98,16 @@ def as_lists(values: Any, name: str, is_column: bool | None) -> tuple[Array, Arr
         raise TypeError(f"{name} must be lists or a dense array, not a {type(values).__name__}")
     array = as_array(values.collect() if is_lazy(values) else values, name)
     if array.ndim == 2 and is_column is not False:
+        if array.shape[1] == 1 and len(array) > 1 and name == "prediction":
+            warn_of_rows(
+                "the scores have one column, so each item is a query of its own, which any model "
+                "ranks perfectly; give query=, the query ids"
+            )
         return array.ravel(), np.arange(len(array) + 1, dtype=np.int64) * array.shape[1], True
     if (array.ndim == 1 and not is_column) or (array.ndim == 0 and is_null(array.item())):
         return array.ravel(), np.array([0, array.size], np.int64), False
     wanted = "one list" if is_column is False else "a list in each row"
     hint = "; if each row is one item, give query=, the query ids" if array.ndim < 2 else ""
+    if is_column is False and array.ndim == 0:
+        hint = "; give a value for each of the query's items"
     raise ValueError(f"{name} must have {wanted}, but has the shape {array.shape}{hint}")

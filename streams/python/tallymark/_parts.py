@@ -23,7 +23,7 @@ def in_order_of_parts(
 ) -> list[Any]:
     """The column of each part: as the names show it, or else in their order.
 
-    `truths` are the columns of the truth, in the order of the parts.
+    `truths` are the columns of the truth, in the order given.
     """
     parts = shape.parts[name]
     if len(names) != max(len(parts), 1):
@@ -90,6 +90,14 @@ def _of_lists(lists: Lists, name: str, kind: ColumnType, shape: Shape, are_named
         others = {value for value in lists.values.tolist() if isinstance(value, str)} - {*parts}
         if others := {text for text in others if text.lower() not in ("0", "1", "true", "false")}:
             raise ValueError(f"{name} has {min(others)!r}, which {shape.parts_option}= lacks")
+    first = lists.values[0] if lists.values.size else None
+    if (
+        kind is not ColumnType.LABEL
+        and "score_kind" in shape.options
+        and isinstance(first, str)
+        and first in parts
+    ):
+        raise ValueError(f'{name} lists labels and not scores, which needs score_kind="label"')
     width = max(len(parts), 1)
     values, offsets = lists.filled(width)
     if (odd := np.flatnonzero(np.diff(offsets) != width)).size:
@@ -99,9 +107,18 @@ def _of_lists(lists: Lists, name: str, kind: ColumnType, shape: Shape, are_named
 
 
 def truth_columns(truth: Any, shape: Shape) -> list[Any]:
-    """The names of a frame's columns in the order of the parts, or none."""
+    """The names of a frame's columns, or none."""
     names = column_names(truth) if "truth" in shape.parts and not is_sparse(truth) else None
-    return [] if names is None else in_order_of_parts(names, "truth", shape)
+    return [] if names is None else list(names)
+
+
+def _warn_if_reordered(truths: Sequence[Any], name: str, shape: Shape) -> None:
+    """Values without names may be in the order of the truth's columns, or in that of the parts."""
+    if len(truths) > 1 and in_order_of_parts(truths, "truth", shape) != list(truths):
+        warn_of_rows(
+            f"{name} has no column names, so it is read in the order of {shape.parts_option}=, "
+            "although the truth's columns are in another; give both in one order"
+        )
 
 
 def as_parts(
@@ -130,6 +147,7 @@ def as_parts(
         return np.stack(columns, axis=-1)
     if fields:
         (values,) = fields.values()
+    _warn_if_reordered(truths, name, shape)
     if is_column is not False and (lists := lists_in(values, name, is_column)) is not None:
         return _of_lists(lists, name, kind, shape, are_named)
     if is_sparse(values):

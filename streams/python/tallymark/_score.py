@@ -9,7 +9,15 @@ from ._engine import ColumnType
 from ._images import numbered_alike
 from ._options import names_of
 from ._results import Report
-from ._task_choice import Task, Values, choose, completed, could_be_multilabel, tasks_with
+from ._task_choice import (
+    Task,
+    Values,
+    check_shape,
+    choose,
+    completed,
+    could_be_multilabel,
+    tasks_with,
+)
 from ._warnings import warn_of_rows
 
 
@@ -49,6 +57,10 @@ def figures(
         if (own := report._aliases.get(metric)) is not None:
             directions = {own: directions[own]}
         for name, better in directions.items():
+            if name.startswith(f"{metric}_at_") and "k" not in options:
+                warn_of_rows(
+                    f"{metric} is {name}, and not of the whole list; name a k, as {name} does"
+                )
             value, note = report[name], report.notes.get(name, "")
             if value is not None and note:
                 warn_of_rows(f"{name}: {note}")
@@ -108,7 +120,10 @@ def score(
     tasks = [each for each in tasks_with(names, task) if query is None or each.truth.is_list]
     if not tasks:
         raise TypeError("query= is only for ranking metrics")
+    if "average" in options:
+        raise TypeError("average= is part of a metric's name here, as in f1_macro or f1_micro")
     chosen = choose(tasks, *values, options)
+    check_shape(chosen, names[0], values[0], query is not None)
     if task is None and chosen.truth.type is ColumnType.CLASS and could_be_multilabel(*values):
         warn_of_rows(
             f"each element is scored as a pixel; pass task={chosen.name!r} if that is meant, or "

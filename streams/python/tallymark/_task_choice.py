@@ -167,6 +167,22 @@ def choose(
     return tasks[0]
 
 
+def check_shape(task: Task, metric: str, truth: Values, has_query: bool) -> None:
+    """Refuses a truth that suggests another call, where `add` would take it or not say which."""
+    if task.truth.is_list and not has_query and not truth.is_wide and len(truth.shape) < 2:
+        raise ValueError(
+            "flat columns need query=, the id of each row's query; for a single query, pass "
+            "[truth] and [prediction]"
+        )
+    is_binary = task.truth.type is ColumnType.LABEL and not task.truth.parts
+    if is_binary and truth.is_wide and truth.shape[1:] != (2,):  # two columns may be one-hot
+        mean = f"{metric}_macro" if _engine.tasks_with(f"{metric}_macro") else "f1_macro"
+        raise ValueError(
+            f"{metric} is for one column of two classes, but the truth has several; flatten "
+            f"masks, or choose a mean over labels or classes, such as {mean}"
+        )
+
+
 def could_be_multilabel(truth: Values, prediction: Values) -> bool:
     """Whether scikit-learn would take two masks for tables of labels."""
     is_table = truth.is_wide and len(truth.shape) == len(prediction.shape) == 2
@@ -184,6 +200,9 @@ def _classes_shown(truth: Values, prediction: Values, ignore: object) -> Sequenc
     count = prediction.shape[-1]
     if len(truth.shape) == len(prediction.shape) and truth.is_wide:  # it is one-hot
         return truth.column_names or range(count)
+    shape = prediction.shape
+    if shape[:-1] != truth.shape and shape[:1] + shape[2:] == truth.shape:
+        return range(shape[1])  # for `add` to say that the classes go last
     classes = truth.sorted_classes(ignore)
     if len(classes) != count:
         raise ValueError(

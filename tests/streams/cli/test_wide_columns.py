@@ -119,3 +119,29 @@ class Joins(CommandTest):
             log = self.file(lines(y=truths[:count], p=scores[:count]), "log")
             self.run_command("watch", log, *RANKING, "--last", 2, "--checkpoint", "kept")
         self.assertEqual(self.json("merge", "kept")["metrics"], last["metrics"])
+
+
+class Mistakes(CommandTest):
+    def test_several_columns_where_one_is_taken_say_what_to_do(self):
+        for task, truth, others, advice in (
+            ("regression", "cat,dog", "--pred p_cat,p_dog --versus p_dog,p_cat", "one at a time"),
+            ("regression", "cat", "--pred p_cat,p_dog", "--task quantiles"),
+            ("binary", "cat,dog", "--score p_cat,p_dog", "--task multilabel"),
+            ("multiclass", "cat,dog", "--score p_cat,p_dog", "--task multilabel"),
+            ("ranking", "cat", "--score p_cat --query dog,p_dog", "one id"),
+        ):
+            args = ["eval", self.file(TABLE), "--task", task, "--truth", truth, *others.split()]
+            self.assert_refused(args, "names 2 columns", advice, status=2)
+
+    def test_names_in_cells_must_be_listed(self):
+        tags = ["eval", self.file(lines(y=[["fox"]], p=SCORES[:1])), *ARRAYS]
+        for names in ([], NAMES):
+            self.assert_refused(tags + names, 'the label "fox"', "--label-names")
+        objects = self.file(lines(y=TRUTHS[:1], p=[{"cat": 0.5, "dog": 0.5}]))
+        self.assert_refused(["eval", objects, *ARRAYS], "objects", "--label-names", status=2)
+
+    def test_truths_that_move_without_their_predictions_are_warned_of(self):
+        args = ["eval", self.file("a,b,u,v\n1,2,1,2\n"), "--task", "regression", "--outputs", "a,b"]
+        self.assertEqual(self.run_command(*args, "--truth", "a,b", "--pred", "u,v")[1], "")
+        warning = self.run_command(*args, "--truth", "b,a", "--pred", "v,u")[1]
+        self.assertIn('"v" is paired with the truths\' "a" and not "b"', warning)

@@ -202,3 +202,19 @@ def test_a_scorers_options():
         scorer("neg_mean_squared")
     with pytest.raises(TypeError, match="treshold"):
         scorer("f1", treshold=0.2)
+
+
+def test_calls_that_would_mislead_say_what_to_do():
+    masks = THREE.reshape(4, 6, 10)
+    for metric, truth, prediction, advice in [
+        ("ndcg@5", TWO, P, "query="),
+        ("roc_auc", LABELS, NOISY, "roc_auc_macro"),
+        ("jaccard", masks > 0, masks > 1, "flatten masks"),
+        ("miou", masks, np.zeros((4, 3, 6, 10)), "movedim"),
+    ]:
+        with pytest.raises(ValueError, match=advice):
+            score(metric, truth, prediction)
+    with pytest.raises(TypeError, match="f1_macro"):
+        score("f1", THREE, THREE, average="macro")
+    with pytest.warns(RowsWarning, match="ndcg is ndcg_at_10"):
+        assert score("ndcg", [TWO], [P]) == pytest.approx(sk.ndcg_score([TWO], [P], k=10))

@@ -40,6 +40,7 @@ def labels(**options):
     return Multilabel(label_names=NAMES, **options)
 
 
+@pytest.mark.filterwarnings("ignore:prediction has no column names")
 def test_labels_in_any_form():
     wanted = added(labels(), Y, P)
     frame, scores = pd.DataFrame(Y, columns=NAMES), pd.DataFrame(P, columns=SCORED)
@@ -184,3 +185,24 @@ def test_a_bad_number_rejects_its_row_by_reason():
     assert state.add(truths, scores, [1, 1, 1, 1, 1, -1]) == 1
     reasons = "missing", "infinite", "unknown_label", "invalid_probability", "invalid_weight"
     assert state.rejected == dict.fromkeys(reasons, 1)
+
+
+def test_truths_that_move_without_their_predictions_are_warned_of():
+    truths = pd.DataFrame(Y, columns=NAMES)[NAMES[::-1]]
+    for scores in (P, P.tolist(), pd.DataFrame(P, columns=["u", "v", "w"])):
+        with pytest.warns(tallymark.RowsWarning, match="give both in"):
+            Multilabel(label_names=NAMES).add(truths, scores)
+    table = truths.assign(u=P[:, 0], v=P[:, 1], w=P[:, 2])
+    with pytest.warns(tallymark.RowsWarning, match="give both in"):
+        tallymark.evaluate(
+            table, Multilabel(label_names=NAMES), truth=NAMES[::-1], prediction=["u", "v", "w"]
+        )
+
+
+def test_mistaken_shapes_say_what_to_do():
+    with pytest.warns(tallymark.RowsWarning, match="query of its own"):
+        Ranking().add(Y[:, :1], P[:, :1])
+    with pytest.raises(ValueError, match='score_kind="label"'):
+        Multilabel(label_names=NAMES).add([["cat"], []], [["dog"], []])
+    with pytest.raises(ValueError, match="each of the query's items"):
+        Monitor(Ranking(), window="1h", wait="1m").add_label("a", 1)
