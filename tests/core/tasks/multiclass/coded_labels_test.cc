@@ -52,14 +52,14 @@ using LabelTypes =
 TYPED_TEST_SUITE(IntegerLabels, LabelTypes);
 
 TYPED_TEST(IntegerLabels, GiveTheBytesOfTheirNames) {
-  using Limits = std::numeric_limits<TypeParam>;
+  using TypeLimits = std::numeric_limits<TypeParam>;
   // Each of these would pass for a small class if its high bits were dropped, or its sign.
-  const std::vector<TypeParam> odd = {Limits::max(), Limits::min(), static_cast<TypeParam>(-100),
-                                      static_cast<TypeParam>(65537),
+  const std::vector<TypeParam> odd = {TypeLimits::max(), TypeLimits::min(),
+                                      static_cast<TypeParam>(-100), static_cast<TypeParam>(65537),
                                       static_cast<TypeParam>((int64_t{1} << 32) + 1)};
   for (const size_t longest : {1, 40}) {
     for (const OptionValue& ignore : std::vector<OptionValue>{{}, -100, 255, 65535, 1, "01"}) {
-      auto truths = LabelRuns<TypeParam>(2100, Limits::is_signed ? -2 : 0, 21, longest, 1);
+      auto truths = LabelRuns<TypeParam>(2100, TypeLimits::is_signed ? -2 : 0, 21, longest, 1);
       auto predictions = LabelRuns<int64_t>(2100, 0, 23, longest, 2);
       for (size_t place = 0; place < odd.size(); ++place) truths[256 * place + 7] = odd[place];
       predictions[7] = predictions[519] = 100'000;

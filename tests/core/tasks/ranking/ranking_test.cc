@@ -237,7 +237,7 @@ TEST(Ranking, ClustersGiveEachMetricAnIntervalWithinItsRange) {
 // Each 95% interval must hold the population's value in 93% to 97% of samples. A sample is a merge
 // of parts of the population, drawn with replacement, which is far quicker than adding its queries.
 TEST(Ranking, IntervalsCoverThePopulation) {
-  constexpr int kTrials = 1000;
+  constexpr int kRankingTrials = 1000;
   const Ranking blank = *Ranking::Create({.k = {2}, .intervals = true});
   std::vector<RandomQuery> queries = RandomQueries(Spread::kOrdinary, 6000, 6, 12);
   Random random(7);
@@ -251,7 +251,7 @@ TEST(Ranking, IntervalsCoverThePopulation) {
     parts.push_back(WithQueries(blank, std::span(queries).subspan(first, 6)));
   const Report truth = WithQueries(blank, queries).Compute();
   std::map<std::string_view, int> covered;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  for (int trial = 0; trial < kRankingTrials; ++trial) {
     Ranking sample = blank;
     for (int part = 0; part < 40; ++part)
       ASSERT_TRUE(sample.Merge(parts[random.Below(parts.size())]).ok());
@@ -262,8 +262,8 @@ TEST(Ranking, IntervalsCoverThePopulation) {
   }
   EXPECT_EQ(covered.size(), 7U);
   for (const auto& [name, count] : covered) {
-    std::cout << name << " covers " << 100.0 * count / kTrials << "%\n";
-    EXPECT_NEAR(100.0 * count / kTrials, 95, 2) << name;
+    std::cout << name << " covers " << 100.0 * count / kRankingTrials << "%\n";
+    EXPECT_NEAR(100.0 * count / kRankingTrials, 95, 2) << name;
   }
 }
 
