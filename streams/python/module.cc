@@ -58,8 +58,10 @@ void DefineDeclarations(nb::module_& module) {
       const auto column = [](const ColumnInfo& each) {
         return nb::make_tuple(each.name, each.type);
       };
+      // Its class also takes the option that chooses several outputs.
+      const TaskInfo* several = task->WithSeveralTruths();
       return nb::make_tuple(task->name, task->help, Each(task->columns, column),
-                            Declarations(task->AllOptions()));
+                            Declarations((several != nullptr ? several : task)->AllOptions()));
     });
   });
   module.def("layout_options", [] { return Declarations(TallyOptions::Declared()); });
@@ -67,7 +69,7 @@ void DefineDeclarations(nb::module_& module) {
   module.def("page_options", [] { return Declarations(PageOptions::Declared()); });
 }
 
-// All that shapes a state, as the fields of Shape in tallymark/_rows.py.
+// All that shapes a state, as the fields of Shape in tallymark/_shape.py.
 nb::dict ShapeOf(SharedState& state) {
   const auto [like, layout] = state.LookWithGil(
       [](const Tally& tally) { return std::pair(tally.like(), tally.options()); });
@@ -88,6 +90,8 @@ nb::dict ShapeOf(SharedState& state) {
     parts[ToPython(column.name)] = EachText(column.PartsIn(like.settings()));
     shape["parts_option"] = column.parts->name;
   }
+  if (const TaskInfo* several = like.task().WithSeveralTruths())
+    shape["truths_option"] = several->columns.front().parts->name;
   shape["parts"] = parts;
   shape["lists"] = nb::tuple(lists);
   shape["options"] = options;
@@ -97,6 +101,14 @@ nb::dict ShapeOf(SharedState& state) {
       layout.window ? std::optional(absl::ToInt64Microseconds(*layout.window)) : std::nullopt;
   shape["last"] = layout.last;
   return shape;
+}
+
+// An accumulator without rows, whose options are those of this state but for one.
+SharedState WithOption(SharedState& state, const std::string& name, OptionValue value) {
+  const AnyAccumulator like = state.Copy().like();
+  NamedOptions options = like.options();
+  options[name] = std::move(value);
+  return SharedState(Require(AnyAccumulator::Create(like.task().name, options)));
 }
 
 void DefineBasics(nb::module_& module, StateClass& state) {
@@ -117,18 +129,11 @@ void DefineBasics(nb::module_& module, StateClass& state) {
     return SharedState(Require(Tally::Parse(bytes)));
   });
   state.def("shape", ShapeOf);
-  state.def("with_clusters", [](SharedState& self) {
-    const AnyAccumulator like = self.Copy().like();
-    NamedOptions options = like.options();
-    options["cluster"] = true;
-    return SharedState(Require(AnyAccumulator::Create(like.task().name, options)));
-  });
-  state.def("with_parts", [](SharedState& self, std::string_view task, const std::string& option,
-                             const OptionValue::List& names) {
-    NamedOptions options = self.Copy().like().options();
-    options[option] = names;
-    return SharedState(Require(AnyAccumulator::Create(task, options)));
-  });
+  state.def("with_clusters", [](SharedState& self) { return WithOption(self, "cluster", true); });
+  state.def("with_list",
+            [](SharedState& self, const std::string& option, const OptionValue::List& names) {
+              return WithOption(self, option, names);
+            });
   state.def("rows", [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::rows)); });
   state.def("part_count",
             [](SharedState& self) { return self.LookWithGil(std::mem_fn(&Tally::part_count)); });

@@ -264,8 +264,7 @@ absl::Status ReadSpelling(const NamedOptions& own, const TaskInfo& task, Schema&
 }
 
 absl::Status CheckQuery(const NamedOptions& own, const TaskInfo& task) {
-  if (own.contains(kQuery.name) && !TakesQueries(task))
-    return Refused(Cat("`query` is for `task` ranking, not ", task.Predicts()));
+  if (own.contains(kQuery.name)) TALLYMARK_RETURN_IF_ERROR(CheckTakesQueries(task));
   if (own.contains(GatherOptions::Declared().name) && !own.contains(kQuery.name))
     return Refused("`max_gathered` needs `query`");
   if (own.contains(kQuery.name) && own.contains(kId.name)) {

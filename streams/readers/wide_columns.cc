@@ -166,17 +166,6 @@ class PartPlacer {
   ColumnNames truths_;  // their columns, if each part has one
 };
 
-// The task that predicts the same from the same columns, but with parts in them, if there is one.
-const TaskInfo* VariantWithParts(const TaskInfo& task) {
-  const auto variant = std::ranges::find_if(Tasks(), [&](const TaskInfo* other) {
-    return other != &task && other->Predicts() == task.Predicts() &&
-           other->columns.front().parts != nullptr &&
-           std::ranges::equal(other->columns, task.columns, {}, &ColumnInfo::name,
-                              &ColumnInfo::name);
-  });
-  return variant != Tasks().end() ? *variant : nullptr;
-}
-
 // Whether a name with commas in it is that of one column.
 bool IsOneColumn(const std::string& name, const Preview& preview) {
   if (!preview.path) return true;
@@ -209,8 +198,8 @@ absl::Status CheckIsOneColumn(std::string_view option, const std::string& name,
 
 const TaskInfo& WithOutputs(const TaskInfo& task, const ColumnNaming& naming,
                             const NamedOptions& of_task) {
-  const TaskInfo* variant = VariantWithParts(task);
-  if (variant == nullptr) return task;
+  const TaskInfo* variant = task.WithSeveralTruths();
+  if (variant == nullptr || variant == &task) return task;
   const std::string& truth = naming.names.front();
   const bool has_several =
       of_task.contains(variant->columns.front().parts->name) ||

@@ -134,10 +134,8 @@ const OptionInfo& GatherOptions::Declared() {
 Gatherer::Gatherer(Tally& tally, GatherOptions options)
     : tally_(tally),
       options_(std::move(options)),
-      held_(tally.like(), tally.options().by.size(), tally.options().window.has_value()) {
-  if (!TakesQueries(tally.like().task()))
-    status_ = absl::InvalidArgumentError("the tally's task has no queries to gather");
-}
+      held_(tally.like(), tally.options().by.size(), tally.options().window.has_value()),
+      status_(CheckTakesQueries(tally.like().task())) {}
 
 void Gatherer::Add(std::string_view id, const AnyRow& item, std::span<const std::string_view> key,
                    int64_t time) {

@@ -14,7 +14,7 @@ import numpy as np
 import tallymark
 import torch
 import torch.distributed as dist
-from tallymark import Binary, LastRows, Multiclass, Regression, Sliced, Windowed
+from tallymark import Binary, LastRows, Multiclass, Multilabel, Regression, Sliced, Windowed
 from tallymark.torch import all_reduce
 
 RANKS = 3
@@ -45,6 +45,9 @@ def cases(rank):
     yield "inference", torch.inference_mode()(lambda: all_reduce(local)), filled(every)
     uneven = filled([slice(0), slice(10), slice(10, None)][rank])
     yield "no rows", lambda: all_reduce(uneven), filled(every)
+    tags = Multilabel()
+    tags.add([[1, 0]], [[0.9, 0.2]])
+    yield "no labels yet", lambda: all_reduce(tags if rank == 1 else Multilabel()), tags
     sliced = Sliced(Binary(), "key")
     yield "sliced", lambda: all_reduce(filled(share, sliced.empty())), filled(every, sliced.empty())
     hours = Windowed(Sliced(Regression(), "key"), "1h")

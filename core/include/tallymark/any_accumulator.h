@@ -31,7 +31,8 @@ class AnyAccumulator {
       : state_(AccumulatorView(accumulator).state()) {}
 
   // Tasks() lists the tasks, and each one's options. Fails with kInvalidArgument for an unknown
-  // task, option or metric, or a value out of range.
+  // task, option or metric, or a value out of range. An option that lists several outputs chooses
+  // the task that has them, so "regression" with `outputs` gives "multioutput_regression".
   static absl::StatusOr<AnyAccumulator> Create(std::string_view task,
                                                const NamedOptions& options = {});
   // Opens the bytes of an accumulator of any task. Tally::Parse opens containers too.

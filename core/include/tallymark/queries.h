@@ -27,6 +27,8 @@ namespace tallymark {
 
 // Whether all of a task's columns are lists, so that its rows can be gathered from items.
 bool TakesQueries(const TaskInfo& task);
+// Fails with kInvalidArgument if they are not, and names the tasks that take queries.
+absl::Status CheckTakesQueries(const TaskInfo& task);
 
 // What so many rows of a task are called: "query" or "queries" if it takes those, and otherwise
 // "row" or "rows". The task may be null.

@@ -15,12 +15,12 @@
 #include "absl/status/statusor.h"
 #include "tallymark/option_info.h"
 #include "tallymark/options.h"
-#include "tallymark/rejection.h"
 #include "tallymark/report.h"
 
 namespace tallymark {
 
 struct AnyColumn;
+
 namespace internal {
 struct MetricFormulas;
 struct RowRules;
@@ -51,9 +51,6 @@ struct ColumnInfo {
   // Whether a row has a list here, of any length. A row's lists go item by item, so a row whose
   // lists differ in length is rejected.
   bool is_list = false;
-  // For either kind, any further rule for a row's numbers, which are known to be of the type.
-  std::optional<Rejection> (*check)(const Settings& settings,
-                                    std::span<const double> numbers) = nullptr;
 
   // The type in a state with these settings, since a classifier's score_kind narrows it. A kScore
   // may be a probability or a predicted label, and kClassScores may be a predicted class.
@@ -115,6 +112,9 @@ struct TaskInfo {
   std::vector<const OptionInfo*> AllOptions() const;
   // Whether this is the name or an alias of one of its metrics, or the name of a group of them.
   bool HasMetric(std::string_view metric) const;
+  // The task that is like this one, but has a truth for each of several outputs. That may be this
+  // one itself. It is null if there is none.
+  const TaskInfo* WithSeveralTruths() const;
 };
 
 // The columns of a state's rows: those of its task and then, with the option `cluster`, the

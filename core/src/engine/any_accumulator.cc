@@ -33,7 +33,11 @@ OptionValue WithCutoffs(const OptionInfo& option, OptionValue stored, const Task
 absl::StatusOr<AnyAccumulator> AnyAccumulator::Create(std::string_view task,
                                                       const NamedOptions& options) {
   TALLYMARK_ASSIGN_OR_RETURN(info, FindTask(task));
-  TALLYMARK_ASSIGN_OR_RETURN(state, internal::State::Create(*info, options));
+  const TaskInfo* several = info->WithSeveralTruths();
+  const bool lists_outputs =
+      several != nullptr && options.contains(several->columns.front().parts->name);
+  TALLYMARK_ASSIGN_OR_RETURN(state,
+                             internal::State::Create(lists_outputs ? *several : *info, options));
   return AnyAccumulator(std::move(state));
 }
 

@@ -125,6 +125,8 @@ absl::Status CheckNotOfOtherTasks(const TaskInfo& task, const NamedOptions& opti
     }
     if (!owners.empty() && task.estimate == Estimate::kAlone)
       return absl::InvalidArgumentError(Cat("`", name, "` is not for an estimate without truths"));
+    if (owners.contains(task.Predicts()))
+      return absl::InvalidArgumentError(Cat("the task ", task.name, " takes no `", name, "`"));
     if (!owners.empty()) {
       return absl::InvalidArgumentError(
           Cat("`", name, "` is for `task` ", Join(owners, " or "), ", not ", task.Predicts()));

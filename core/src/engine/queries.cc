@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "exact/default_float_mode.h"
 #include "format/hash.h"
+#include "tallymark/errors.h"
 #include "tallymark/ids.h"
 #include "tallymark/text.h"
 
@@ -52,9 +53,7 @@ int BadnessOfShared(double value, bool is_weight) {
 }  // namespace
 
 absl::Status Items::Check(const Settings& settings) const {
-  const TaskInfo& task = *settings.task_info;
-  if (!TakesQueries(task))
-    return absl::InvalidArgumentError(text::Cat("`query` is for ranking, not ", task.Predicts()));
+  TALLYMARK_RETURN_IF_ERROR(CheckTakesQueries(*settings.task_info));
   const size_t wanted = RowColumns(settings).size();
   if (columns.size() != wanted) {
     return absl::InvalidArgumentError(
@@ -73,6 +72,16 @@ absl::Status Items::Check(const Settings& settings) const {
 
 bool TakesQueries(const TaskInfo& task) {
   return std::ranges::all_of(task.columns, &ColumnInfo::is_list);
+}
+
+absl::Status CheckTakesQueries(const TaskInfo& task) {
+  if (TakesQueries(task)) return absl::OkStatus();
+  std::vector<std::string_view> names;
+  for (const TaskInfo* other : Tasks()) {
+    if (TakesQueries(*other)) names.push_back(other->name);
+  }
+  return absl::InvalidArgumentError(
+      text::Cat("`query` is for `task` ", text::Join(names, " or "), ", not ", task.Predicts()));
 }
 
 std::string_view RowsCalled(const TaskInfo* task, uint64_t count) {

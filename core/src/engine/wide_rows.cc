@@ -135,7 +135,7 @@ class WideBatch {
     }
     std::optional<Rejection> fault;
     if (!all_in_range_ || !IsBetweenZeroAnd(kMaxWeight, weight)) fault = FaultOfValues(row, weight);
-    if (!fault) fault = FaultOfShape(row);
+    if (!fault && ListsDifferInLength(row)) fault = Rejection::kUnequalLengths;
     if (fault) ++intake.rejected[*fault];
     if (!fault && clipped) ++intake.clipped;
     return !fault;
@@ -180,20 +180,15 @@ class WideBatch {
     return first;
   }
 
-  std::optional<Rejection> FaultOfShape(size_t row) const {
+  bool ListsDifferInLength(size_t row) const {
     std::optional<size_t> items;
-    bool unequal = false;
     for (const WideColumn& column : columns_) {
-      const RowValues values = column.row(row);
-      if (column.info().check != nullptr) {
-        if (const std::optional<Rejection> fault = column.info().check(settings_, values))
-          return fault;
-      }
       if (!column.info().is_list) continue;
-      unequal |= items.value_or(values.size()) != values.size();
-      items = values.size();
+      const size_t own = column.row(row).size();
+      if (items.value_or(own) != own) return true;
+      items = own;
     }
-    return unequal ? std::optional(Rejection::kUnequalLengths) : std::nullopt;
+    return false;
   }
 
   const Settings& settings_;

@@ -99,6 +99,14 @@ std::vector<const OptionInfo*> TaskInfo::AllOptions() const {
   return all;
 }
 
+const TaskInfo* TaskInfo::WithSeveralTruths() const {
+  const auto found = std::ranges::find_if(Tasks(), [this](const TaskInfo* other) {
+    return other->Predicts() == Predicts() && other->columns.front().parts != nullptr &&
+           std::ranges::equal(other->columns, columns, {}, &ColumnInfo::name, &ColumnInfo::name);
+  });
+  return found != Tasks().end() ? *found : nullptr;
+}
+
 absl::InlinedVector<ColumnInfo, 5> RowColumns(const Settings& settings) {
   const std::span<const ColumnInfo> own = settings.task_info->columns;
   absl::InlinedVector<ColumnInfo, 5> columns(own.begin(), own.end());

@@ -2,7 +2,8 @@
 
 import inspect
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from numbers import Real
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -56,7 +57,7 @@ def _spelling(options: dict[str, Any]) -> Spelling:
         raise TypeError(f"classes must list the classes in order, not be {classes!r}")
     if classes is not None:
         classes = options["classes"] = tuple(map(text_of, classes))
-    if isinstance(options.get("levels"), float):
+    if isinstance(options.get("levels"), Real):
         options["levels"] = [options["levels"]]
     for option in ("label_names", "outputs"):
         if (names := options.get(option)) is not None:
@@ -85,8 +86,6 @@ class _OfTask(Accumulator):
 
         _, columns, declarations = _TASKS[kind]
         has_labels = columns[0][1] is ColumnType.LABEL
-        if kind == "regression":
-            declarations = _TASKS["multioutput_regression"][2]  # they are its own, and `outputs`
         cls._task = kind
         cls._keywords = Keywords([*declarations, *[_POSITIVE] * has_labels])
         create.__name__, create.__qualname__ = "__init__", f"{cls.__name__}.__init__"
@@ -146,7 +145,7 @@ def _curve(points: bytes, note: str, columns: int) -> tuple[Any, ...]:
     return (*table.T.copy(), note)
 
 
-class _Ranked(_OneModel):
+class _WithCurves(_OneModel):
     def roc_curve(self, of_class: object = None) -> RocCurve:
         """The ROC curve. The accumulator must have the metric roc_auc.
 
@@ -160,7 +159,7 @@ class _Ranked(_OneModel):
         return PrecisionRecallCurve(*_curve(*self._native.precision_recall(text_of(of_class)), 3))
 
 
-class _Classifier(_Ranked):
+class _Classifier(_WithCurves):
     def calibration_curve(self) -> CalibrationCurve:
         """The calibration curve. The accumulator must have the metric "calibration"."""
         return CalibrationCurve(*_curve(*self._native.calibration(), 5))
@@ -249,7 +248,7 @@ class Multiclass(_Classifier, kind="multiclass"):
     """
 
 
-class Multilabel(_Ranked, kind="multilabel"):
+class Multilabel(_WithCurves, kind="multilabel"):
     """The metrics of a model that gives each row any number of labels, and each label's figures.
 
     Truths and scores have a row for each example and a column for each label. `label_names` lists
@@ -265,18 +264,42 @@ class Multilabel(_Ranked, kind="multilabel"):
         Many are 2-D arrays, sparse matrices, frames or columns of lists. The columns of a frame are
         paired with the labels by name where the names show how, and otherwise in order.
         """
-        is_blank = not (self._shape.parts["truth"] or self.rows or self.rejected)
-        if is_blank and (names := names_in(truth)):
-            native = self._native.with_parts(self._task, self._shape.parts_option, names)
-            first = self._wrap(native, self._spelling)
-            accepted: int = _OneModel.add(first, truth, prediction, weight, cluster)
-            # Of threads that come here at once, the first one's state is kept.
-            kept = vars(self).setdefault("_first_named", native)
-            if kept is not native:
-                kept.merge(native)
-            self._hold(kept, self._spelling)
-            return accepted
-        return super().add(truth, prediction, weight, cluster)
+        if not (self._awaits_names() and (names := names_in(truth))):
+            return super().add(truth, prediction, weight, cluster)
+        first = self._named(names)
+        accepted = first.add(truth, prediction, weight, cluster)
+        self._become(first)
+        return accepted
+
+    def merge(self, other: State) -> None:
+        """Adds the rows of `other`. A state with neither labels nor rows goes with any labels."""
+        if not isinstance(other, Multilabel):
+            super().merge(other)
+        elif self._awaits_names() and (names := other._shape.parts["truth"]):
+            self._become(self._named(names) + other)
+            self._inherit(other)
+        elif other._awaits_names() and (names := self._shape.parts["truth"]):
+            super().merge(other._named(names))
+        else:
+            super().merge(other)
+
+    def _awaits_names(self) -> bool:
+        if self._shape.parts["truth"]:
+            return False
+        # Rows may be those of another thread, which is halfway through `_become`.
+        return not (self.rows or self.rejected) or "_first_named" in vars(self)
+
+    def _named(self, names: Sequence[str]) -> "Multilabel":
+        native = self._native.with_list(self._shape.truths_option, names)
+        named: Multilabel = self._wrap(native, self._spelling)
+        return named
+
+    def _become(self, named: "Multilabel") -> None:
+        # Of threads that come here at once, the first one's state is kept.
+        kept = vars(self).setdefault("_first_named", named._native)
+        if kept is not named._native:
+            kept.merge(named._native)
+        self._hold(kept, self._spelling)
 
 
 class Quantiles(_OneModel, kind="quantiles"):

@@ -45,17 +45,14 @@ def with_outputs(like: Accumulator, truth: str | Sequence[str] | None) -> Accumu
         raise TypeError(f"like must be an accumulator, such as Binary(), not {like!r}")
     if truth is None or isinstance(truth, str) or like._shape.parts.get("truth"):
         return like
-    task, option = like._shape.task, like._shape.parts_option
-    if task == "regression":
-        task, option = "multioutput_regression", "outputs"
-    elif "truth" not in like._shape.parts:
+    if not (option := like._shape.truths_option):
         raise TypeError(f"truth must name a column, not be {truth!r}")
-    native = like._native.with_parts(task, option, names_of(truth, "truth"))
+    native = like._native.with_list(option, names_of(truth, "truth"))
     named: Accumulator = like._wrap(native, like._spelling)
     return named
 
 
-class Spread:
+class PartColumns:
     """The table's columns for one of the task's: a single one, or one for each of its parts."""
 
     def __init__(
@@ -112,17 +109,17 @@ class Job(Wanted):
         **others: str | None,
     ) -> None:
         like = with_outputs(like, truth)
-        self._spread: dict[str, Spread] = {}
+        self._of_parts: dict[str, PartColumns] = {}
         truths: list[str] = []
         for role, given in (("truth", truth), ("prediction", prediction)):
             if role in like._shape.parts and given is not None:
-                self._spread[role] = Spread(given, role, like, truths)
+                self._of_parts[role] = PartColumns(given, role, like, truths)
                 truths = list(names_of(given, role))
         # From here on, the first of several columns stands for them all.
-        if "truth" in self._spread:
-            truth = self._spread["truth"].names[0]
-        if "prediction" in self._spread:
-            prediction = self._spread["prediction"].names[0]
+        if "truth" in self._of_parts:
+            truth = self._of_parts["truth"].names[0]
+        if "prediction" in self._of_parts:
+            prediction = self._of_parts["prediction"].names[0]
         if not isinstance(truth, str | None):
             raise TypeError(f"truth must name a column, not be {truth!r}")
         self.cluster, self.query = others.get("cluster"), others.get("query")
@@ -151,7 +148,7 @@ class Job(Wanted):
             raise ValueError("prediction must name one column, or one for each of classes=")
         self._others = {"weight": weight, "time": time}
         named = [truth, *self.predictions, *self.by, *self._names.values(), *self._others.values()]
-        named += [name for spread in self._spread.values() for name in spread.names]
+        named += [name for each in self._of_parts.values() for name in each.names]
         super().__init__([name for name in named if name is not None])
 
         roles = {**self._names, "prediction": next(iter(self.predictions), None)}
@@ -188,7 +185,7 @@ class Job(Wanted):
                 columns["prediction"] = dict(zip(self._scored, scores, strict=True))
             elif self.predictions:
                 columns["prediction"] = batch[self.predictions[0]]
-            columns |= {role: spread.read(batch) for role, spread in self._spread.items()}
+            columns |= {role: each.read(batch) for role, each in self._of_parts.items()}
             add(
                 state._native,
                 shape,

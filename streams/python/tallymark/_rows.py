@@ -168,10 +168,10 @@ def _piece(column: Any, rows: slice) -> Any:
 
 def _truth(values: Any, state: _engine.State, shape: Shape, spelling: Spelling) -> Array | Texts:
     name, kind = shape.columns[0]
-    if shape.task == "regression" and is_wide(values, is_column=True):
+    if shape.truths_option and is_wide(values, is_column=True):
         raise ValueError(
             "truth must be a column, but has several; pass one column of it, "
-            "or make the accumulator with outputs="
+            f"or make the accumulator with {shape.truths_option}="
         )
     if kind in (ColumnType.CLASS, ColumnType.LABEL) and is_wide(values, is_column=True):
         codes, classes = of_one_hot(values, shape, spelling)

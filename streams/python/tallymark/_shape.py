@@ -23,6 +23,7 @@ class Shape:
     parts: Mapping[str, tuple[str, ...]]
     lists: tuple[str, ...]  # the columns that hold lists
     parts_option: str = ""
+    truths_option: str = ""  # the option that gives a row several truths, if any does
     is_of_table: bool = False  # whether the values are known to be columns, and not one row
 
     @property

@@ -201,6 +201,14 @@ def load(path: str | os.PathLike[str]) -> Any:
     return State.load(path)
 
 
+def _shown(option: str, value: object) -> str:
+    """The engine gives a list of numbers as the bytes of its doubles."""
+    if not isinstance(value, bytes):
+        return repr(value)
+    numbers = memoryview(value).cast("d")
+    return f"<{len(numbers):,} edges>" if option == "bins_from" else repr(tuple(numbers))
+
+
 class Accumulator(State):
     """A state without slices or windows."""
 
@@ -220,7 +228,7 @@ class Accumulator(State):
         if self._spelling.score_order:
             options["classes"] = self._spelling.score_order
         return [f"metrics: {shown}"] + [
-            f"{name}=<{len(value) // 8:,} edges>" if name == "bins_from" else f"{name}={value!r}"
+            f"{name}={_shown(name, value)}"
             for name, value in options.items()
             if name != "metrics" and value != usual.get(name)
         ]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ._columns import column_names, is_lazy
-from ._job import Job, Options, Spread, Wanted, with_outputs
+from ._job import Job, Options, PartColumns, Wanted, with_outputs
 from ._label_table import LabelTable
 from ._state import Accumulator
 
@@ -101,7 +101,7 @@ def evaluate(
     if options.get("query") is not None:
         raise TypeError("labels= does not go with query=; give each query as one row of lists")
     like = with_outputs(like, truth)
-    truths = Spread(truth, "truth", like)
+    truths = PartColumns(truth, "truth", like)
     job = Job(like, id, prediction, **options)  # which reads the ids in place of the truths
     job.numbers.discard(id)
     table, wanted = LabelTable(job.like, default_label), Wanted([id, *truths.names], truths.names)

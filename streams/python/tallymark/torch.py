@@ -90,6 +90,7 @@ def all_reduce(state: S, group: Any = None) -> S:
     with torch.inference_mode(False):
         dist.all_gather_object(parts, _part_of(state, dist.get_rank()), group)
     total = _total(parts)
-    alike = state._alike(total._native)
+    alike = state.empty()
+    alike._hold(total._native, state._spelling)  # which may name labels that this rank never saw
     alike._reduced_ranks = total._reduced_ranks
     return alike

@@ -126,6 +126,34 @@ def test_keywords():
             tallymark.Regression(outputs=outputs)
 
 
+def test_a_repr_shows_the_levels():
+    assert "levels=(0.1, 0.9)" in repr(tallymark.Quantiles(levels=[0.1, 0.9]))
+    assert "levels=(0.25,)" in repr(tallymark.Quantiles(levels=np.float32(0.25)))
+
+
+def test_a_subclass_of_regression_takes_outputs():
+    class Errors(tallymark.Regression):
+        pass
+
+    assert Errors(outputs=2).to_bytes() == tallymark.Regression(outputs=2).to_bytes()
+
+
+def test_a_multilabel_state_without_labels_or_rows_merges_either_way():
+    part = tallymark.Multilabel()
+    part.add({"cat": [1, 0], "dog": [1, 1]}, [[0.9, 0.2], [0.1, 0.7]])
+    blank = tallymark.Multilabel()
+    assert blank + part == part + blank == part
+    with pytest.raises(ValueError, match="threshold"):
+        blank.merge(tallymark.Multilabel(label_names=3, threshold=0.9))
+    blank += part
+    assert blank.add(["cat"], [0.9, 0.2]) == 1
+    assert (blank.rows, part.rows) == (3, 2)
+    one_label = tallymark.Multilabel()
+    one_label.add([[1]], [[0.5]])
+    with pytest.raises(ValueError, match="label_names"):
+        one_label.merge(part)
+
+
 def test_every_task_has_a_class_that_the_package_names():
     for task, *_ in _engine.tasks():
         assert tallymark.State._kinds[task].__name__ in tallymark.__all__

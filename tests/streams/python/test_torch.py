@@ -113,7 +113,7 @@ def test_every_rank_gets_the_bytes_of_one_pass(ranks):
     outside = {("subgroup", 2), ("two steps", 1)}
     for rank, results in enumerate(ranks):
         wanted = {name: result for name, result in results.items() if result[1] is not None}
-        assert len(wanted) == 14
+        assert len(wanted) == 15
         for name, (got, whole) in wanted.items():
             if (name, rank) in outside:
                 assert "is not in the group" in str(got)

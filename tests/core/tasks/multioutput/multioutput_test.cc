@@ -4,6 +4,7 @@
 
 #include "support/laws.h"
 #include "support/output_rows.h"
+#include "tallymark/any_accumulator.h"
 #include "tallymark/regression.h"
 
 namespace tallymark::test {
@@ -32,6 +33,14 @@ void ExpectSameFigures(const Report::Output& output, const Report& alone) {
     if (!own.interval) continue;
     EXPECT_EQ(figure.interval->lower, own.interval->lower);
   }
+}
+
+TEST(Multioutput, TheOptionChoosesTheTaskAtRunTime) {
+  const NamedOptions options = {{"outputs", "w,h"}};
+  EXPECT_EQ(AnyAccumulator::Create("regression", options).value().Serialize(),
+            MultioutputRegression::Create({{"w", "h"}})->Serialize());
+  EXPECT_EQ(AnyAccumulator::Create("paired_regression", options).status().message(),
+            "the task paired_regression takes no `outputs`");
 }
 
 TEST(Multioutput, EachOutputHasAllThatRegressionWouldGiveIt) {
