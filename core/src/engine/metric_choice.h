@@ -20,6 +20,7 @@ struct MetricPlace {
   size_t index;    // into the task's table
   uint32_t k = 0;  // for a member of a family
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it finds fault with the code that the compiler makes
   friend auto operator<=>(const MetricPlace&, const MetricPlace&) = default;
 };
 using MetricPlaces = std::vector<MetricPlace>;
