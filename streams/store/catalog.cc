@@ -70,6 +70,13 @@ void ForEachField(AnyHead& head, Visit visit) {
   }
 }
 
+// With other values, upkeep might overflow or never end.
+bool IsInRange(const Head& head) {
+  return (head.newest == internal::kBeforeAnyTime || internal::IsValidTime(head.newest)) &&
+         head.YoungestAge() >= 0 &&
+         std::max({head.hourly_after, head.daily_after, head.drop_after}) <= Head::kNever;
+}
+
 std::string Encoded(const Head& head) {
   Encoder out;
   ForEachField(head, [&](auto field) { out.Signed(static_cast<int64_t>(field)); });
@@ -235,7 +242,9 @@ Head ReadHead(Database& database, int64_t monitor) {
                  database.Check(in.Finish());
                });
   if (!head) database.Check(absl::NotFoundError("the monitor is no longer there"));
-  return head.value_or(Head());
+  if (head && IsInRange(*head)) return *head;
+  database.Check(absl::DataLossError("the monitor's head is damaged: a time is out of range"));
+  return {};
 }
 
 Head LockHead(Database& database, int64_t monitor) {

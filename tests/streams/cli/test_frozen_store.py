@@ -54,6 +54,12 @@ class OnSqlite(StoreTest):
         self.change("UPDATE tallymark_panes SET state = substr(state, 1, 40)")
         self.assert_refused(["history", self.url, "--name", "batch"], "a pane cannot be read")
 
+    def test_a_negative_age_is_refused(self):
+        head = "00" * 4 + "01" + "00" * 14  # hourly_after is -1
+        self.change(f"UPDATE tallymark_monitors SET (name, head) = (name,X'{head}')")
+        target = ["--store", self.url, "--name", "batch"]
+        self.assert_refused(["eval", self.file(MONDAY), *BATCH, *target], "head is damaged")
+
     def test_a_damaged_event_is_refused(self):
         self.change("UPDATE tallymark_events SET halves = substr(halves, 1, 3)")
         target = ["--store", self.url, "--name", "late"]
